@@ -1,0 +1,276 @@
+//! Builds an exact cover.
+
+use std::hash::Hash;
+use std::ops::RangeInclusive;
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+use super::Encoding;
+use crate::control::{Control, Ticker};
+use crate::error::{Error, Result};
+use crate::model::{Bounds, ExactCover, Lists, Model, Objective, Use, Witness, limit_entries};
+
+type Reasons<'a, K> = Box<dyn Fn(Witness<K>) -> Option<String> + Send + Sync + 'a>;
+
+/// An exact cover over items of type `K`, whose options stand for values of type `V`.
+///
+/// Declare the items, then add the options. Ties in the search go to the item declared first, and
+/// counting is fastest when a board's cells are declared line by line along its short side.
+pub struct Cover<'a, K, V> {
+    ticker: Ticker<'a>,
+    /// A secondary item has no bounds.
+    items: IndexMap<K, Option<Bounds>, FxBuildHasher>,
+    /// Until [`Cover::decode`], items are numbered in the order of declaration.
+    model: ExactCover,
+    values: Vec<V>,
+    reasons: Option<Reasons<'a, K>>,
+}
+
+impl<'a, K, V> Cover<'a, K, V>
+where
+    K: Hash + Eq + Clone + Send + Sync + 'a,
+    V: Clone + Send + Sync + 'a,
+{
+    /// A cover with no items yet, built under the limits of `control`.
+    pub fn new(control: &'a Control) -> Self {
+        Cover {
+            ticker: control.ticker(),
+            items: IndexMap::default(),
+            model: ExactCover::default(),
+            values: Vec::new(),
+            reasons: None,
+        }
+    }
+
+    fn declare(
+        &mut self,
+        items: impl IntoIterator<Item = K>,
+        bounds: Option<Bounds>,
+    ) -> Result<()> {
+        let items = items.into_iter();
+        self.items.reserve(items.size_hint().0.min(1 << 12));
+        for item in items {
+            self.ticker.tick()?;
+            if self.items.insert(item, bounds).is_some() {
+                return Err(Error::internal("the encoder declares an item twice"));
+            }
+        }
+        limit_entries(self.items.len() as u64)
+    }
+
+    /// Declares primary items, each to be covered exactly once.
+    pub fn exactly_once(&mut self, items: impl IntoIterator<Item = K>) -> Result<()> {
+        self.declare(items, Some(Bounds::ONCE))
+    }
+
+    /// Declares a primary item to be covered a number of times within `times`.
+    pub fn times(&mut self, item: K, times: RangeInclusive<u32>) -> Result<()> {
+        if times.is_empty() {
+            return Err(Error::internal("the encoder gives an item an empty range"));
+        }
+        let (low, high) = times.into_inner();
+        self.declare([item], Some(Bounds { low, high }))
+    }
+
+    /// Declares secondary items, each to be covered at most once, or in one colour only.
+    pub fn at_most_once(&mut self, items: impl IntoIterator<Item = K>) -> Result<()> {
+        self.declare(items, None)
+    }
+
+    /// Adds an option that stands for `value` and covers `items`, of which one must be primary.
+    pub fn option(&mut self, value: V, items: impl IntoIterator<Item = K>) -> Result<()> {
+        self.coloured_option(value, items.into_iter().map(|item| (item, None)))
+    }
+
+    /// Adds an option that may give a colour to its secondary items. Options that give an item
+    /// the same colour can share it.
+    pub fn coloured_option(
+        &mut self,
+        value: V,
+        items: impl IntoIterator<Item = (K, Option<u32>)>,
+    ) -> Result<()> {
+        let mut has_primary = false;
+        for (key, colour) in items {
+            self.ticker.tick()?;
+            let (item, _, bounds) = self.items.get_full(&key).ok_or_else(undeclared)?;
+            has_primary |= bounds.is_some();
+            let colour = match (colour, bounds) {
+                (None, _) => 0,
+                (Some(colour), None) if colour < u32::MAX => colour + 1,
+                (Some(_), None) => return Err(Error::internal("a colour must be below u32::MAX")),
+                _ => return Err(Error::internal("the encoder colours a primary item")),
+            };
+            let item = item as u32;
+            self.model.options.add(Use { item, colour });
+        }
+        if !has_primary {
+            return Err(Error::internal(
+                "the encoder has an option with no primary item",
+            ));
+        }
+        limit_entries(self.model.options.entries().len() as u64)?;
+        self.model.options.close();
+        self.values.push(value);
+        Ok(())
+    }
+
+    fn numbers(&self, keys: impl Iterator<Item = K>) -> Result<Vec<u32>> {
+        let number = |key: K| self.items.get_index_of(&key).map(|item| item as u32);
+        keys.map(number)
+            .collect::<Option<_>>()
+            .ok_or_else(undeclared)
+    }
+
+    /// States a symmetry by the image of each item, once all are declared. Generators are enough,
+    /// and the identity says that there is no other. The engine verifies it before use.
+    pub fn symmetry(&mut self, image: impl Fn(&K) -> K) -> Result<()> {
+        let images = self.numbers(self.items.keys().map(image))?;
+        self.model.symmetries.get_or_insert_default().push(images);
+        Ok(())
+    }
+
+    /// Suggests another order in which to sweep over the items, such as by columns where they
+    /// were declared by rows. It affects only speed.
+    pub fn sweep(&mut self, items: impl IntoIterator<Item = K>) -> Result<()> {
+        let order = self.numbers(items.into_iter())?;
+        self.model.sweeps.push(order);
+        Ok(())
+    }
+
+    /// Asks for the solution that has the first option added if any has, among those one that
+    /// has the second, and so on.
+    pub fn first_in_order(&mut self) {
+        self.model.objective = Objective::FirstInOrder;
+    }
+
+    /// Puts the reason for "unsolvable" into the puzzle's words, where `reasons` has any.
+    pub fn explain(&mut self, reasons: impl Fn(Witness<K>) -> Option<String> + Send + Sync + 'a) {
+        self.reasons = Some(Box::new(reasons));
+    }
+
+    /// Ends the model. `decode` gets the values of the chosen options, in the order added.
+    pub fn decode<S>(
+        self,
+        decode: impl Fn(Vec<V>) -> S + Send + Sync + 'a,
+    ) -> Result<Encoding<'a, S>> {
+        let (items, values, mut model) = (self.items, self.values, self.model);
+        model.items = items.len();
+        model.bounds = items.values().flatten().copied().collect();
+        let mut declared: Vec<u32> = (0..items.len() as u32).collect();
+        if !items.values().is_sorted_by_key(Option::is_none) {
+            declared.sort_by_key(|&item| items[item as usize].is_none());
+            renumber(&mut model, &declared);
+        }
+        verify(&model)?;
+        let encoding = Encoding::new(Model::ExactCover(model), move |answer| {
+            let mut chosen = answer.to_vec();
+            chosen.sort_unstable();
+            decode(
+                chosen
+                    .iter()
+                    .map(|&option| values[option as usize].clone())
+                    .collect(),
+            )
+        });
+        let Some(reasons) = self.reasons else {
+            return Ok(encoding);
+        };
+        Ok(encoding.explained(move |witness| {
+            reasons(witness.map(|item| items.keys()[declared[item as usize] as usize].clone()))
+        }))
+    }
+}
+
+fn undeclared() -> Error {
+    Error::internal("the encoder uses an item that it has not declared")
+}
+
+/// Makes item `order[i]` item `i`.
+fn renumber(model: &mut ExactCover, order: &[u32]) {
+    let mut number = vec![0; order.len()];
+    for (new, &old) in (0..).zip(order) {
+        number[old as usize] = new;
+    }
+    let renamed = |used: &Use| Use {
+        item: number[used.item as usize],
+        ..*used
+    };
+    model.options = Lists::from_iter(model.options.iter().map(|uses| uses.iter().map(renamed)));
+    for images in model.symmetries.iter_mut().flatten() {
+        let image = |&old: &u32| {
+            images
+                .get(old as usize)
+                .map(|&image| number[image as usize])
+        };
+        *images = order.iter().filter_map(image).collect();
+    }
+    for item in model.sweeps.iter_mut().flatten() {
+        *item = number[*item as usize];
+    }
+}
+
+fn verify(model: &ExactCover) -> Result<()> {
+    let mut last_user = vec![usize::MAX; model.items];
+    for (option, uses) in model.options.iter().enumerate() {
+        for used in uses {
+            if std::mem::replace(&mut last_user[used.item as usize], option) == option {
+                return Err(Error::internal(
+                    "the encoder names an item twice in one option",
+                ));
+            }
+        }
+    }
+    if model
+        .symmetries
+        .iter()
+        .flatten()
+        .any(|images| images.len() != model.items)
+    {
+        return Err(Error::internal(
+            "the encoder declares an item after a symmetry",
+        ));
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn primary_items_come_first_and_witnesses_keep_their_keys() -> Result<()> {
+        let control = Control::for_tests();
+        let mut cover = Cover::new(&control);
+        cover.at_most_once(["x"])?;
+        cover.exactly_once(["a", "b"])?;
+        cover.option('p', ["x", "a"])?;
+        cover.option('q', ["b"])?;
+        cover.explain(|witness| Some(format!("{witness:?}")));
+        let encoding = cover.decode(String::from_iter)?;
+        let Model::ExactCover(model) = &encoding.model else {
+            unreachable!()
+        };
+        assert_eq!(model.options[0], [Use::plain(2), Use::plain(0)]);
+        assert_eq!((encoding.decode)(&[1, 0]), "pq");
+        let reason = encoding.explain.unwrap()(Witness::Uncoverable(1));
+        assert_eq!(reason.unwrap(), r#"Uncoverable("b")"#);
+        Ok(())
+    }
+
+    #[test]
+    fn slips_in_an_encoder_are_errors() {
+        let control = Control::for_tests();
+        for (items, cause) in [
+            (vec!["a", "z"], "not declared"),
+            (vec!["x"], "no primary item"),
+            (vec!["a", "a"], "twice"),
+        ] {
+            let mut cover = Cover::new(&control);
+            cover.exactly_once(["a"]).unwrap();
+            cover.at_most_once(["x"]).unwrap();
+            let built = cover.option((), items).and_then(|()| cover.decode(|_| ()));
+            assert!(built.err().unwrap().to_string().contains(cause));
+        }
+    }
+}

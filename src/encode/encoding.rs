@@ -1,0 +1,53 @@
+//! A model with its way back to the puzzle.
+
+use crate::error::Result;
+use crate::model::{Model, Witness};
+
+type Decoder<'a, S> = Box<dyn Fn(&[u32]) -> S + Send + Sync + 'a>;
+/// Puts a witness into the puzzle's words; `None` leaves it to the engine's general ones.
+pub(crate) type Explainer<'a> = Box<dyn Fn(Witness) -> Option<String> + Send + Sync + 'a>;
+
+/// A model, and the way from its answers back to solutions of type `S`.
+#[must_use]
+pub struct Encoding<'a, S> {
+    pub(crate) model: Model,
+    pub(crate) decode: Decoder<'a, S>,
+    pub(crate) explain: Option<Explainer<'a>>,
+    pub(crate) stage: Option<Stage<'a, S>>,
+}
+
+/// Marks a model as one of a run, in order of cost, of which the first that is solvable wins.
+pub(crate) struct Stage<'a, S> {
+    pub cost: u64,
+    pub next: Box<dyn FnOnce() -> Result<Encoding<'a, S>> + 'a>,
+}
+
+impl<'a, S> Encoding<'a, S> {
+    /// The engine calls `decode` only with numbers that are in range for `model`.
+    pub(crate) fn new(model: Model, decode: impl Fn(&[u32]) -> S + Send + Sync + 'a) -> Self {
+        Encoding {
+            model,
+            decode: Box::new(decode),
+            explain: None,
+            stage: None,
+        }
+    }
+
+    pub(crate) fn explained(
+        mut self,
+        explain: impl Fn(Witness) -> Option<String> + Send + Sync + 'a,
+    ) -> Self {
+        self.explain = Some(Box::new(explain));
+        self
+    }
+
+    /// Says that this model's solutions cost `cost` and that none is cheaper. If it has no
+    /// solution, the engine goes on with `next`, the stage of the next higher cost.
+    pub fn staged(mut self, cost: u64, next: impl FnOnce() -> Result<Self> + 'a) -> Self {
+        self.stage = Some(Stage {
+            cost,
+            next: Box::new(next),
+        });
+        self
+    }
+}

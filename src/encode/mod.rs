@@ -1,0 +1,13 @@
+//! Builders that turn a puzzle into a model, in the author's own types.
+//!
+//! Each builder takes typed keys, and its `decode` takes a closure from the chosen keys or values
+//! to the puzzle's solution. The result is the [`Encoding`] that
+//! [`Puzzle::encode`](crate::Puzzle::encode) returns.
+
+mod cover;
+
+mod encoding;
+
+pub use cover::Cover;
+
+pub use encoding::Encoding;

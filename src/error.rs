@@ -1,0 +1,222 @@
+//! Why something was refused or did not finish.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+/// The result of anything that can be refused or stopped.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why work ended before it was complete.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Stop {
+    /// The time limit passed.
+    TimeLimit,
+    /// Going on would pass the memory limit.
+    MemoryLimit,
+    /// The user interrupted the run.
+    Interrupt,
+    /// The backend saw that it could not finish.
+    GaveUp,
+    /// The caller wants no more solutions. A backend passes this on; no outcome carries it.
+    Enough,
+}
+
+impl fmt::Display for Stop {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Stop::TimeLimit => "the time limit was reached",
+            Stop::MemoryLimit => "the memory limit was reached",
+            Stop::Interrupt => "the run was interrupted",
+            Stop::GaveUp => "the proof is out of reach",
+            Stop::Enough => "no more solutions were wanted",
+        })
+    }
+}
+
+/// Whose fault an [`Error`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The input or the request is wrong.
+    Input,
+    /// This backend or query does not apply to this model.
+    Unsupported,
+    /// An encoder or a backend is wrong: for instance, an answer failed the puzzle's check.
+    Internal,
+    /// Nothing is wrong, but the work was stopped.
+    Stopped(Stop),
+}
+
+/// A cause, with as much as is known of its place.
+#[derive(Clone, Debug)]
+pub struct Error(Box<Details>);
+
+#[derive(Clone, Debug)]
+struct Details {
+    kind: ErrorKind,
+    cause: String,
+    place: Place,
+    help: Option<String>,
+}
+
+/// Where in the input a fault is. Lines and columns count characters from 1.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Place {
+    pub file: Option<String>,
+    pub line: Option<usize>,
+    pub column: Option<usize>,
+    /// A JSON path, such as `tubes[2][0]`.
+    pub field: Option<String>,
+}
+
+impl Error {
+    fn new(kind: ErrorKind, cause: String) -> Self {
+        Error(Box::new(Details {
+            kind,
+            cause,
+            place: Place::default(),
+            help: None,
+        }))
+    }
+
+    /// Bad input or usage.
+    pub fn input(cause: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Input, cause.into())
+    }
+
+    /// A request that does not apply to this model.
+    pub fn unsupported(cause: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Unsupported, cause.into())
+    }
+
+    /// A fault in an encoder or a backend.
+    pub fn internal(cause: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Internal, cause.into())
+    }
+
+    /// Names the field at fault by its JSON path, such as `tubes[2][0]`.
+    #[must_use]
+    pub fn in_field(mut self, path: impl Into<String>) -> Self {
+        self.0.place.field = Some(path.into());
+        self
+    }
+
+    /// Names the line at fault, from 1.
+    #[must_use]
+    pub fn on_line(mut self, line: usize) -> Self {
+        self.0.place.line = Some(line);
+        self
+    }
+
+    /// Says how to mend the fault.
+    #[must_use]
+    pub fn with_help(mut self, help: impl Into<String>) -> Self {
+        self.0.help = Some(help.into());
+        self
+    }
+
+    /// Suggests the one of `known` that `name` may be a misspelling of.
+    #[must_use]
+    pub(crate) fn suggesting<'a>(
+        self,
+        name: &str,
+        known: impl IntoIterator<Item = &'a str>,
+    ) -> Self {
+        match nearest(name, known) {
+            Some(near) => self.with_help(format!("did you mean `{near}`?")),
+            None => self,
+        }
+    }
+
+    /// Whose fault it is.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    pub(crate) fn cause(&self) -> &str {
+        &self.0.cause
+    }
+
+    pub(crate) fn help(&self) -> Option<&str> {
+        self.0.help.as_deref()
+    }
+
+    pub(crate) fn place(&self) -> &Place {
+        &self.0.place
+    }
+
+    pub(crate) fn place_mut(&mut self) -> &mut Place {
+        &mut self.0.place
+    }
+}
+
+/// The one of `known` that is most like `name`, if any is close.
+pub(crate) fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    // Comparing is quadratic in the length, and nobody misspells a name this long.
+    const LONGEST: usize = 100;
+    let name = (name.len() <= LONGEST).then(|| name.to_lowercase())?;
+    let allowed = name.chars().count().div_ceil(3);
+    known
+        .into_iter()
+        .filter(|other| other.len() <= LONGEST)
+        .map(|other| (strsim::osa_distance(&name, &other.to_lowercase()), other))
+        .filter(|&(distance, _)| distance <= allowed)
+        .min_by_key(|&(distance, _)| distance)
+        .map(|(_, other)| other)
+}
+
+impl From<Stop> for Error {
+    fn from(stop: Stop) -> Self {
+        Self::new(ErrorKind::Stopped(stop), stop.to_string())
+    }
+}
+
+impl fmt::Display for Place {
+    /// Writes what is known, ending in `: ` unless that is nothing.
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        if let Some(file) = &self.file {
+            write!(f, "{file}: ")?;
+        }
+        match (self.line, self.column) {
+            (Some(line), Some(column)) => write!(f, "line {line}, column {column}: ")?,
+            (Some(line), None) => write!(f, "line {line}: ")?,
+            _ => {}
+        }
+        self.field
+            .iter()
+            .try_for_each(|field| write!(f, "{field}: "))
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}{}", self.place(), self.cause())?;
+        self.help()
+            .iter()
+            .try_for_each(|help| write!(f, " ({help})"))
+    }
+}
+
+impl std::error::Error for Error {}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_message_has_place_cause_and_suggestion() {
+        let error = Error::input("unknown field").in_field("traget").on_line(3);
+        assert_eq!(
+            error.suggesting("traget", ["rows", "target"]).to_string(),
+            "line 3: traget: unknown field (did you mean `target`?)"
+        );
+    }
+
+    #[test]
+    fn a_distant_name_is_not_suggested() {
+        assert_eq!(nearest("colour", ["rows", "target"]), None);
+    }
+}

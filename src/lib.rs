@@ -1,0 +1,37 @@
+//! A generic puzzle solver that never claims what it has not proved.
+//!
+//! A [`Puzzle`] is [encoded](encode) into a common [model], a [`Backend`] solves the model, and
+//! the answer is decoded and checked by the puzzle's own rules. An [`Engine`] holds the puzzles
+//! and backends, and finds the route between them.
+
+// The layers, each of which imports only those above it. `tests/layers.rs` holds this.
+mod error;
+
+mod control;
+
+pub mod show;
+
+pub mod model;
+
+pub mod encode;
+
+mod backend;
+mod puzzle;
+mod reduce;
+
+#[cfg(feature = "cli")]
+mod input;
+
+mod solve;
+
+#[cfg(feature = "cli")]
+pub mod cli;
+
+#[cfg(test)]
+mod seeded;
+
+pub use backend::{Backend, Findings};
+pub use control::{Control, Options};
+pub use error::{Error, ErrorKind, Result, Stop};
+pub use puzzle::{Dealer, Encoder, Format, Game, Hint, Puzzle, Source};
+pub use solve::{Engine, Outcome, Status};

@@ -1,0 +1,99 @@
+//! Exact cover, with secondary items, colours and multiplicities.
+
+use super::{Feature, Lists, Objective};
+
+/// Choose options so that each primary item is covered as often as it asks, and each secondary
+/// item at most once or in one colour only.
+///
+/// Items are numbered from 0, the primary ones first. Every option has a primary item, and names
+/// no item twice. An answer is the numbers of the chosen options, in any order.
+#[derive(Clone, Debug, Default, Hash)]
+pub struct ExactCover {
+    /// How often each primary item is covered.
+    pub(crate) bounds: Vec<Bounds>,
+    pub(crate) items: usize,
+    pub(crate) options: Lists<Use>,
+    /// `Any` or `FirstInOrder`.
+    pub(crate) objective: Objective,
+    /// Permutations of the items that generate the symmetries, if the encoder states them.
+    pub(crate) symmetries: Option<Vec<Vec<u32>>>,
+    /// Further orders in which a sweep over the items keeps a short frontier, beside their own.
+    /// They may leave items out, and affect only speed.
+    pub(crate) sweeps: Vec<Vec<u32>>,
+}
+
+/// The least and the most times that an item is covered.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Bounds {
+    pub low: u32,
+    pub high: u32,
+}
+
+impl Bounds {
+    pub const ONCE: Bounds = Bounds::exactly(1);
+
+    pub const fn exactly(times: u32) -> Self {
+        Bounds {
+            low: times,
+            high: times,
+        }
+    }
+}
+
+/// An item in an option.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Use {
+    pub item: u32,
+    /// From 1; zero means that the option shares the item with no other.
+    pub colour: u32,
+}
+
+impl Use {
+    pub const fn plain(item: u32) -> Self {
+        Use { item, colour: 0 }
+    }
+}
+
+impl ExactCover {
+    /// The number of items, primary and secondary.
+    pub fn items(&self) -> usize {
+        self.items
+    }
+
+    /// The number of primary items.
+    pub fn primary(&self) -> usize {
+        self.bounds.len()
+    }
+
+    /// The least and the most times that a primary item is covered.
+    pub fn multiplicity(&self, item: usize) -> std::ops::RangeInclusive<u32> {
+        self.bounds[item].low..=self.bounds[item].high
+    }
+
+    /// Each option's items, with the colour that it gives them, if any.
+    pub fn options(&self) -> impl Iterator<Item = impl Iterator<Item = (usize, Option<u32>)>> {
+        let pair = |used: &Use| {
+            (
+                used.item as usize,
+                (used.colour != 0).then_some(used.colour),
+            )
+        };
+        self.options
+            .iter()
+            .map(move |option| option.iter().map(pair))
+    }
+
+    pub(crate) fn has_colours(&self) -> bool {
+        self.options.entries().iter().any(|used| used.colour != 0)
+    }
+
+    pub(crate) fn has_multiplicities(&self) -> bool {
+        self.bounds.iter().any(|&bounds| bounds != Bounds::ONCE)
+    }
+
+    pub(super) fn features(&self) -> Vec<Feature> {
+        let colours = self.has_colours().then_some(Feature::Colours);
+        let multiplicities = self.has_multiplicities().then_some(Feature::Multiplicities);
+        colours.into_iter().chain(multiplicities).collect()
+    }
+}

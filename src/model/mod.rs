@@ -1,0 +1,167 @@
+//! The common models: data, and no solving. A [`Backend`](crate::Backend) reads these; a puzzle
+//! builds them through [`encode`](crate::encode).
+//!
+//! An answer to any model is a list of numbers, whose meaning each model's page gives.
+
+mod cnf;
+mod count;
+mod exact_cover;
+mod gf2;
+mod graph;
+mod lists;
+mod query;
+mod space;
+mod witness;
+
+use std::fmt;
+
+use crate::error::{Error, Result};
+pub use cnf::Cnf;
+pub use count::Count;
+pub use exact_cover::ExactCover;
+pub(crate) use exact_cover::{Bounds, Use};
+pub use gf2::Gf2;
+pub use graph::Graph;
+pub(crate) use lists::Lists;
+pub(crate) use query::Objective;
+pub use query::{Feature, Query, Shard};
+pub(crate) use space::Rules;
+pub use space::Space;
+pub use witness::Witness;
+
+/// The most cells that a board may have.
+const MOST_CELLS: u64 = 1 << 24;
+/// The most entries (items in options, terms in equations, literals, edge ends) of a model.
+const MOST_ENTRIES: u64 = 1 << 28;
+
+/// The number of cells of a board, which must have from one to the stated limit.
+pub(crate) fn board_cells(rows: u64, cols: u64) -> Result<usize> {
+    if let Some((_, name)) = [(rows, "rows"), (cols, "cols")]
+        .iter()
+        .find(|side| side.0 == 0)
+    {
+        return Err(Error::input("a board needs at least one cell").in_field(*name));
+    }
+    match rows.checked_mul(cols) {
+        Some(cells) if cells <= MOST_CELLS => Ok(cells as usize),
+        _ => Err(Error::input(format!(
+            "a board of {rows} × {cols} is past the limit of 16,777,216 cells"
+        ))),
+    }
+}
+
+/// Refuses a model that would have more entries than the stated limit.
+pub(crate) fn limit_entries(entries: u64) -> Result<()> {
+    if entries > MOST_ENTRIES {
+        return Err(Error::input(
+            "the model is past the limit of 268,435,456 entries",
+        ));
+    }
+    Ok(())
+}
+
+/// A puzzle in the terms that backends solve.
+#[non_exhaustive]
+pub enum Model {
+    /// Options that cover items.
+    ExactCover(ExactCover),
+    /// Linear equations modulo 2.
+    Gf2(Gf2),
+    /// Clauses.
+    Cnf(Cnf),
+    /// A path or cycle through every vertex of a graph.
+    Graph(Graph),
+    /// Moves from a start to a goal.
+    Space(Space),
+}
+
+/// The kinds of [`Model`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Kind {
+    /// [`ExactCover`].
+    ExactCover,
+    /// [`Gf2`].
+    Gf2,
+    /// [`Cnf`].
+    Cnf,
+    /// [`Graph`].
+    Graph,
+    /// [`Space`].
+    Space,
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Kind::ExactCover => "exact-cover",
+            Kind::Gf2 => "gf2",
+            Kind::Cnf => "sat",
+            Kind::Graph => "graph",
+            Kind::Space => "state-space",
+        })
+    }
+}
+
+impl Model {
+    /// Which kind of model this is.
+    pub fn kind(&self) -> Kind {
+        match self {
+            Model::ExactCover(_) => Kind::ExactCover,
+            Model::Gf2(_) => Kind::Gf2,
+            Model::Cnf(_) => Kind::Cnf,
+            Model::Graph(_) => Kind::Graph,
+            Model::Space(_) => Kind::Space,
+        }
+    }
+
+    pub(crate) fn objective(&self) -> Objective {
+        match self {
+            Model::ExactCover(cover) => cover.objective,
+            Model::Gf2(system) => system.objective,
+            Model::Cnf(cnf) => cnf.objective,
+            Model::Graph(_) => Objective::Any,
+            Model::Space(space) => space.objective,
+        }
+    }
+
+    /// What [`Objective::Fewest`] minimises, for one answer.
+    pub(crate) fn cost(&self, answer: &[u32]) -> u64 {
+        match self {
+            Model::Space(space) => space.moves_in(answer),
+            _ => answer.len() as u64,
+        }
+    }
+
+    /// Whether `answer` has numbers in range, so that it is safe to decode.
+    pub(crate) fn is_well_formed(&self, answer: &[u32]) -> bool {
+        let all_below = |bound: usize| answer.iter().all(|&number| (number as usize) < bound);
+        match self {
+            Model::ExactCover(cover) => all_below(cover.options.len()),
+            Model::Gf2(system) => all_below(system.variables),
+            Model::Cnf(cnf) => all_below(cnf.originals),
+            Model::Graph(graph) => all_below(graph.vertices()),
+            Model::Space(space) => {
+                answer.starts_with(&space.start) && answer.len().is_multiple_of(space.start.len())
+            }
+        }
+    }
+
+    /// What a backend must handle to answer `query`.
+    pub(crate) fn features(&self, query: Query) -> Vec<Feature> {
+        let mut features = match self {
+            Model::ExactCover(cover) => cover.features(),
+            Model::Gf2(_) => Vec::new(),
+            Model::Cnf(cnf) => cnf.features(),
+            Model::Graph(graph) => graph.features(),
+            Model::Space(space) => space.features(),
+        };
+        features.extend(query.feature());
+        features.extend(match (self.objective(), query) {
+            (Objective::Fewest, Query::Best) => Some(Feature::Fewest),
+            (Objective::FirstInOrder, Query::Best | Query::All) => Some(Feature::FirstInOrder),
+            _ => None,
+        });
+        features
+    }
+}

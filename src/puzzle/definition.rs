@@ -1,0 +1,112 @@
+//! What a puzzle is.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::{Dealer, Format, Game};
+use crate::control::Control;
+use crate::encode::Encoding;
+use crate::error::{Error, Result};
+use crate::show::{Picture, Text};
+
+/// A function like [`Puzzle::encode`].
+pub type Encoder<P> =
+    for<'a> fn(&'a P, &'a Control) -> Result<Encoding<'a, <P as Puzzle>::Solution>>;
+
+/// A kind of puzzle. A value of the type is one puzzle, and its fields are those of a model file.
+///
+/// `NAME`, `EXAMPLE`, `Solution`, `encode` and `check` are enough for every command that solves;
+/// the rest is optional. Every method but `validate` may assume that `validate` has passed.
+pub trait Puzzle: Serialize + DeserializeOwned + JsonSchema + Send + Sync + 'static {
+    /// The `puzzle` field of its model files.
+    const NAME: &'static str;
+    /// A solvable model as JSON, for `--example NAME`. It may leave out the `puzzle` field.
+    const EXAMPLE: &'static str;
+    /// Further examples, each with its name.
+    const OTHER_EXAMPLES: &'static [(&'static str, &'static str)] = &[];
+    /// Other names that a model file may use.
+    const ALIASES: &'static [&'static str] = &[];
+    /// Text formats that it is read from, beside JSON.
+    const FORMATS: &'static [Format<Self>] = &[];
+    /// Encoders to try, in order, for a backend that cannot be reached from [`Self::encode`].
+    const OTHER_ENCODERS: &'static [Encoder<Self>] = &[];
+    /// Whether `engine solve` lists every solution and not just one.
+    const LISTS_ALL: bool = false;
+
+    /// A solution, as it appears in results.
+    type Solution: Serialize + DeserializeOwned + Send + 'static;
+
+    /// Refuses fields that make no puzzle, with [`Error::input`] and [`Error::in_field`].
+    fn validate(&self) -> Result<()> {
+        Ok(())
+    }
+
+    /// Points out likely slips in a valid puzzle.
+    fn warnings(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// Turns the puzzle into a model, with one of the builders in [`encode`](crate::encode).
+    fn encode<'a>(&'a self, control: &'a Control) -> Result<Encoding<'a, Self::Solution>>;
+
+    /// The puzzle's rules: names the first that `solution` breaks.
+    ///
+    /// It judges every solution before that is shown, and anyone's answer in `engine check`. So it
+    /// should share no code with the encoder, and must not trust indices or lengths.
+    fn check(&self, solution: &Self::Solution) -> Result<(), String>;
+
+    /// What a valid solution costs, where the puzzle minimises something.
+    fn cost(&self, _solution: &Self::Solution) -> Option<u64> {
+        None
+    }
+
+    /// A valid solution as text. By default, its JSON.
+    fn render(&self, solution: &Self::Solution) -> Text {
+        serde_json::to_string(solution).unwrap_or_default().into()
+    }
+
+    /// A valid solution as one picture. Where several were found, they are drawn side by side.
+    fn picture(&self, _solution: &Self::Solution) -> Option<Picture> {
+        None
+    }
+
+    /// The next step of a valid solution, for `engine hint`.
+    fn hint(&self, _solution: &Self::Solution) -> Option<Hint<Self::Solution>> {
+        None
+    }
+
+    /// The puzzle as a game at its start, for `engine play`.
+    fn game(&self) -> Option<Box<dyn Game<Self>>> {
+        None
+    }
+
+    /// Deals a random puzzle. The engine deals again until one is solvable, not yet solved and
+    /// hard enough.
+    fn generate(_dealer: &mut Dealer<'_, Self>) -> Result<Self> {
+        Err(Error::unsupported(format!(
+            "{} has no generator",
+            Self::NAME
+        )))
+    }
+}
+
+/// The next step of a solution.
+#[derive(Clone, Debug)]
+pub struct Hint<S> {
+    pub(crate) step: S,
+    pub(crate) steps_left: u64,
+    pub(crate) text: Text,
+}
+
+impl<S> Hint<S> {
+    /// `step` is a solution that holds only the next step, or none if `steps_left` is zero.
+    /// `steps_left` counts that step too, and `text` marks it on the board.
+    pub fn new(step: S, steps_left: u64, text: Text) -> Self {
+        Hint {
+            step,
+            steps_left,
+            text,
+        }
+    }
+}

@@ -1,0 +1,34 @@
+//! A puzzle being played.
+
+use super::Puzzle;
+use crate::show::Text;
+
+/// A position in a game of puzzle `P`.
+///
+/// The player chooses *spots*: pieces of the view marked with
+/// [`Style::spot`](crate::show::Style::spot), reached by arrow keys or the mouse. A move is one
+/// choice or several (a tube, then another). The engine undoes by replaying choices from the
+/// start, and finds hints by solving what [remains](Game::remaining).
+pub trait Game<P: Puzzle>: Send {
+    /// One line on how to play.
+    fn instructions(&self) -> String;
+
+    /// The position.
+    fn view(&self) -> Text;
+
+    /// Chooses a spot, or says why that is not allowed and changes nothing.
+    fn choose(&mut self, spot: usize) -> Result<(), String>;
+
+    /// How many whole moves have been made.
+    fn moves_made(&self) -> u64;
+
+    /// Whether the game is won.
+    fn is_won(&self) -> bool;
+
+    /// What is left to do after the last whole move, as a puzzle, or why the game is lost.
+    fn remaining(&self) -> Result<P, String>;
+
+    /// The moves that win from here, each as the spots to choose. `solutions` holds the best
+    /// solution of what remains or, with [`Puzzle::LISTS_ALL`], all of them.
+    fn winning_moves(&self, solutions: &[P::Solution]) -> Vec<Vec<usize>>;
+}

@@ -1,0 +1,62 @@
+//! Numbers and names as they appear in sentences.
+
+use std::fmt::Display;
+
+/// A number with its thousands set apart: `1,204`.
+pub(crate) fn grouped(number: impl Display) -> String {
+    let digits = number.to_string();
+    let mut text = String::new();
+    for (at, digit) in digits.chars().enumerate() {
+        if at > 0 && (digits.len() - at).is_multiple_of(3) {
+            text.push(',');
+        }
+        text.push(digit);
+    }
+    text
+}
+
+/// `1 move`, `1,204 moves`, `2 presses`.
+pub(crate) fn counted(number: impl Display, noun: &str) -> String {
+    let number = grouped(number);
+    let ending = match (number.as_str(), noun.ends_with('s')) {
+        ("1", _) => "",
+        (_, true) => "es",
+        (_, false) => "s",
+    };
+    format!("{number} {noun}{ending}")
+}
+
+/// A user's text with control characters, line breaks among them, written out as escapes.
+pub(crate) fn escaped(text: &str) -> String {
+    let mut safe = String::with_capacity(text.len());
+    for character in text.chars() {
+        if is_unsafe(character) {
+            safe.extend(character.escape_default());
+        } else {
+            safe.push(character);
+        }
+    }
+    safe
+}
+
+/// Whether a character drives a terminal, reorders the text around it, or is not allowed in XML.
+pub(crate) fn is_unsafe(character: char) -> bool {
+    character.is_control()
+        || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_are_grouped_and_nouns_agree() {
+        assert_eq!(counted(1, "move"), "1 move");
+        assert_eq!(counted(1_204_000, "press"), "1,204,000 presses");
+    }
+
+    #[test]
+    fn control_characters_become_escapes() {
+        assert_eq!(escaped("é\x1b[0m\n"), "é\\u{1b}[0m\\n");
+    }
+}

@@ -1,0 +1,48 @@
+//! The hash that tells one model's shards from another's.
+
+use sha2::{Digest, Sha256};
+
+use crate::error::{Error, Result};
+use crate::model::Model;
+use crate::puzzle::Puzzle;
+
+/// Hashes the puzzle's fields and its encoding, as a part's numbers mean nothing without both.
+/// It is the same on every platform.
+pub(super) fn fingerprint<P: Puzzle>(puzzle: &P, model: &Model) -> Result<String> {
+    let mut fields = serde_json::to_value(puzzle).map_err(|e| Error::internal(e.to_string()))?;
+    fields.sort_all_objects();
+    let mut hash = Sha256::new_with_prefix(format!("{} {fields}", P::NAME));
+    let mut add = |words: &mut dyn Iterator<Item = u32>| {
+        words
+            .chain([u32::MAX])
+            .for_each(|word| hash.update(word.to_le_bytes()));
+    };
+    match model {
+        Model::ExactCover(cover) => {
+            add(&mut cover
+                .bounds
+                .iter()
+                .flat_map(|bounds| [bounds.low, bounds.high]));
+            for option in cover.options.iter() {
+                add(&mut option.iter().flat_map(|used| [used.item, used.colour]));
+            }
+        }
+        Model::Graph(graph) => graph
+            .neighbours
+            .iter()
+            .for_each(|list| add(&mut list.iter().copied())),
+        Model::Gf2(system) => system
+            .equations
+            .iter()
+            .for_each(|list| add(&mut list.iter().copied())),
+        Model::Cnf(cnf) => cnf
+            .clauses()
+            .for_each(|list| add(&mut list.iter().map(|l| l.cast_unsigned()))),
+        Model::Space(space) => add(&mut space.start.iter().copied()),
+    }
+    Ok(hash
+        .finalize()
+        .iter()
+        .map(|byte| format!("{byte:02x}"))
+        .collect())
+}

@@ -1,0 +1,126 @@
+//! Deals random puzzles until one is proved good.
+
+use std::ops::ControlFlow;
+use std::time::Duration;
+
+use super::{Engine, Outcome, Status};
+use crate::control::Control;
+use crate::error::{Error, Result, Stop};
+use crate::model::Query;
+use crate::puzzle::{Dealer, Puzzle};
+use crate::show::words::counted;
+
+/// Without a time limit, the deals after which a request is taken to be out of reach.
+const MOST_DEALS: u64 = 20_000;
+/// The same for the time, as large puzzles take long to refute.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+/// What a new puzzle should be like.
+pub(crate) struct Wishes<'a> {
+    /// The keys and values of `-D`.
+    pub settings: &'a [(String, String)],
+    pub min_moves: u64,
+}
+
+impl Engine {
+    /// A puzzle that is solvable, not yet solved, and proved to cost at least `min_moves`.
+    pub(crate) fn generate<P: Puzzle>(
+        &self,
+        wishes: &Wishes<'_>,
+        template: Option<&P>,
+        control: &Control,
+    ) -> Result<P> {
+        let mut random = control.random();
+        let solver = |puzzle: &P, most: usize| self.some_solutions(puzzle, most, control);
+        let mut hardest = 0;
+        let mut deals = 0;
+        let has_limit = control.options().time_limit.is_some();
+        while has_limit || (deals < MOST_DEALS && (deals == 0 || control.elapsed() < PATIENCE)) {
+            deals += 1;
+            let mut dealer = Dealer {
+                settings: wishes.settings,
+                asked: Vec::new(),
+                template,
+                min_moves: wishes.min_moves,
+                random: &mut random,
+                solver: &solver,
+            };
+            let puzzle = P::generate(&mut dealer)?;
+            refuse_unasked(wishes.settings, &dealer.asked)?;
+            puzzle.validate()?;
+            let Some(cost) = self.proved_cost(&puzzle, wishes.min_moves, control)? else {
+                continue;
+            };
+            if cost >= wishes.min_moves.max(1) {
+                return Ok(puzzle);
+            }
+            hardest = hardest.max(cost);
+        }
+        let best = match hardest {
+            0 => "none was both solvable and unsolved".into(),
+            _ => format!(
+                "the hardest was proved to need {}",
+                counted(hardest, "move")
+            ),
+        };
+        let help = format!(
+            "of {}, {best}; --time-limit keeps dealing",
+            counted(deals, "deal")
+        );
+        Err(Error::from(Stop::GaveUp).with_help(help))
+    }
+
+    /// A lower bound on the cost of a puzzle that is proved solvable; 1 if it has no cost.
+    fn proved_cost<P: Puzzle>(
+        &self,
+        puzzle: &P,
+        wanted: u64,
+        control: &Control,
+    ) -> Result<Option<u64>> {
+        let goal = control.satisfied_by_bound(wanted.max(1));
+        let outcome = self.run(puzzle, Query::Best, &goal, &mut |_, _| {
+            ControlFlow::Break(())
+        })?;
+        match (outcome.status, outcome.stopped) {
+            (_, Some(stop)) if stop != Stop::GaveUp => Err(stop.into()),
+            (Status::Solved, _) if wanted > 0 => Err(Error::unsupported(format!(
+                "{} minimises nothing, so --min-moves does not apply",
+                P::NAME
+            ))),
+            (Status::Solved, _) => Ok(Some(1)),
+            (Status::Optimal | Status::Feasible, _) => Ok(outcome.bound),
+            _ => Ok(None),
+        }
+    }
+
+    fn some_solutions<P: Puzzle>(
+        &self,
+        puzzle: &P,
+        most: usize,
+        control: &Control,
+    ) -> Result<Vec<P::Solution>> {
+        puzzle.validate()?;
+        let query = if most > 1 { Query::All } else { Query::Best };
+        let Outcome {
+            mut solutions,
+            stopped,
+            ..
+        } = self.collect(puzzle, query, most, control)?;
+        solutions.truncate(most);
+        stopped.map_or(Ok(solutions), |stop| Err(stop.into()))
+    }
+}
+
+fn refuse_unasked(settings: &[(String, String)], asked: &[&'static str]) -> Result<()> {
+    match settings
+        .iter()
+        .find(|(key, _)| !asked.contains(&key.as_str()))
+    {
+        Some((key, _)) => Err(
+            Error::input(format!("the generator has no setting `{key}`"))
+                .with_help(format!("it takes: {}", asked.join(", ")))
+                .suggesting(key, asked.iter().copied()),
+        ),
+        None => Ok(()),
+    }
+}

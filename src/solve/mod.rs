@@ -1,0 +1,184 @@
+//! The engine: what is registered, and the way from a puzzle to a checked result.
+
+mod fingerprint;
+mod generate;
+mod outcome;
+mod route;
+mod run;
+mod standard;
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use crate::backend::Backend;
+use crate::control::{Control, Options};
+use crate::error::{Error, Result};
+use crate::model::{Kind, Model, Query};
+use crate::puzzle::Puzzle;
+use crate::reduce::Reduction;
+pub(crate) use generate::Wishes;
+pub use outcome::{Outcome, Status};
+
+/// Puzzles, backends, and the reductions between their models.
+///
+/// Solving takes any [`Puzzle`]; registering one is what lets the command line read its files.
+/// A run that reaches a limit is not an error: its [`Outcome`] says what was found until then.
+#[derive(Clone)]
+#[must_use]
+pub struct Engine {
+    backends: Vec<Arc<dyn Backend>>,
+    reductions: Vec<Reduction>,
+}
+
+impl Engine {
+    fn empty() -> Self {
+        Engine {
+            backends: Vec::new(),
+            reductions: Vec::new(),
+        }
+    }
+
+    /// Registers a puzzle, in place of any of the same name.
+    pub fn puzzle<P: Puzzle>(self) -> Self {
+        self
+    }
+
+    /// Registers a backend, in place of any of the same name. By default a model goes to the first
+    /// backend that can take it, so a new one runs when it is named, and in comparisons.
+    pub fn backend(mut self, backend: impl Backend + 'static) -> Self {
+        match self
+            .backends
+            .iter_mut()
+            .find(|old| old.name() == backend.name())
+        {
+            Some(old) => *old = Arc::new(backend),
+            None => self.backends.push(Arc::new(backend)),
+        }
+        self
+    }
+
+    fn reduction(mut self, reduction: Reduction) -> Self {
+        self.reductions.push(reduction);
+        self
+    }
+
+    pub(crate) fn backends(&self) -> impl Iterator<Item = &dyn Backend> {
+        self.backends.iter().map(|backend| &**backend)
+    }
+
+    /// Finds one solution: the best, where the puzzle has an objective.
+    pub fn solve<P: Puzzle>(&self, puzzle: &P, options: &Options) -> Result<Outcome<P::Solution>> {
+        self.answer(puzzle, Query::Best, options)
+    }
+
+    /// Hands each solution to `visit` as it is found, until there is no other or `visit` breaks.
+    pub fn each<P: Puzzle>(
+        &self,
+        puzzle: &P,
+        options: &Options,
+        mut visit: impl FnMut(P::Solution) -> ControlFlow<()>,
+    ) -> Result<Outcome<P::Solution>> {
+        let control = Control::new(options);
+        puzzle.validate()?;
+        self.run(puzzle, Query::All, &control, &mut |_, solution| {
+            visit(solution)
+        })
+    }
+
+    /// Counts the solutions without keeping them.
+    pub fn count<P: Puzzle>(&self, puzzle: &P, options: &Options) -> Result<Outcome<P::Solution>> {
+        self.answer(puzzle, Query::Count, options)
+    }
+
+    /// Counts once the solutions that the puzzle's symmetries turn into each other.
+    pub fn count_up_to_symmetry<P: Puzzle>(
+        &self,
+        puzzle: &P,
+        options: &Options,
+    ) -> Result<Outcome<P::Solution>> {
+        self.answer(puzzle, Query::CountUpToSymmetry, options)
+    }
+
+    fn answer<P: Puzzle>(
+        &self,
+        puzzle: &P,
+        query: Query,
+        options: &Options,
+    ) -> Result<Outcome<P::Solution>> {
+        let control = Control::new(options);
+        puzzle.validate()?;
+        self.collect(puzzle, query, usize::MAX, &control)
+    }
+
+    /// Runs `query`, and keeps up to `most` solutions in the outcome.
+    pub(crate) fn collect<P: Puzzle>(
+        &self,
+        puzzle: &P,
+        query: Query,
+        most: usize,
+        control: &Control,
+    ) -> Result<Outcome<P::Solution>> {
+        let mut solutions = Vec::new();
+        let outcome = self.run(puzzle, query, control, &mut |_, solution| {
+            solutions.push(solution);
+            if solutions.len() < most {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
+            }
+        })?;
+        Ok(Outcome {
+            solutions,
+            ..outcome
+        })
+    }
+
+    /// Looks for two solutions, and says whether there is just one.
+    pub(crate) fn unique<P: Puzzle>(
+        &self,
+        puzzle: &P,
+        control: &Control,
+    ) -> Result<Outcome<P::Solution>> {
+        let mut outcome = self.collect(puzzle, Query::All, 2, control)?;
+        let is_settled = outcome.stopped.is_none() && !outcome.solutions.is_empty();
+        outcome.unique = is_settled.then_some(outcome.solutions.len() == 1);
+        Ok(outcome)
+    }
+
+    /// Whether `backend` takes this puzzle and query, and if so as which kind of model.
+    pub(crate) fn kind_for<P: Puzzle>(
+        &self,
+        puzzle: &P,
+        backend: &dyn Backend,
+        query: Query,
+        control: &Control,
+    ) -> Result<Kind> {
+        Self::first_encoding(puzzle, control, |encoding| {
+            let route = self.route_to(backend, &encoding.model, query, control)?;
+            Ok(route.model(&encoding.model).kind())
+        })
+    }
+
+    /// The puzzle as one whole model of kind `target`. Of a run of stages it is the first that is
+    /// solvable, which takes solving the puzzle.
+    pub(crate) fn export<P: Puzzle>(
+        &self,
+        puzzle: &P,
+        target: Kind,
+        control: &Control,
+    ) -> Result<Model> {
+        Self::first_encoding(puzzle, control, |mut encoding| {
+            if encoding.stage.is_some() {
+                let outcome = self.collect(puzzle, Query::Best, 1, control)?;
+                outcome
+                    .stopped
+                    .map_or(Ok(()), |stop| Err(Error::from(stop)))?;
+                let is_too_cheap = |cost| outcome.objective.is_none_or(|best| cost < best);
+                while let Some(stage) = encoding.stage.take_if(|stage| is_too_cheap(stage.cost)) {
+                    encoding = (stage.next)()?;
+                }
+            }
+            self.translate(encoding.model, target, control)
+        })
+    }
+}

@@ -1,0 +1,87 @@
+//! What a run has shown.
+
+use std::fmt;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::Stop;
+use crate::model::{Count, Kind};
+
+/// What is claimed. Each claim is proved.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Status {
+    /// Solved, and no solution is better.
+    Optimal,
+    /// Solved with nothing to minimise, or a finished list, count or shard.
+    Solved,
+    /// There is no solution.
+    Unsolvable,
+    /// Stopped with a solution that is not proved best, or with an unfinished list.
+    Feasible,
+    /// Stopped with no solution to show.
+    Unknown,
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+/// The result of a run. A field that does not apply is `None`.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Outcome<S> {
+    /// What is claimed.
+    pub status: Status,
+    /// The solutions, each checked by the puzzle. Empty where they went to a callback.
+    pub solutions: Vec<S>,
+    /// The cost of the solution.
+    pub objective: Option<u64>,
+    /// No solution costs less than this.
+    pub bound: Option<u64>,
+    /// The number of solutions, from a finished count.
+    pub count: Option<Count>,
+    /// The solutions that an unfinished count had found.
+    pub at_least: Option<Count>,
+    /// Why there is no solution.
+    pub reason: Option<String>,
+    /// Why the run did not finish.
+    pub stopped: Option<Stop>,
+    /// The backend that ran, unless the run stopped before one was chosen.
+    pub backend: Option<String>,
+    /// The kind of model that the backend solved.
+    pub model: Option<Kind>,
+    /// How long the run took.
+    pub elapsed: Duration,
+    /// Whether the solution is the only one, where that was asked and settled.
+    pub(crate) unique: Option<bool>,
+    /// For a shard, the hashes of the model and of how its count was split.
+    pub(crate) model_hash: Option<String>,
+    pub(crate) split_hash: Option<String>,
+}
+
+impl<S> Outcome<S> {
+    /// An outcome that claims nothing.
+    pub(crate) fn unknown() -> Self {
+        Outcome {
+            status: Status::Unknown,
+            solutions: Vec::new(),
+            objective: None,
+            bound: None,
+            count: None,
+            at_least: None,
+            reason: None,
+            stopped: None,
+            backend: None,
+            model: None,
+            elapsed: Duration::ZERO,
+            unique: None,
+            model_hash: None,
+            split_hash: None,
+        }
+    }
+}

@@ -1,0 +1,284 @@
+//! One run: encode, route, solve, decode, check, and say no more than was proved.
+
+use std::ops::ControlFlow;
+
+use super::fingerprint::fingerprint;
+use super::route::Route;
+use super::{Engine, Outcome, Status};
+use crate::backend::Findings;
+use crate::control::Control;
+use crate::encode::Encoding;
+use crate::error::{Error, ErrorKind, Result, Stop};
+use crate::model::{Count, Model, Objective, Query, Witness};
+use crate::puzzle::{Encoder, Puzzle};
+use crate::show::words::counted;
+
+/// Takes each checked solution, with the name of the backend that found it.
+pub(crate) type Receiver<'a, S> = &'a mut dyn FnMut(&str, S) -> ControlFlow<()>;
+
+struct Run<'a, P: Puzzle> {
+    engine: &'a Engine,
+    puzzle: &'a P,
+    query: Query,
+    control: &'a Control,
+    receiver: Receiver<'a, P::Solution>,
+    outcome: Outcome<P::Solution>,
+    delivered: u64,
+}
+
+/// What a backend reported about one model.
+struct Report {
+    stopped: Option<Stop>,
+    count: Count,
+    bound: Option<u64>,
+    witness: Witness,
+}
+
+impl Engine {
+    /// Answers `query` about a valid puzzle. The solutions go to `receiver`, not into the outcome.
+    pub(crate) fn run<P: Puzzle>(
+        &self,
+        puzzle: &P,
+        query: Query,
+        control: &Control,
+        receiver: Receiver<'_, P::Solution>,
+    ) -> Result<Outcome<P::Solution>> {
+        let outcome = Outcome::unknown();
+        let mut run = Run {
+            engine: self,
+            puzzle,
+            query,
+            control,
+            receiver,
+            outcome,
+            delivered: 0,
+        };
+        if let Err(error) = run.stages() {
+            run.outcome.stopped = Some(as_stop(error)?);
+            run.outcome.at_least = query.is_count().then(Count::default);
+        }
+        run.outcome.elapsed = control.elapsed();
+        Ok(run.outcome)
+    }
+
+    /// The first of the puzzle's encodings for which `accept` finds a use. If there is none, the
+    /// error is the refusal of the main one.
+    pub(super) fn first_encoding<'a, P: Puzzle, T>(
+        puzzle: &'a P,
+        control: &'a Control,
+        mut accept: impl FnMut(Encoding<'a, P::Solution>) -> Result<T>,
+    ) -> Result<T> {
+        let mut attempt = |encoder: Encoder<P>| encoder(puzzle, control).and_then(&mut accept);
+        let is_refusal = |result: &Result<T>| {
+            result
+                .as_ref()
+                .is_err_and(|error| error.kind() == ErrorKind::Unsupported)
+        };
+        let main = attempt(P::encode);
+        if !is_refusal(&main) {
+            return main;
+        }
+        let mut others = P::OTHER_ENCODERS.iter().map(|&encoder| attempt(encoder));
+        others.find(|result| !is_refusal(result)).unwrap_or(main)
+    }
+}
+
+fn as_stop(error: Error) -> Result<Stop> {
+    match error.kind() {
+        ErrorKind::Stopped(stop) => Ok(stop),
+        _ => Err(error),
+    }
+}
+
+/// Refuses a query that has no meaning for this encoding, whatever the backend.
+fn admit<P: Puzzle>(encoding: &Encoding<'_, P::Solution>, query: Query) -> Result<()> {
+    let refuse = |why: &str| Err(Error::unsupported(format!("{} {why}", P::NAME)));
+    let is_endless = matches!(&encoding.model, Model::Space(space) if !space.is_tree);
+    if query != Query::Best && (is_endless || encoding.stage.is_some()) {
+        return refuse("asks for one best solution, so there is nothing to count or list");
+    }
+    let is_symmetric = matches!(&encoding.model, Model::ExactCover(c) if c.symmetries.is_some());
+    if query == Query::CountUpToSymmetry && !is_symmetric {
+        return refuse("states no symmetries");
+    }
+    Ok(())
+}
+
+impl<'a, P: Puzzle> Run<'a, P> {
+    fn stages(&mut self) -> Result<()> {
+        let (engine, query, control) = (self.engine, self.query, self.control);
+        let routed = |encoding: Encoding<'a, P::Solution>| {
+            admit::<P>(&encoding, query)?;
+            Ok((engine.route(&encoding.model, query, control)?, encoding))
+        };
+        control.check()?;
+        let (mut route, mut encoding) = Engine::first_encoding(self.puzzle, control, routed)?;
+        loop {
+            self.outcome.bound = encoding.stage.as_ref().map(|stage| stage.cost);
+            let report = self.search(&route, &encoding)?;
+            let is_refuted = report.stopped.is_none() && self.delivered == 0;
+            match encoding.stage.take_if(|_| is_refuted) {
+                Some(stage) => (route, encoding) = routed((stage.next)()?)?,
+                None => return self.conclude(report, &encoding),
+            }
+        }
+    }
+
+    fn search(
+        &mut self,
+        route: &Route<'_>,
+        encoding: &Encoding<'_, P::Solution>,
+    ) -> Result<Report> {
+        let (query, control) = (self.query, self.control);
+        let model = route.model(&encoding.model);
+        self.outcome.backend = Some(route.backend.name().into());
+        self.outcome.model = Some(model.kind());
+        if query.shard().is_some() {
+            self.outcome.model_hash = Some(fingerprint(self.puzzle, model)?);
+        }
+        // Only the last of a run of improvements is worth decoding.
+        let mut best: Option<Vec<u32>> = None;
+        let mut fault = None;
+        let mut receive = |answer: &[u32]| {
+            if query != Query::All {
+                best = Some(answer.to_vec());
+                return Ok(());
+            }
+            // A slow reader can make few solutions take long, and the backend would not notice.
+            if self.delivered % 16 == 15 {
+                control.check()?;
+            }
+            match self.deliver(route, encoding, answer) {
+                Ok(ControlFlow::Continue(())) => return Ok(()),
+                Ok(ControlFlow::Break(())) => {}
+                Err(error) => fault = Some(error),
+            }
+            Err(Stop::Enough)
+        };
+        let mut findings = Findings::new(control.progress(), &mut receive);
+        let ending = route.backend.solve(model, query, control, &mut findings);
+        let Findings {
+            count,
+            bound,
+            witness,
+            split,
+            ..
+        } = findings;
+        self.outcome.split_hash = split;
+        fault.map_or(Ok(()), Err)?;
+        let stopped = ending.err().map(as_stop).transpose()?;
+        if let (Query::Best, Some(answer)) = (query, best) {
+            let _ = self.deliver(route, encoding, &answer)?;
+        }
+        // A witness speaks of the model that the backend saw.
+        let witness = if route.is_direct() {
+            witness
+        } else {
+            Witness::Exhausted
+        };
+        Ok(Report {
+            stopped,
+            count,
+            bound,
+            witness,
+        })
+    }
+
+    /// Decodes and checks an answer, and hands the solution on.
+    fn deliver(
+        &mut self,
+        route: &Route<'_>,
+        encoding: &Encoding<'_, P::Solution>,
+        answer: &[u32],
+    ) -> Result<ControlFlow<()>> {
+        let backend = route.backend.name();
+        let (solution, modelled) = route.lift(&encoding.model, answer, |answer| {
+            let is_minimised = encoding.model.objective() == Objective::Fewest;
+            let staged = encoding.stage.as_ref().map(|stage| stage.cost);
+            let modelled = staged.or_else(|| is_minimised.then(|| encoding.model.cost(answer)));
+            Ok(((encoding.decode)(answer), modelled))
+        })?;
+        self.puzzle.check(&solution).map_err(|rule| {
+            Error::internal(format!(
+                "the answer from {backend} fails the check of {}: {rule}",
+                P::NAME
+            ))
+        })?;
+        let cost = self.puzzle.cost(&solution).or(modelled);
+        if let Some((cost, modelled)) = cost.zip(modelled).filter(|(a, b)| a != b) {
+            return Err(Error::internal(format!(
+                "a solution of {} costs {cost}, but {modelled} in its model",
+                P::NAME
+            )));
+        }
+        self.delivered += 1;
+        self.outcome.objective = cost.filter(|_| self.delivered == 1);
+        Ok((self.receiver)(backend, solution))
+    }
+
+    fn conclude(&mut self, report: Report, encoding: &Encoding<'_, P::Solution>) -> Result<()> {
+        let (query, outcome) = (self.query, &mut self.outcome);
+        let is_staged = encoding.stage.is_some();
+        let is_minimised = is_staged || encoding.model.objective() == Objective::Fewest;
+        if query == Query::Best && is_minimised && !is_staged {
+            outcome.bound = report.bound.or(Some(0));
+        }
+        if outcome
+            .objective
+            .zip(outcome.bound)
+            .is_some_and(|(cost, bound)| cost < bound)
+        {
+            return Err(Error::internal(
+                "the backend's lower bound is above its own solution",
+            ));
+        }
+        let has_solution = self.delivered > 0 || !report.count.is_zero();
+        outcome.stopped = report.stopped.filter(|&stop| stop != Stop::Enough);
+        outcome.status = match report.stopped {
+            Some(Stop::Enough) if query == Query::All && has_solution => Status::Solved,
+            Some(Stop::Enough) => return Err(Error::internal("the backend stopped for no reason")),
+            Some(_) if self.delivered > 0 => Status::Feasible,
+            Some(_) => Status::Unknown,
+            None if !has_solution && query.shard().is_none() => Status::Unsolvable,
+            // A finished list of one also proves that one the best.
+            None if is_minimised && self.delivered == 1 => Status::Optimal,
+            None => Status::Solved,
+        };
+        match outcome.status {
+            Status::Optimal => outcome.bound = outcome.objective,
+            Status::Unsolvable => {
+                let own = encoding
+                    .explain
+                    .as_ref()
+                    .and_then(|words| words(report.witness.clone()));
+                outcome.reason = Some(own.unwrap_or_else(|| general_reason(&report.witness)));
+                outcome.bound = None;
+            }
+            _ => {}
+        }
+        match report.stopped {
+            _ if !query.is_count() => {}
+            None => outcome.count = Some(report.count),
+            Some(_) => outcome.at_least = Some(report.count),
+        }
+        Ok(())
+    }
+}
+
+fn general_reason(witness: &Witness) -> String {
+    match witness {
+        Witness::Reachable(states) => {
+            format!(
+                "there is no goal among the {} that can be reached",
+                counted(states, "position")
+            )
+        }
+        Witness::Uncoverable(_) => "something that must be covered has too few options".into(),
+        Witness::Weights { modulus, .. } => format!(
+            "the items can be weighted so that every option weighs a multiple of {modulus}, \
+             while all that must be covered does not"
+        ),
+        Witness::Contradiction(_) => "some of the equations add up to 0 = 1".into(),
+        _ => "every possibility has been ruled out".into(),
+    }
+}

@@ -1,0 +1,27 @@
+//! The built-in puzzles, backends and reductions: one line each.
+
+use super::Engine;
+
+impl Engine {
+    /// An engine with all the built-in puzzles and backends.
+    pub fn standard() -> Self {
+        Engine::empty()
+        // Puzzles over exact covers.
+        //
+        // Puzzles over linear systems and graphs.
+        //
+        // Puzzles over state spaces.
+        //
+        // Puzzles over clauses.
+        //
+        // By default a model goes to the first backend here that can take it.
+        // (bitset)
+        //
+        // (gauss, warnsdorff)
+        //
+        // (astar, dfs, bfs)
+        //
+        // (dancing-links, batsat, varisat, then the reductions)
+        //
+    }
+}
