@@ -11,6 +11,8 @@ mod parts;
 // Graphs.
 
 // State spaces.
+pub(crate) mod dfs;
+pub(crate) mod search;
 
 // Clauses.
 

@@ -8,6 +8,12 @@ mod cover;
 
 mod encoding;
 
+mod pack;
+mod states;
+
 pub use cover::Cover;
 
 pub use encoding::Encoding;
+
+pub use pack::Pack;
+pub use states::{Moves, States};

@@ -25,8 +25,8 @@ pub use graph::Graph;
 pub(crate) use lists::Lists;
 pub(crate) use query::Objective;
 pub use query::{Feature, Query, Shard};
-pub(crate) use space::Rules;
 pub use space::Space;
+pub(crate) use space::{Rules, Successors};
 pub use witness::Witness;
 
 /// The most cells that a board may have.

@@ -6,20 +6,22 @@ impl Engine {
     /// An engine with all the built-in puzzles and backends.
     pub fn standard() -> Self {
         Engine::empty()
-        // Puzzles over exact covers.
-        //
-        // Puzzles over linear systems and graphs.
-        //
-        // Puzzles over state spaces.
-        //
-        // Puzzles over clauses.
-        //
-        // By default a model goes to the first backend here that can take it.
-        // (bitset)
-        //
-        // (gauss, warnsdorff)
-        //
-        // (astar, dfs, bfs)
+            // Puzzles over exact covers.
+            //
+            // Puzzles over linear systems and graphs.
+            //
+            // Puzzles over state spaces.
+            //
+            // Puzzles over clauses.
+            //
+            // By default a model goes to the first backend here that can take it.
+            // (bitset)
+            //
+            // (gauss, warnsdorff)
+            //
+            .backend(crate::backend::dfs::Dfs)
+            .backend(crate::backend::search::Astar::default())
+            .backend(crate::backend::search::Bfs)
         //
         // (dancing-links, batsat, varisat, then the reductions)
         //

@@ -1,0 +1,199 @@
+//! The states that a search has met, each with the way that leads to it.
+
+use crate::control::Control;
+use crate::error::Stop;
+
+/// The number of a state, in the order of storing. The start is 0, and its own parent.
+pub(super) type Id = u32;
+
+/// A record is its parent and its depth, then the state.
+const HEADER: usize = 2;
+/// Records lie in blocks of at most about this many words, so that growing never moves them.
+const BLOCK_WORDS: usize = 1 << 18;
+/// The most states that a [`Store`] can number.
+pub(super) const MOST_STATES: u64 = 1 << 31;
+
+/// States with their parents and depths.
+pub(super) struct Trail<'a> {
+    control: &'a Control,
+    /// The words in a record.
+    stride: usize,
+    /// A block holds `1 << shift` records.
+    shift: u32,
+    blocks: Vec<Vec<u32>>,
+    len: u32,
+}
+
+impl<'a> Trail<'a> {
+    /// Holds `start` alone.
+    pub fn new(start: &[u32], control: &'a Control) -> Self {
+        let stride = HEADER + start.len();
+        Trail {
+            control,
+            stride,
+            shift: (BLOCK_WORDS / stride).max(1).ilog2(),
+            blocks: vec![[&[0; HEADER], start].concat()],
+            len: 1,
+        }
+    }
+
+    pub fn len(&self) -> u32 {
+        self.len
+    }
+
+    #[inline]
+    fn place(&self, id: Id) -> (usize, usize) {
+        let within = id & ((1 << self.shift) - 1);
+        ((id >> self.shift) as usize, within as usize * self.stride)
+    }
+
+    #[inline]
+    fn record(&self, id: Id) -> &[u32] {
+        let (block, at) = self.place(id);
+        &self.blocks[block][at..at + self.stride]
+    }
+
+    #[inline]
+    pub fn state(&self, id: Id) -> &[u32] {
+        &self.record(id)[HEADER..]
+    }
+
+    #[inline]
+    pub fn depth(&self, id: Id) -> u32 {
+        self.record(id)[1]
+    }
+
+    pub fn push(&mut self, state: &[u32], parent: Id, depth: u32) -> Result<Id, Stop> {
+        let id = self.len;
+        let (block, _) = self.place(id);
+        if block == self.blocks.len() {
+            if u64::from(id) >= MOST_STATES {
+                return Err(Stop::MemoryLimit);
+            }
+            let words = self.stride << self.shift;
+            // The margin ends the search before the limit ends the run, which can then go on
+            // with a leaner method.
+            let margin = self.blocks.len() / 16 + 2;
+            self.control.reserve(4 * words * margin)?;
+            self.blocks.push(Vec::with_capacity(words));
+        }
+        self.blocks[block].extend([parent, depth]);
+        self.blocks[block].extend_from_slice(state);
+        self.len += 1;
+        Ok(id)
+    }
+
+    /// The states from the start to `id`, end to end.
+    pub fn path(&self, id: Id) -> Vec<u32> {
+        let up = |&id: &Id| (id != 0).then(|| self.record(id)[0]);
+        let ids: Vec<Id> = std::iter::successors(Some(id), up).collect();
+        let states = ids.into_iter().rev().map(|id| self.state(id));
+        states.flatten().copied().collect()
+    }
+}
+
+/// A [`Trail`] without repeats. States are compared in full; a hash only says where to look.
+pub(super) struct Store<'a> {
+    pub trail: Trail<'a>,
+    /// Open addressing over a power of two. A slot is zero, or has `id + 1` in as many low bits
+    /// as an index has, and in the others more bits of the hash, which spare most comparisons.
+    slots: Vec<u32>,
+}
+
+impl<'a> Store<'a> {
+    pub fn new(start: &[u32], control: &'a Control) -> Result<Self, Stop> {
+        let mut store = Store {
+            trail: Trail::new(start, control),
+            slots: Vec::new(),
+        };
+        store.index(64)?;
+        Ok(store)
+    }
+
+    /// The state's number, or else the free slot for it and what to put there beside its number.
+    #[inline]
+    fn find(&self, state: &[u32]) -> Result<Id, (usize, u32)> {
+        let (hash, mask) = (hash(state), self.slots.len() - 1);
+        let tag = (hash >> 32) as u32 & !(mask as u32);
+        let mut at = hash as usize & mask;
+        while self.slots[at] != 0 {
+            let number = self.slots[at] ^ tag;
+            if number as usize <= mask && self.trail.state(number - 1) == state {
+                return Ok(number - 1);
+            }
+            at = (at + 1) & mask;
+        }
+        Err((at, tag))
+    }
+
+    pub fn contains(&self, state: &[u32]) -> bool {
+        self.find(state).is_ok()
+    }
+
+    /// Records a way to `state`, and returns its number if no way as short was known.
+    /// After an error the store is of no further use.
+    #[inline]
+    pub fn reach(&mut self, state: &[u32], parent: Id, depth: u32) -> Result<Option<Id>, Stop> {
+        match self.find(state) {
+            Ok(id) if self.trail.depth(id) <= depth => Ok(None),
+            Ok(id) => {
+                let (block, at) = self.trail.place(id);
+                self.trail.blocks[block][at..at + HEADER].copy_from_slice(&[parent, depth]);
+                Ok(Some(id))
+            }
+            Err((at, tag)) => {
+                let id = self.trail.push(state, parent, depth)?;
+                self.slots[at] = tag | (id + 1);
+                if id as usize > self.slots.len() / 8 * 5 {
+                    self.index(self.slots.len() * 2)?;
+                }
+                Ok(Some(id))
+            }
+        }
+    }
+
+    /// Builds the table anew from the records, so that two tables never take memory at once.
+    #[cold]
+    fn index(&mut self, slots: usize) -> Result<(), Stop> {
+        let control = self.trail.control;
+        self.slots = Vec::new();
+        self.slots = control.filled(0, slots)?;
+        // Hashing apart from placing lets the processor wait for many slots at once.
+        let mut hashes = Vec::new();
+        let mut number = 0;
+        for block in &self.trail.blocks {
+            control.check()?;
+            hashes.clear();
+            let records = block.chunks_exact(self.trail.stride);
+            hashes.extend(records.map(|record| hash(&record[HEADER..])));
+            for &hash in &hashes {
+                let mut at = hash as usize & (slots - 1);
+                while self.slots[at] != 0 {
+                    at = (at + 1) & (slots - 1);
+                }
+                number += 1;
+                self.slots[at] = (hash >> 32) as u32 & !((slots - 1) as u32) | number;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The same on every run. Its products do not wait for each other.
+#[inline]
+pub(super) fn hash(state: &[u32]) -> u64 {
+    const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
+    let fold = |a: u64, b: u64| {
+        let product = u128::from(a) * u128::from(b);
+        product as u64 ^ (product >> 64) as u64
+    };
+    let (pairs, rest) = state.as_chunks::<2>();
+    let mut sum = rest.first().map_or(0, |&word| u64::from(word));
+    let mut key = ODD;
+    for &[low, high] in pairs {
+        key = key.wrapping_add(ODD);
+        let both = u64::from(low) | u64::from(high) << 32;
+        sum = sum.wrapping_add(fold(both ^ key, 0xd6e8_feb8_6659_fd93));
+    }
+    fold(sum ^ ODD, 0xa076_1d64_78bd_642f)
+}
