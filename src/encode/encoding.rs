@@ -1,11 +1,15 @@
 //! A model with its way back to the puzzle.
 
+use std::sync::Arc;
+
 use crate::error::Result;
 use crate::model::{Model, Witness};
 
 type Decoder<'a, S> = Box<dyn Fn(&[u32]) -> S + Send + Sync + 'a>;
 /// Puts a witness into the puzzle's words; `None` leaves it to the engine's general ones.
 pub(crate) type Explainer<'a> = Box<dyn Fn(Witness) -> Option<String> + Send + Sync + 'a>;
+/// The same over the author's own keys.
+pub(super) type Reasons<'a, K> = Box<dyn Fn(Witness<K>) -> Option<String> + Send + Sync + 'a>;
 
 /// A model, and the way from its answers back to solutions of type `S`.
 #[must_use]
@@ -31,6 +35,22 @@ impl<'a, S> Encoding<'a, S> {
             explain: None,
             stage: None,
         }
+    }
+
+    /// For a model whose answers and witnesses are numbers that stand for `keys`.
+    pub(super) fn keyed<K: Clone + Send + Sync + 'a>(
+        model: Model,
+        keys: Vec<K>,
+        decode: impl Fn(Vec<K>) -> S + Send + Sync + 'a,
+        reasons: Option<Reasons<'a, K>>,
+    ) -> Self {
+        let keys = Arc::new(keys);
+        let key = move |number: u32| keys[number as usize].clone();
+        let same_key = key.clone();
+        Self::new(model, move |answer| {
+            decode(answer.iter().map(|&number| key(number)).collect())
+        })
+        .explained(move |witness| reasons.as_ref()?(witness.map(&same_key)))
     }
 
     pub(crate) fn explained(

@@ -8,12 +8,18 @@ mod cover;
 
 mod encoding;
 
+mod equations;
+mod tour;
+
 mod pack;
 mod states;
 
 pub use cover::Cover;
 
 pub use encoding::Encoding;
+
+pub use equations::Equations;
+pub use tour::Tour;
 
 pub use pack::Pack;
 pub use states::{Moves, States};

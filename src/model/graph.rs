@@ -46,6 +46,26 @@ impl Graph {
         self.last
     }
 
+    /// Makes `edges` the graph's, in any order and with any repeats and loops.
+    pub(crate) fn set_edges(&mut self, vertices: usize, mut edges: Vec<[u32; 2]>) {
+        edges.retain(|[from, to]| from != to || vertices == 1);
+        if !self.directed {
+            let once = edges.len();
+            edges.extend_from_within(..);
+            edges[once..].iter_mut().for_each(|edge| edge.reverse());
+        }
+        edges.sort_unstable();
+        edges.dedup();
+        self.neighbours = Lists::with_capacity(vertices, edges.len());
+        let mut edges = edges.into_iter().peekable();
+        for vertex in 0..vertices as u32 {
+            while let Some([_, to]) = edges.next_if(|&[from, _]| from == vertex) {
+                self.neighbours.add(to);
+            }
+            self.neighbours.close();
+        }
+    }
+
     pub(super) fn features(&self) -> Vec<Feature> {
         Vec::from_iter(self.directed.then_some(Feature::Directed))
     }

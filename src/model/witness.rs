@@ -24,6 +24,25 @@ pub enum Witness<K = u32> {
     },
     /// These equations, numbered from 0 in the order given, add up to 0 = 1.
     Contradiction(Vec<usize>),
+    /// No steps lead from the first of these vertices to the second, nor back.
+    Disconnected(K, K),
+    /// Each of these vertices lacks a way in or a separate way out, so a tour would have to begin
+    /// or end there, and it cannot do so at them all.
+    DeadEnds(Vec<K>),
+    /// Every step crosses between these two sides, and a tour with the ends asked for cannot
+    /// alternate through them.
+    #[non_exhaustive]
+    Sides {
+        /// The vertices of the side that is no smaller than the other.
+        larger: Vec<K>,
+        /// All the other vertices.
+        smaller: Vec<K>,
+    },
+    /// No choice of steps gives each vertex one way in and one way out, the ends of a path aside,
+    /// even if the steps may form separate loops.
+    NoLoops,
+    /// Every such choice of steps leaves these two vertices on separate pieces.
+    SeparateLoops(K, K),
 }
 
 impl<K> Witness<K> {
@@ -41,6 +60,14 @@ impl<K> Witness<K> {
                 modulus,
             },
             Witness::Contradiction(equations) => Witness::Contradiction(equations),
+            Witness::Disconnected(a, b) => Witness::Disconnected(name(a), name(b)),
+            Witness::DeadEnds(ends) => Witness::DeadEnds(ends.into_iter().map(name).collect()),
+            Witness::Sides { larger, smaller } => Witness::Sides {
+                larger: larger.into_iter().map(&name).collect(),
+                smaller: smaller.into_iter().map(&name).collect(),
+            },
+            Witness::NoLoops => Witness::NoLoops,
+            Witness::SeparateLoops(a, b) => Witness::SeparateLoops(name(a), name(b)),
         }
     }
 }

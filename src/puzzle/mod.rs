@@ -8,8 +8,14 @@ mod game;
 // Exact covers.
 
 // Linear systems.
+pub(crate) mod gf2;
+mod tiles;
+pub(crate) mod toggle;
 
 // Graphs.
+pub(crate) mod graph;
+pub(crate) mod knights_tour;
+mod no_tour;
 
 // State spaces.
 

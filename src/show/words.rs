@@ -26,6 +26,18 @@ pub(crate) fn counted(number: impl Display, noun: &str) -> String {
     format!("{number} {noun}{ending}")
 }
 
+/// `a`, `a, b and c`, or the first few `and 1,204 more`.
+pub(crate) fn listed(things: impl ExactSizeIterator<Item = impl Display>) -> String {
+    const MOST: usize = 24;
+    let more = things.len().saturating_sub(MOST);
+    let mut names: Vec<_> = things.take(MOST).map(|thing| thing.to_string()).collect();
+    names.extend((more > 0).then(|| format!("{} more", grouped(more))));
+    match names.split_last() {
+        Some((last, others @ [_, ..])) => format!("{} and {last}", others.join(", ")),
+        _ => names.concat(),
+    }
+}
+
 /// A user's text with control characters, line breaks among them, written out as escapes.
 pub(crate) fn escaped(text: &str) -> String {
     let mut safe = String::with_capacity(text.len());

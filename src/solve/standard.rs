@@ -9,6 +9,10 @@ impl Engine {
             // Puzzles over exact covers.
             //
             // Puzzles over linear systems and graphs.
+            .puzzle::<crate::puzzle::toggle::Toggle>()
+            .puzzle::<crate::puzzle::gf2::Gf2>()
+            .puzzle::<crate::puzzle::knights_tour::KnightsTour>()
+            .puzzle::<crate::puzzle::graph::Graph>()
             //
             // Puzzles over state spaces.
             //

@@ -1,0 +1,203 @@
+//! The fields of a toggle puzzle.
+
+use itertools::iproduct;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Error, Result};
+use crate::model::{board_cells, limit_entries};
+use crate::show::words::{counted, escaped};
+
+const PATTERNS: [&str; 3] = ["plus", "diagonal", "square"];
+
+/// Turn the start into the target with the fewest presses, each of which flips a pattern of cells.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct Toggle {
+    /// The height of the board.
+    #[schemars(range(min = 1))]
+    pub(super) rows: u64,
+    /// The width of the board.
+    #[schemars(range(min = 1))]
+    pub(super) cols: u64,
+    /// The cells at the start. By default all are 1, which is white.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) start: Option<Board>,
+    /// The cells to reach. By default all are 0.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) target: Option<Board>,
+    /// The cells that a press flips.
+    #[serde(default)]
+    pub(super) pattern: Pattern,
+    /// Whether the pattern carries on across the edges, as on a torus.
+    #[serde(default)]
+    pub(super) wrap: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(
+    untagged,
+    expecting = "expected a string of 0 and 1, or a list of them"
+)]
+pub(super) enum Board {
+    /// A `0` or `1` for each cell, row by row.
+    Flat(String),
+    /// A string of `0` and `1` for each row.
+    Rows(Vec<String>),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(
+    untagged,
+    expecting = "expected `plus`, `diagonal`, `square` or a list of [down, right] offsets"
+)]
+pub(super) enum Pattern {
+    /// The cell itself, with those beside it, those at its corners, or both.
+    #[schemars(extend("enum" = PATTERNS))]
+    Named(String),
+    /// `[down, right]` from the pressed cell, which `[0, 0]` stands for.
+    Offsets(Vec<[i64; 2]>),
+}
+
+impl Default for Pattern {
+    fn default() -> Self {
+        Pattern::Named("plus".into())
+    }
+}
+
+impl Pattern {
+    pub fn offsets(&self) -> Vec<[i64; 2]> {
+        let name = match self {
+            Pattern::Named(name) => name.as_str(),
+            Pattern::Offsets(offsets) => return offsets.clone(),
+        };
+        let square = iproduct!(-1..=1i64, -1..=1i64).map(<[i64; 2]>::from);
+        let is_flipped = |&[down, right]: &[i64; 2]| match name {
+            "plus" => down == 0 || right == 0,
+            "diagonal" => down.abs() == right.abs(),
+            _ => true,
+        };
+        square.filter(is_flipped).collect()
+    }
+}
+
+impl Board {
+    pub fn of(cells: &[bool], width: usize) -> Self {
+        let digit = |&is_on: &bool| if is_on { '1' } else { '0' };
+        let rows = cells.chunks(width).map(|row| row.iter().map(digit));
+        Board::Rows(rows.map(String::from_iter).collect())
+    }
+
+    fn lines(&self) -> &[String] {
+        match self {
+            Board::Flat(line) => std::slice::from_ref(line),
+            Board::Rows(lines) => lines,
+        }
+    }
+
+    fn cells(&self) -> Vec<bool> {
+        let digits = self.lines().iter().flat_map(|line| line.bytes());
+        digits.map(|digit| digit == b'1').collect()
+    }
+
+    fn validate(&self, field: &str, rows: usize, cols: usize) -> Result<()> {
+        let lines = self.lines();
+        let (length, whole) = match lines.len() {
+            1 => (rows * cols, "the board"),
+            count if count == rows => (cols, "a row"),
+            count => {
+                let found = counted(count, "row");
+                let cause = format!("this has {found}, but the board has {rows}");
+                return Err(Error::input(cause).in_field(field));
+            }
+        };
+        for (at, line) in lines.iter().enumerate() {
+            let cause = if let Some(stray) = line.matches(|c| c != '0' && c != '1').next() {
+                format!("a cell is 0 or 1, not `{}`", escaped(stray))
+            } else if line.len() != length {
+                let found = counted(line.len(), "cell");
+                format!("this has {found}, but {whole} has {length}")
+            } else {
+                continue;
+            };
+            return Err(Error::input(cause).in_field(match self {
+                Board::Flat(_) => field.into(),
+                Board::Rows(_) => format!("{field}[{at}]"),
+            }));
+        }
+        Ok(())
+    }
+}
+
+impl Toggle {
+    /// A board with every other field at its default.
+    pub(super) fn plain(rows: u64, cols: u64) -> Self {
+        Toggle {
+            rows,
+            cols,
+            start: None,
+            target: None,
+            pattern: Pattern::default(),
+            wrap: false,
+        }
+    }
+
+    pub(super) fn width(&self) -> usize {
+        self.cols as usize
+    }
+
+    pub(super) fn cells(&self) -> usize {
+        (self.rows * self.cols) as usize
+    }
+
+    pub(super) fn start_cells(&self) -> Vec<bool> {
+        (self.start.as_ref()).map_or_else(|| vec![true; self.cells()], Board::cells)
+    }
+
+    pub(super) fn target_cells(&self) -> Vec<bool> {
+        (self.target.as_ref()).map_or_else(|| vec![false; self.cells()], Board::cells)
+    }
+
+    pub(super) fn validate_fields(&self) -> Result<()> {
+        let cells = board_cells(self.rows, self.cols)?;
+        for (field, board) in [("start", &self.start), ("target", &self.target)] {
+            if let Some(board) = board {
+                board.validate(field, self.rows as usize, self.width())?;
+            }
+        }
+        match &self.pattern {
+            Pattern::Named(name) if !PATTERNS.contains(&name.as_str()) => Err(Error::input(
+                format!("there is no pattern `{}`", escaped(name)),
+            )
+            .with_help("use plus, diagonal, square or a list of [down, right] offsets")
+            .suggesting(name, PATTERNS)),
+            Pattern::Named(_) => Ok(()),
+            Pattern::Offsets(offsets) => limit_entries(cells as u64 * offsets.len() as u64),
+        }
+        .map_err(|error| error.in_field("pattern"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn faults_name_their_field() {
+        for (field, value, message) in [
+            ("target", json!("0101"), "target: this has 4 cells"),
+            ("start", json!(["010", "01x"]), "start[1]: a cell is 0 or 1"),
+            ("start", json!(["01", "0101"]), "start[0]: this has 2 cells"),
+            ("start", json!(["01", "01", "01"]), "start: this has 3 rows"),
+            ("pattern", json!("sqare"), "did you mean `square`"),
+            ("rows", json!(u64::MAX), "past the limit"),
+        ] {
+            let mut fields = json!({"rows": 2, "cols": 3});
+            fields[field] = value;
+            let puzzle: Toggle = serde_json::from_value(fields).unwrap();
+            let said = puzzle.validate_fields().unwrap_err().to_string();
+            assert!(said.contains(message), "{said}");
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! The toggle game: the board beside its target.
+
+use super::fields::Board;
+use super::{Presses, Toggle, draw};
+use crate::puzzle::Game;
+use crate::show::Text;
+
+pub(super) struct Position {
+    puzzle: Toggle,
+    cells: Vec<bool>,
+    target: Vec<bool>,
+    presses: u64,
+}
+
+impl Position {
+    pub fn new(puzzle: &Toggle) -> Self {
+        Position {
+            puzzle: puzzle.clone(),
+            cells: puzzle.start_cells(),
+            target: puzzle.target_cells(),
+            presses: 0,
+        }
+    }
+}
+
+impl Game<Toggle> for Position {
+    fn instructions(&self) -> String {
+        "Press cells until the board matches the target.".into()
+    }
+
+    fn view(&self) -> Text {
+        let width = self.puzzle.width();
+        let gap = " ".repeat((3 * width).max(5) + 4 - 3 * width);
+        let mut text = Text::from(format!(
+            "board{}target\n",
+            " ".repeat((3 * width).max(5) - 1)
+        ));
+        for first in (0..self.cells.len()).step_by(width) {
+            for cell in first..first + width {
+                let (face, style) = draw::cell(self.cells[cell], false);
+                text.styled(face, style.spot(cell));
+            }
+            text.push(&gap);
+            for &is_on in &self.target[first..first + width] {
+                let (face, style) = draw::cell(is_on, false);
+                text.styled(face, style);
+            }
+            text.push('\n');
+        }
+        text
+    }
+
+    fn choose(&mut self, spot: usize) -> Result<(), String> {
+        if spot >= self.cells.len() {
+            return Err(format!("there is no cell {spot}"));
+        }
+        self.puzzle.play(&mut self.cells, [spot]);
+        self.presses += 1;
+        Ok(())
+    }
+
+    fn moves_made(&self) -> u64 {
+        self.presses
+    }
+
+    fn is_won(&self) -> bool {
+        self.cells == self.target
+    }
+
+    fn remaining(&self) -> Result<Toggle, String> {
+        Ok(Toggle {
+            start: Some(Board::of(&self.cells, self.puzzle.width())),
+            ..self.puzzle.clone()
+        })
+    }
+
+    fn winning_moves(&self, solutions: &[Presses]) -> Vec<Vec<usize>> {
+        let presses = solutions.iter().take(1).flat_map(|best| &best.presses);
+        presses.map(|&cell| vec![cell as usize]).collect()
+    }
+}
