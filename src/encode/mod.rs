@@ -4,6 +4,7 @@
 //! to the puzzle's solution. The result is the [`Encoding`] that
 //! [`Puzzle::encode`](crate::Puzzle::encode) returns.
 
+mod clauses;
 mod cover;
 
 mod encoding;
@@ -14,6 +15,7 @@ mod tour;
 mod pack;
 mod states;
 
+pub use clauses::Clauses;
 pub use cover::Cover;
 
 pub use encoding::Encoding;

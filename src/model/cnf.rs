@@ -1,5 +1,7 @@
 //! Clauses in conjunctive normal form.
 
+use std::io::{self, BufWriter, Write};
+
 use super::{Feature, Lists, Objective};
 
 /// Given the value of each variable, returns clauses that it breaks; none means a solution.
@@ -18,6 +20,23 @@ pub struct Cnf {
     /// Over the original variables.
     pub(crate) objective: Objective,
     pub(crate) lazy: Option<LazyClauses>,
+    /// A promise that no answer is part of another, so that its true variables alone identify it.
+    pub(crate) is_antichain: bool,
+}
+
+/// The literal which says that `variable` is true.
+pub(crate) fn literal_of(variable: u32) -> i32 {
+    variable as i32 + 1
+}
+
+/// The variable that `literal` speaks of.
+pub(crate) fn variable_of(literal: i32) -> usize {
+    literal.unsigned_abs() as usize - 1
+}
+
+/// Whether `literal` is true, given the value of each variable.
+pub(crate) fn holds(literal: i32, values: &[bool]) -> bool {
+    values[variable_of(literal)] == (literal > 0)
 }
 
 impl Cnf {
@@ -31,9 +50,91 @@ impl Cnf {
         self.clauses.iter()
     }
 
+    /// Writes the clauses in the DIMACS format, which has no place for an objective.
+    pub(crate) fn write_dimacs(&self, out: &mut dyn Write) -> io::Result<()> {
+        debug_assert!(self.lazy.is_none(), "lazy clauses cannot be written");
+        let mut out = BufWriter::with_capacity(1 << 16, out);
+        writeln!(out, "p cnf {} {}", self.variables, self.clauses.len())?;
+        for clause in self.clauses() {
+            for literal in clause {
+                write!(out, "{literal} ")?;
+            }
+            out.write_all(b"0\n")?;
+        }
+        out.flush()
+    }
+
     pub(super) fn features(&self) -> Vec<Feature> {
         let helpers = (self.originals < self.variables).then_some(Feature::HelperVariables);
         let lazy = self.lazy.as_ref().map(|_| Feature::LazyClauses);
         helpers.into_iter().chain(lazy).collect()
+    }
+}
+
+#[cfg(test)]
+impl Cnf {
+    /// The answer of each satisfying assignment, in sorted order, found by plain backtracking.
+    /// An answer repeats if it leaves a helper variable free.
+    pub(crate) fn all_answers(&self) -> Vec<Vec<u32>> {
+        let mut answers = Vec::new();
+        let mut open = vec![vec![None; self.variables]];
+        while let Some(mut values) = open.pop() {
+            if !self.propagate(&mut values) {
+                continue;
+            }
+            if let Some(free) = values.iter().position(Option::is_none) {
+                for value in [false, true] {
+                    values[free] = Some(value);
+                    open.push(values.clone());
+                }
+                continue;
+            }
+            let values: Vec<bool> = values.into_iter().flatten().collect();
+            let broken = self.lazy.iter().flat_map(|lazy| lazy(&values));
+            if broken.count() == 0 {
+                let originals = 0..self.originals as u32;
+                answers.push(originals.filter(|&v| values[v as usize]).collect());
+            }
+        }
+        answers.sort();
+        answers
+    }
+
+    /// Sets the values that clauses force; false if one is broken.
+    fn propagate(&self, values: &mut [Option<bool>]) -> bool {
+        loop {
+            let mut is_settled = true;
+            for clause in self.clauses() {
+                let is_possible = |&&l: &&i32| values[variable_of(l)] != Some(l < 0);
+                let mut possible = clause.iter().filter(is_possible);
+                match (possible.next(), possible.next()) {
+                    (None, _) => return false,
+                    (Some(&only), None) => {
+                        is_settled &= values[variable_of(only)].replace(only > 0).is_some();
+                    }
+                    _ => {}
+                }
+            }
+            if is_settled {
+                return true;
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn dimacs_has_a_header_and_keeps_an_empty_clause() {
+        let cnf = Cnf {
+            variables: 3,
+            clauses: [vec![1, -2], vec![]].into_iter().collect(),
+            ..Cnf::default()
+        };
+        let mut text = Vec::new();
+        cnf.write_dimacs(&mut text).unwrap();
+        assert_eq!(text, b"p cnf 3 2\n1 -2 0\n0\n");
     }
 }

@@ -3,6 +3,7 @@
 //!
 //! An answer to any model is a list of numbers, whose meaning each model's page gives.
 
+mod clause_writer;
 mod cnf;
 mod count;
 mod exact_cover;
@@ -10,13 +11,18 @@ mod gf2;
 mod graph;
 mod lists;
 mod query;
+#[cfg(test)]
+mod small_covers;
 mod space;
+mod tally;
 mod witness;
 
 use std::fmt;
 
 use crate::error::{Error, Result};
+pub(crate) use clause_writer::ClauseWriter;
 pub use cnf::Cnf;
+pub(crate) use cnf::{holds, literal_of, variable_of};
 pub use count::Count;
 pub use exact_cover::ExactCover;
 pub(crate) use exact_cover::{Bounds, Use};
@@ -25,6 +31,9 @@ pub use graph::Graph;
 pub(crate) use lists::Lists;
 pub(crate) use query::Objective;
 pub use query::{Feature, Query, Shard};
+#[cfg(test)]
+pub(crate) use small_covers::small_covers;
+pub(crate) use space::Rules;
 pub use space::Space;
 pub(crate) use space::{Rules, Successors};
 pub use witness::Witness;

@@ -1,0 +1,219 @@
+//! Writes constraints as clauses.
+//!
+//! Every helper variable is *defined* by the literals that it is made from, in both directions.
+//! So helpers never change the number of solutions, even for a program that cannot tell them from
+//! the original variables.
+
+use std::collections::VecDeque;
+use std::ops::RangeInclusive;
+
+use itertools::Itertools;
+
+use super::{Cnf, limit_entries};
+use crate::control::{Control, Ticker};
+use crate::error::{Error, Result};
+
+/// Up to this many literals, a clause for each pair is about as small as anything with helpers.
+const MOST_PAIRWISE: usize = 6;
+/// How many literals one helper stands for in a longer at-most-one.
+const GROUP: usize = 4;
+/// The parity of `n` literals takes 2ⁿ⁻¹ clauses, so longer sums are cut into pieces.
+const MOST_IN_PARITY: usize = 4;
+
+/// A [`Cnf`] being written, under the limits of a run.
+pub(crate) struct ClauseWriter<'a> {
+    cnf: Cnf,
+    ticker: Ticker<'a>,
+}
+
+impl<'a> ClauseWriter<'a> {
+    /// No clauses yet, over this many original variables.
+    pub fn new(originals: usize, control: &'a Control) -> Self {
+        ClauseWriter {
+            cnf: Cnf {
+                variables: originals,
+                originals,
+                ..Cnf::default()
+            },
+            ticker: control.ticker(),
+        }
+    }
+
+    pub fn finish(self) -> Cnf {
+        self.cnf
+    }
+
+    /// The positive literal of a new variable.
+    pub fn fresh(&mut self) -> Result<i32> {
+        self.ticker.tick()?;
+        self.cnf.variables += 1;
+        i32::try_from(self.cnf.variables)
+            .map_err(|_| Error::input("the model is past the limit of 2,147,483,647 variables"))
+    }
+
+    pub fn clause(&mut self, literals: impl IntoIterator<Item = i32>) -> Result<()> {
+        let clauses = &mut self.cnf.clauses;
+        let before = clauses.entries().len();
+        clauses.push(literals);
+        let entries = clauses.entries().len();
+        self.ticker.tick_by(1 + (entries - before) as u64 / 16)?;
+        limit_entries(entries.max(clauses.len()) as u64)
+    }
+
+    /// A literal that is true just when one of `literals` is.
+    pub fn any(&mut self, literals: &[i32]) -> Result<i32> {
+        if let [only] = literals {
+            return Ok(*only);
+        }
+        let any = self.fresh()?;
+        for &literal in literals {
+            self.clause([-literal, any])?;
+        }
+        self.clause(literals.iter().copied().chain([-any]))?;
+        Ok(any)
+    }
+
+    /// A literal that is true just when `a` and `b` are.
+    pub fn both(&mut self, a: i32, b: i32) -> Result<i32> {
+        Ok(-self.any(&[-a, -b])?)
+    }
+
+    /// A literal that is true just when an odd number of a few `literals` are.
+    pub fn parity(&mut self, literals: &[i32]) -> Result<i32> {
+        let parity = self.fresh()?;
+        self.short_xor(&[literals, &[parity]].concat(), false)?;
+        Ok(parity)
+    }
+
+    /// The number of true `literals` is odd, or even.
+    pub fn xor(&mut self, literals: &[i32], odd: bool) -> Result<()> {
+        let mut left = VecDeque::from(literals.to_vec());
+        while left.len() > MOST_IN_PARITY {
+            let piece = left.drain(..MOST_IN_PARITY - 1).collect_vec();
+            left.push_back(self.parity(&piece)?);
+        }
+        self.short_xor(left.make_contiguous(), odd)
+    }
+
+    /// Forbids each assignment of the wrong parity.
+    fn short_xor(&mut self, literals: &[i32], odd: bool) -> Result<()> {
+        let assignments = 0u32..1 << literals.len();
+        for wrong in assignments.filter(|ones| (ones.count_ones() % 2 == 1) != odd) {
+            let differs = |(at, &literal): (usize, &i32)| match wrong >> at & 1 {
+                1 => -literal,
+                _ => literal,
+            };
+            self.clause(literals.iter().enumerate().map(differs))?;
+        }
+        Ok(())
+    }
+
+    /// At most one of `literals` is true: Klieber and Kwon's commander encoding.
+    pub fn at_most_one(&mut self, literals: &[i32]) -> Result<()> {
+        let mut left = VecDeque::from(literals.to_vec());
+        while left.len() > MOST_PAIRWISE {
+            let group = left.drain(..GROUP).collect_vec();
+            self.no_pair(&group)?;
+            left.push_back(self.any(&group)?);
+        }
+        self.no_pair(left.make_contiguous())
+    }
+
+    fn no_pair(&mut self, literals: &[i32]) -> Result<()> {
+        for (at, &a) in literals.iter().enumerate() {
+            for &b in &literals[..at] {
+                self.clause([-a, -b])?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The number of true `literals` is within `range`.
+    pub fn between(&mut self, literals: &[i32], range: RangeInclusive<usize>) -> Result<()> {
+        let all = literals.len();
+        let (low, high) = (*range.start(), all.min(*range.end()));
+        if low > high {
+            return self.clause([]);
+        }
+        // A tally grows with the highest number that it must tell from those below it.
+        let top = |low: usize, high: usize| if high < all { high + 1 } else { low };
+        if top(all - high, all - low) < top(low, high) {
+            let negated = literals.iter().map(|literal| -literal).collect_vec();
+            return self.between(&negated, all - high..=all - low);
+        }
+        if low == 1 {
+            self.clause(literals.iter().copied())?;
+        }
+        match (low, high) {
+            (0 | 1, _) if high == all => Ok(()),
+            (_, 0) => literals.iter().try_for_each(|&one| self.clause([-one])),
+            (_, 1) => self.at_most_one(literals),
+            _ => {
+                let tally = self.tally(literals, top(low, high))?;
+                let mut clauses = tally.at_least(low).into_iter().chain(tally.at_most(high));
+                clauses.try_for_each(|clause| self.clause(clause))
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+pub(super) mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::model::literal_of;
+
+    const VARIABLES: u32 = 7;
+
+    /// Literals that may repeat, and contradict each other.
+    pub fn literals() -> impl Strategy<Value = Vec<i32>> {
+        let signed = |(variable, sign)| literal_of(variable) * if sign { 1 } else { -1 };
+        prop::collection::vec((0..VARIABLES, any::<bool>()).prop_map(signed), 0..12)
+    }
+
+    /// Asserts that `write` allows each assignment once if `allows` its number of true
+    /// `literals`, and else never.
+    pub fn assert_allows(
+        literals: &[i32],
+        allows: impl Fn(usize) -> bool,
+        write: impl FnOnce(&mut ClauseWriter<'_>) -> Result<()>,
+    ) {
+        let control = Control::for_tests();
+        let mut writer = ClauseWriter::new(VARIABLES as usize, &control);
+        write(&mut writer).unwrap();
+        let wanted = (0..VARIABLES).powerset().filter(|ones| {
+            let is_true = |l: &&i32| ones.contains(&(l.unsigned_abs() - 1)) == (**l > 0);
+            allows(literals.iter().filter(is_true).count())
+        });
+        assert_eq!(writer.finish().all_answers(), wanted.sorted().collect_vec());
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded::cases(200))]
+
+        #[test]
+        fn at_most_one_keeps_the_count(literals in literals()) {
+            assert_allows(&literals, |ones| ones <= 1, |writer| writer.at_most_one(&literals));
+        }
+
+        #[test]
+        fn xor_keeps_the_count(literals in literals(), odd: bool) {
+            assert_allows(&literals, |ones| (ones % 2 == 1) == odd, |w| w.xor(&literals, odd));
+        }
+
+        #[test]
+        fn a_range_keeps_the_count(literals in literals(), low in 0..7usize, more in 0..7usize) {
+            let range = low..=low + more;
+            let write = |writer: &mut ClauseWriter<'_>| writer.between(&literals, range.clone());
+            assert_allows(&literals, |ones| range.contains(&ones), write);
+        }
+    }
+
+    #[test]
+    fn a_helper_past_the_highest_literal_is_refused() {
+        let control = Control::for_tests();
+        let mut writer = ClauseWriter::new(i32::MAX as usize, &control);
+        assert!(writer.fresh().unwrap_err().to_string().contains("limit"));
+    }
+}

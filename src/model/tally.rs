@@ -1,0 +1,152 @@
+//! Counts true literals in clauses.
+
+use std::collections::VecDeque;
+
+use itertools::Itertools;
+
+use super::ClauseWriter;
+use crate::error::Result;
+
+/// A unary tally propagates best, but takes clauses in proportion to its literals times its top.
+const MOST_UNARY_SIZE: usize = 1 << 19;
+
+/// Literals that spell how many of some others are true.
+pub(crate) enum Tally {
+    /// Literal `i` says that more than `i` are.
+    Unary(Vec<i32>),
+    /// The bits of the number, the lowest first.
+    Binary(Vec<i32>),
+}
+
+impl Tally {
+    /// Clauses for "at most `most`", which must be below the top or at least all the literals.
+    pub fn at_most(&self, most: usize) -> Vec<Vec<i32>> {
+        match self {
+            Tally::Unary(steps) => Vec::from_iter(steps.get(most).map(|&more| vec![-more])),
+            Tally::Binary(bits) => binary_at_most(bits, most),
+        }
+    }
+
+    /// Clauses for "at least `least`", which must not be above the top or the number of literals.
+    pub fn at_least(&self, least: usize) -> Vec<Vec<i32>> {
+        match self {
+            _ if least == 0 => Vec::new(),
+            Tally::Unary(steps) => vec![vec![steps[least - 1]]],
+            Tally::Binary(bits) => {
+                let complement = bits.iter().map(|bit| -bit).collect_vec();
+                binary_at_most(&complement, (1 << bits.len()) - 1 - least)
+            }
+        }
+    }
+}
+
+/// A greater number has a bit that `most` lacks, and all the higher bits that `most` has.
+fn binary_at_most(bits: &[i32], most: usize) -> Vec<Vec<i32>> {
+    if most >> bits.len() != 0 {
+        return Vec::new();
+    }
+    let has = |at: &usize| most >> at & 1 == 1;
+    let forbid = |lacking: usize| {
+        let higher = (lacking..bits.len()).filter(has);
+        higher.chain([lacking]).map(|at| -bits[at]).collect()
+    };
+    (0..bits.len()).filter(|at| !has(at)).map(forbid).collect()
+}
+
+impl ClauseWriter<'_> {
+    /// Counts the true `literals`. Numbers from `top` upwards need not be told apart.
+    pub fn tally(&mut self, literals: &[i32], top: usize) -> Result<Tally> {
+        if top <= 8 || literals.len().saturating_mul(top) <= MOST_UNARY_SIZE {
+            self.unary_tally(literals, top)
+        } else {
+            self.binary_tally(literals)
+        }
+    }
+
+    /// Bailleux and Boufkhad's totalizer.
+    fn unary_tally(&mut self, literals: &[i32], top: usize) -> Result<Tally> {
+        let mut sums = literals.iter().map(|&literal| vec![literal]).collect_vec();
+        while sums.len() > 1 {
+            let merge = |pair: &[Vec<i32>]| match pair {
+                [a, b] => self.unary_sum(a, b, top),
+                _ => Ok(pair[0].clone()),
+            };
+            sums = sums.chunks(2).map(merge).try_collect()?;
+        }
+        Ok(Tally::Unary(sums.pop().unwrap_or_default()))
+    }
+
+    fn unary_sum(&mut self, a: &[i32], b: &[i32], top: usize) -> Result<Vec<i32>> {
+        let steps = 0..top.min(a.len() + b.len());
+        let sum: Vec<i32> = steps.map(|_| self.fresh()).try_collect()?;
+        let reaches = |steps: &[i32], number: usize| steps.get(number.checked_sub(1)?).copied();
+        for (i, j) in (0..=a.len()).cartesian_product(0..=b.len()) {
+            if let Some(reached) = reaches(&sum, i + j) {
+                let causes = [reaches(a, i), reaches(b, j)].into_iter().flatten();
+                self.clause(causes.map(|cause| -cause).chain([reached]))?;
+            }
+            if let Some(passed) = sum.get(i + j) {
+                let causes = [a.get(i), b.get(j)].into_iter().flatten();
+                self.clause(causes.copied().chain([-passed]))?;
+            }
+        }
+        Ok(sum)
+    }
+
+    /// A network of adders, linear in the number of literals.
+    fn binary_tally(&mut self, literals: &[i32]) -> Result<Tally> {
+        let mut bits = Vec::new();
+        let mut column = VecDeque::from(literals.to_vec());
+        while !column.is_empty() {
+            let mut carries = VecDeque::new();
+            while column.len() > 1 {
+                let terms = column.drain(..column.len().min(3)).collect_vec();
+                column.push_back(self.parity(&terms)?);
+                carries.push_back(self.carry(&terms)?);
+            }
+            bits.push(column[0]);
+            column = carries;
+        }
+        Ok(Tally::Binary(bits))
+    }
+
+    /// A literal that is true just when at least two of two or three `terms` are.
+    fn carry(&mut self, terms: &[i32]) -> Result<i32> {
+        let &[a, b, c] = terms else {
+            return self.both(terms[0], terms[1]);
+        };
+        let carry = self.fresh()?;
+        for (x, y) in [(a, b), (a, c), (b, c)] {
+            self.clause([-x, -y, carry])?;
+            self.clause([x, y, -carry])?;
+        }
+        Ok(carry)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use crate::model::clause_writer::tests::{assert_allows, literals};
+
+    proptest! {
+        #![proptest_config(crate::seeded::cases(200))]
+
+        #[test]
+        fn both_tallies_bound_the_true_literals(
+            literals in literals(), low in 0..8usize, more in 0..9usize, is_unary: bool,
+        ) {
+            let low = low.min(literals.len());
+            let high = low + more;
+            assert_allows(&literals, |ones| (low..=high).contains(&ones), |writer| {
+                let tally = match is_unary {
+                    true => writer.unary_tally(&literals, high + 1)?,
+                    false => writer.binary_tally(&literals)?,
+                };
+                let clauses = [tally.at_least(low), tally.at_most(high)].concat();
+                clauses.into_iter().try_for_each(|clause| writer.clause(clause))
+            });
+        }
+    }
+}
