@@ -1,6 +1,7 @@
 //! The backend trait, and the built-in backends: one file or folder each. None knows a puzzle.
 
 mod findings;
+mod first_in_order;
 mod kernel;
 mod parts;
 
@@ -15,6 +16,10 @@ pub(crate) mod dfs;
 pub(crate) mod search;
 
 // Clauses.
+
+// Other people's solvers.
+mod dancing_links;
+pub(crate) use dancing_links::DancingLinks;
 
 use crate::control::Control;
 use crate::error::{Error, Result};

@@ -33,7 +33,6 @@ pub(crate) use query::Objective;
 pub use query::{Feature, Query, Shard};
 #[cfg(test)]
 pub(crate) use small_covers::small_covers;
-pub(crate) use space::Rules;
 pub use space::Space;
 pub(crate) use space::{Rules, Successors};
 pub use witness::Witness;

@@ -26,8 +26,7 @@ impl Engine {
             .backend(crate::backend::dfs::Dfs)
             .backend(crate::backend::search::Astar::default())
             .backend(crate::backend::search::Bfs)
-        //
-        // (dancing-links, batsat, varisat, then the reductions)
-        //
+            // Other people's solvers.
+            .backend(crate::backend::DancingLinks)
     }
 }
