@@ -16,6 +16,8 @@ pub(crate) mod dfs;
 pub(crate) mod search;
 
 // Clauses.
+mod sat;
+pub(crate) use sat::Sat;
 
 // Other people's solvers.
 mod dancing_links;

@@ -1,5 +1,7 @@
 //! Limits, cancellation and progress. Every loop that can run long ticks a [`Control`].
 
+#[cfg(feature = "cli")]
+mod child;
 mod memory;
 mod options;
 mod progress;
@@ -11,6 +13,8 @@ use std::time::{Duration, Instant};
 use rand::SeedableRng;
 
 use crate::error::Stop;
+#[cfg(feature = "cli")]
+pub(crate) use child::Child;
 pub use options::Options;
 pub(crate) use progress::Progress;
 

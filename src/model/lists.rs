@@ -58,6 +58,13 @@ impl<T> Lists<T> {
             .push(end.expect("models are held to a size limit"));
     }
 
+    /// Keeps the first `lists` lists.
+    #[cfg(feature = "cli")]
+    pub fn truncate(&mut self, lists: usize) {
+        self.entries.truncate(self.bounds[lists] as usize);
+        self.bounds.truncate(lists + 1);
+    }
+
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &[T]> + DoubleEndedIterator + Clone {
         (0..self.len()).map(|list| &self[list])
     }

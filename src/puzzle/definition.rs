@@ -66,6 +66,12 @@ pub trait Puzzle: Serialize + DeserializeOwned + JsonSchema + Send + Sync + 'sta
         serde_json::to_string(solution).unwrap_or_default().into()
     }
 
+    /// What `engine solve` prints when it has no solution, for a puzzle whose readers expect fixed
+    /// words. `is_proved` is false if the run was only stopped. By default, the reason.
+    fn render_none(&self, _is_proved: bool) -> Option<Text> {
+        None
+    }
+
     /// A valid solution as one picture. Where several were found, they are drawn side by side.
     fn picture(&self, _solution: &Self::Solution) -> Option<Picture> {
         None

@@ -20,6 +20,7 @@ mod no_tour;
 // State spaces.
 
 // Clauses.
+pub(crate) mod sat;
 
 pub use dealer::Dealer;
 pub use definition::{Encoder, Hint, Puzzle};

@@ -1,8 +1,17 @@
 //! Translations from one kind of model to another, each with its way back.
 
+mod cover_to_cnf;
+mod gf2_to_cnf;
+mod gf2_to_space;
+mod graph_to_cnf;
+
 use crate::control::Control;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::model::{Kind, Model};
+pub(crate) use cover_to_cnf::COVER_TO_CNF;
+pub(crate) use gf2_to_cnf::GF2_TO_CNF;
+pub(crate) use gf2_to_space::GF2_TO_SPACE;
+pub(crate) use graph_to_cnf::GRAPH_TO_CNF;
 
 /// A translation that keeps the solutions one for one, and with them the count, the objective
 /// and each solution's cost.
@@ -29,4 +38,35 @@ pub(crate) type Lift = Box<dyn Fn(&[u32]) -> Vec<u32>>;
 pub(crate) struct Reduced {
     pub model: Model,
     pub lift: Lift,
+}
+
+impl Reduced {
+    /// A model whose answers are those of the original as they stand.
+    fn with_same_answers(model: Model) -> Self {
+        let lift = Box::new(<[u32]>::to_vec);
+        Reduced { model, lift }
+    }
+}
+
+/// The error for a model of another kind than a reduction starts from.
+fn wrong_kind(model: &Model) -> Error {
+    Error::internal(format!("a reduction was given a {} model", model.kind()))
+}
+
+#[cfg(test)]
+impl Reduction {
+    /// The lifted answer of each assignment, helpers and all, that satisfies the reduced model,
+    /// in sorted order. Asserts that a promise of an antichain is kept.
+    fn answers_of_clauses(&self, model: &Model, purpose: Purpose) -> Vec<Vec<u32>> {
+        let reduced = (self.apply)(model, purpose, &Control::for_tests()).unwrap();
+        let Model::Cnf(cnf) = &reduced.model else {
+            unreachable!()
+        };
+        assert!(purpose == Purpose::Solving || cnf.lazy.is_none());
+        let answers = cnf.all_answers();
+        for (a, b) in itertools::iproduct!(&answers, &answers).filter(|_| cnf.is_antichain) {
+            assert!(a.len() >= b.len() || !a.iter().all(|one| b.contains(one)));
+        }
+        itertools::sorted(answers.iter().map(|answer| (reduced.lift)(answer))).collect()
+    }
 }

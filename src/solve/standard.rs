@@ -17,6 +17,7 @@ impl Engine {
             // Puzzles over state spaces.
             //
             // Puzzles over clauses.
+            .puzzle::<crate::puzzle::sat::Sat>()
             //
             // By default a model goes to the first backend here that can take it.
             // (bitset)
@@ -28,5 +29,12 @@ impl Engine {
             .backend(crate::backend::search::Bfs)
             // Other people's solvers.
             .backend(crate::backend::DancingLinks)
+            .backend(crate::backend::Sat::batsat())
+            .backend(crate::backend::Sat::varisat())
+            // Reductions.
+            .reduction(crate::reduce::COVER_TO_CNF)
+            .reduction(crate::reduce::GF2_TO_CNF)
+            .reduction(crate::reduce::GF2_TO_SPACE)
+            .reduction(crate::reduce::GRAPH_TO_CNF)
     }
 }

@@ -1,0 +1,59 @@
+//! Lists and counts solutions, by forbidding each as it is found.
+
+use num_bigint::BigUint;
+
+use super::session::{Session, literals};
+use crate::backend::Findings;
+use crate::error::{Error, Result, Stop};
+use crate::model::Count;
+use crate::show::words::grouped;
+
+/// Each variable that is in no clause doubles the count. This many make it 301,030 digits long.
+const MOST_FREE_VARIABLES: usize = 1_000_000;
+
+/// Visits each assignment of the original variables that clauses mention.
+fn each(session: &mut Session<'_>, mut visit: impl FnMut(&[bool]) -> Result<()>) -> Result<()> {
+    let is_antichain = session.cnf.is_antichain;
+    while let Some(values) = session.solve(&[])? {
+        visit(&values)?;
+        let telling = literals(&values).filter(|&literal| literal > 0 || !is_antichain);
+        session.add(&telling.map(|literal| -literal).collect::<Vec<_>>());
+    }
+    Ok(())
+}
+
+pub(super) fn count(session: &mut Session<'_>, findings: &mut Findings<'_>) -> Result<()> {
+    let free = session.cnf.originals - session.numbering.originals();
+    each(session, |_| {
+        if free > MOST_FREE_VARIABLES {
+            return Err(Error::input(format!(
+                "the count is too large to print: {} variables are in no clause and each doubles \
+                 it, and the limit is {}",
+                grouped(free),
+                grouped(MOST_FREE_VARIABLES)
+            )));
+        }
+        findings.add(Count(BigUint::from(1u8) << free));
+        Ok(())
+    })
+}
+
+pub(super) fn list(session: &mut Session<'_>, findings: &mut Findings<'_>) -> Result<()> {
+    // No listing lasts until it has to vary any further one.
+    const MOST_VARIED: usize = 100;
+    let (numbering, control) = (session.numbering, session.control);
+    let free: Vec<u32> = numbering.left_out(session.cnf).take(MOST_VARIED).collect();
+    each(session, |values| {
+        let mentioned = numbering.answer(values);
+        for ones in 0..1u128 << free.len() {
+            control.check()?;
+            let chosen = (0..free.len()).filter(|at| ones >> at & 1 == 1);
+            let answer = itertools::merge(chosen.map(|at| free[at]), mentioned.iter().copied());
+            findings.solution(&answer.collect::<Vec<_>>())?;
+        }
+        match free.len() {
+            MOST_VARIED => Err(Stop::GaveUp.into()),
+            _ => Ok(()),
+        }
+    })
+}

@@ -1,0 +1,122 @@
+//! A solver loaded with a model.
+
+use super::{Numbering, Solver, Start};
+use crate::control::Control;
+use crate::error::Result;
+use crate::model::{ClauseWriter, Cnf, literal_of};
+
+/// What a solver allocates for each variable, all at once if the first clause has the highest.
+const BYTES_PER_VARIABLE: usize = 160;
+
+/// Literals here are in the solver's numbering.
+pub(super) struct Session<'a> {
+    pub cnf: &'a Cnf,
+    pub numbering: &'a Numbering,
+    pub control: &'a Control,
+    start: &'a Start,
+    solver: Box<dyn Solver + 'a>,
+    /// The model's, and those added since.
+    variables: usize,
+}
+
+impl<'a> Session<'a> {
+    pub fn new(
+        cnf: &'a Cnf,
+        numbering: &'a Numbering,
+        start: &'a Start,
+        control: &'a Control,
+    ) -> Result<Self> {
+        let mut session = Session {
+            cnf,
+            numbering,
+            control,
+            start,
+            solver: start(control),
+            variables: numbering.variables(),
+        };
+        session.load(cnf, |literal| numbering.literal(literal))?;
+        Ok(session)
+    }
+
+    fn load(&mut self, cnf: &Cnf, rename: impl Fn(i32) -> i32) -> Result<()> {
+        let added = self.variables.min(cnf.clauses.entries().len());
+        self.control.reserve(added * BYTES_PER_VARIABLE)?;
+        let mut ticker = self.control.ticker();
+        let mut renamed = Vec::new();
+        for clause in cnf.clauses() {
+            ticker.tick_by(1 + clause.len() as u64 / 16)?;
+            renamed.clear();
+            renamed.extend(clause.iter().map(|&literal| rename(literal)));
+            self.solver.add(&renamed);
+        }
+        Ok(())
+    }
+
+    /// Starts afresh if more variables have been added than the model has, as each one slows
+    /// every later call. Clauses that were added are lost.
+    pub fn shed_additions(&mut self) -> Result<()> {
+        const NEGLIGIBLE: usize = 256;
+        let numbering = self.numbering;
+        if self.variables > 2 * numbering.variables() + NEGLIGIBLE {
+            self.solver = (self.start)(self.control);
+            self.variables = numbering.variables();
+            self.load(self.cnf, |literal| numbering.literal(literal))?;
+        }
+        Ok(())
+    }
+
+    pub fn add(&mut self, clause: &[i32]) {
+        self.solver.add(clause);
+    }
+
+    /// Adds the helper variables and clauses that `write` makes.
+    pub fn extend<T>(&mut self, write: impl FnOnce(&mut ClauseWriter) -> Result<T>) -> Result<T> {
+        let mut writer = ClauseWriter::new(self.variables, self.control);
+        let written = write(&mut writer)?;
+        let more = writer.finish();
+        self.variables = more.variables;
+        self.load(&more, |literal| literal)?;
+        Ok(written)
+    }
+
+    /// The values of the original variables in a solution with the `assumed` literals, if any.
+    pub fn solve(&mut self, assumed: &[i32]) -> Result<Option<Vec<bool>>> {
+        loop {
+            self.control.check()?;
+            let Some(mut values) = self.solver.solve(self.variables, assumed)? else {
+                return Ok(None);
+            };
+            let broken = self.cnf.lazy.as_ref().map(|lazy| lazy(&values));
+            if broken.as_ref().is_none_or(Vec::is_empty) {
+                values.truncate(self.numbering.originals());
+                return Ok(Some(values));
+            }
+            for clause in broken.iter().flatten() {
+                self.solver.add(clause);
+            }
+        }
+    }
+
+    /// Like [`Self::solve`], with `clauses` that hold for this call only.
+    pub fn solve_with(
+        &mut self,
+        assumed: &[i32],
+        clauses: Vec<Vec<i32>>,
+    ) -> Result<Option<Vec<bool>>> {
+        let switch = literal_of(self.variables as u32);
+        self.variables += 1;
+        for mut clause in clauses {
+            clause.push(-switch);
+            self.add(&clause);
+        }
+        let values = self.solve(&[assumed, &[switch]].concat())?;
+        self.add(&[-switch]);
+        Ok(values)
+    }
+}
+
+/// The literals that say what `values` does.
+pub(super) fn literals(values: &[bool]) -> impl Iterator<Item = i32> {
+    let literal = |(literal, &value): (i32, &bool)| if value { literal } else { -literal };
+    (1..).zip(values).map(literal)
+}
