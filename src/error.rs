@@ -70,6 +70,9 @@ pub(crate) struct Place {
     pub column: Option<usize>,
     /// A JSON path, such as `tubes[2][0]`.
     pub field: Option<String>,
+    /// What can be shown of the line, before the column and from it on.
+    #[cfg(feature = "cli")]
+    pub excerpt: Option<[String; 2]>,
 }
 
 impl Error {
@@ -108,6 +111,14 @@ impl Error {
     #[must_use]
     pub fn on_line(mut self, line: usize) -> Self {
         self.0.place.line = Some(line);
+        self
+    }
+
+    /// Names the file at fault, unless one is named already.
+    #[cfg(feature = "cli")]
+    #[must_use]
+    pub(crate) fn in_file(mut self, name: impl Into<String>) -> Self {
+        self.0.place.file.get_or_insert_with(|| name.into());
         self
     }
 

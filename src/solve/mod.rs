@@ -1,8 +1,12 @@
 //! The engine: what is registered, and the way from a puzzle to a checked result.
 
+#[cfg(feature = "cli")]
+pub(crate) mod erased;
 mod fingerprint;
 mod generate;
 mod outcome;
+#[cfg(feature = "cli")]
+pub(crate) mod registry;
 mod route;
 mod run;
 mod standard;
@@ -26,6 +30,8 @@ pub use outcome::{Outcome, Status};
 #[derive(Clone)]
 #[must_use]
 pub struct Engine {
+    #[cfg(feature = "cli")]
+    puzzles: Vec<Arc<dyn registry::PuzzleType>>,
     backends: Vec<Arc<dyn Backend>>,
     reductions: Vec<Reduction>,
 }
@@ -33,6 +39,8 @@ pub struct Engine {
 impl Engine {
     fn empty() -> Self {
         Engine {
+            #[cfg(feature = "cli")]
+            puzzles: Vec::new(),
             backends: Vec::new(),
             reductions: Vec::new(),
         }
@@ -40,6 +48,9 @@ impl Engine {
 
     /// Registers a puzzle, in place of any of the same name.
     pub fn puzzle<P: Puzzle>(self) -> Self {
+        #[cfg(feature = "cli")]
+        return self.register::<P>();
+        #[cfg(not(feature = "cli"))]
         self
     }
 
@@ -131,18 +142,6 @@ impl Engine {
             solutions,
             ..outcome
         })
-    }
-
-    /// Looks for two solutions, and says whether there is just one.
-    pub(crate) fn unique<P: Puzzle>(
-        &self,
-        puzzle: &P,
-        control: &Control,
-    ) -> Result<Outcome<P::Solution>> {
-        let mut outcome = self.collect(puzzle, Query::All, 2, control)?;
-        let is_settled = outcome.stopped.is_none() && !outcome.solutions.is_empty();
-        outcome.unique = is_settled.then_some(outcome.solutions.len() == 1);
-        Ok(outcome)
     }
 
     /// Whether `backend` takes this puzzle and query, and if so as which kind of model.

@@ -57,8 +57,6 @@ pub struct Outcome<S> {
     pub model: Option<Kind>,
     /// How long the run took.
     pub elapsed: Duration,
-    /// Whether the solution is the only one, where that was asked and settled.
-    pub(crate) unique: Option<bool>,
     /// For a shard, the hashes of the model and of how its count was split.
     pub(crate) model_hash: Option<String>,
     pub(crate) split_hash: Option<String>,
@@ -79,9 +77,28 @@ impl<S> Outcome<S> {
             backend: None,
             model: None,
             elapsed: Duration::ZERO,
-            unique: None,
             model_hash: None,
             split_hash: None,
+        }
+    }
+
+    /// The same claims without the solutions.
+    #[cfg(feature = "cli")]
+    pub(crate) fn claims(self) -> Outcome<()> {
+        Outcome {
+            status: self.status,
+            solutions: Vec::new(),
+            objective: self.objective,
+            bound: self.bound,
+            count: self.count,
+            at_least: self.at_least,
+            reason: self.reason,
+            stopped: self.stopped,
+            backend: self.backend,
+            model: self.model,
+            elapsed: self.elapsed,
+            model_hash: self.model_hash,
+            split_hash: self.split_hash,
         }
     }
 }

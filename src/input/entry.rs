@@ -1,0 +1,84 @@
+//! The text of one puzzle, and the places in it.
+
+use super::{KnownFormat, json};
+use crate::error::{Error, ErrorKind};
+use crate::puzzle::Source;
+use crate::show::words::escaped;
+
+/// How an [`Entry`] is read.
+#[derive(Clone, Copy)]
+pub(crate) enum Reading {
+    /// As JSON, of this puzzle unless it names one.
+    Json(Option<&'static str>),
+    Text(KnownFormat),
+}
+
+/// The text of one puzzle.
+#[derive(Clone, Copy)]
+pub(crate) struct Entry<'a> {
+    pub file: &'a str,
+    pub text: &'a str,
+    pub first_line: usize,
+    pub is_whole_file: bool,
+    pub reading: Reading,
+}
+
+impl<'a> Entry<'a> {
+    pub fn source(&self) -> Source<'a> {
+        Source::new(self.text, self.first_line)
+    }
+
+    /// The file, and the line if there are other puzzles in it.
+    pub fn label(&self) -> String {
+        match self.is_whole_file {
+            true => self.file.into(),
+            false => format!("{}:{}", self.file, self.first_line),
+        }
+    }
+
+    /// Completes the place of an error about this puzzle: its file, and the line and column of
+    /// its JSON path.
+    pub fn locate(&self, mut error: Error) -> Error {
+        let is_input = error.kind() == ErrorKind::Input;
+        let place = error.place_mut();
+        if place.file.is_some() {
+            return error;
+        }
+        place.file = Some(self.file.into());
+        if let (Reading::Json(_), None, Some(path)) = (self.reading, place.line, &place.field)
+            && let Some(part) = json::find(self.text, path)
+        {
+            let found = self.source().error(part, "");
+            (place.line, place.column) = (found.place().line, found.place().column);
+        }
+        if !self.is_whole_file {
+            place.line.get_or_insert(self.first_line);
+        }
+        let index = place
+            .line
+            .and_then(|line| line.checked_sub(self.first_line));
+        let line = index.and_then(|index| self.text.lines().nth(index));
+        if let Some(line) = line.filter(|line| is_input && !line.trim().is_empty()) {
+            place.excerpt = Some(excerpt(line, place.column.unwrap_or(1)));
+        }
+        error
+    }
+}
+
+/// What is safe to show of `line`, before `column` and from it on.
+fn excerpt(line: &str, column: usize) -> [String; 2] {
+    const REACH: usize = 45;
+    let at = line.char_indices().nth(column.saturating_sub(1));
+    let (before, after) = line.split_at(at.map_or(line.len(), |(at, _)| at));
+    let shown = |text: &str| escaped(&text.replace('\t', " "));
+    [
+        match before.char_indices().nth_back(REACH) {
+            Some((cut, _)) => format!("…{}", shown(&before[cut..])),
+            None => shown(before),
+        },
+        match after.char_indices().nth(REACH) {
+            Some((cut, _)) => format!("{}…", shown(&after[..cut])),
+            None => shown(after),
+        },
+    ]
+}

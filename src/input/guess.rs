@@ -1,0 +1,150 @@
+//! Tells a file's format from its ending and its content.
+
+use itertools::Itertools;
+
+use crate::error::{Error, Result};
+use crate::puzzle::Puzzle;
+
+const JSON_NAMES: [&str; 2] = ["json", "jsonl"];
+
+/// What choosing needs to know of a puzzle's [`Format`](crate::Format).
+#[derive(Clone, Copy)]
+pub(crate) struct KnownFormat {
+    pub puzzle: &'static str,
+    pub name: &'static str,
+    pub fits: fn(&str) -> bool,
+    endings: &'static [&'static str],
+    pub(super) is_collection: fn(&str) -> bool,
+}
+
+impl KnownFormat {
+    pub fn all_of<P: Puzzle>() -> Vec<Self> {
+        let known = P::FORMATS.iter().map(|format| KnownFormat {
+            puzzle: P::NAME,
+            name: format.name,
+            fits: format.fits,
+            endings: format.endings,
+            is_collection: format.is_collection,
+        });
+        known.collect()
+    }
+
+    /// Whether it reads another program's JSON, which has no `puzzle` field.
+    pub fn is_json(&self) -> bool {
+        self.name == "json"
+    }
+}
+
+/// What `--format` takes.
+pub(crate) fn format_names(formats: &[KnownFormat]) -> impl Iterator<Item = &'static str> {
+    let own = formats.iter().map(|format| format.name);
+    JSON_NAMES.into_iter().chain(own).unique()
+}
+
+/// Refuses a `--format` that names none.
+pub(crate) fn check_format(name: &str, formats: &[KnownFormat]) -> Result<()> {
+    named(name, formats).map(drop)
+}
+
+pub(super) enum Choice {
+    Json,
+    JsonLines,
+    Text(KnownFormat),
+}
+
+/// The format that `--format` names.
+pub(super) fn named(name: &str, formats: &[KnownFormat]) -> Result<Choice> {
+    match (name, formats.iter().rfind(|format| format.name == name)) {
+        ("json", _) => Ok(Choice::Json),
+        ("jsonl", _) => Ok(Choice::JsonLines),
+        (_, Some(&format)) => Ok(Choice::Text(format)),
+        (_, None) => Err(Error::input(format!("there is no format `{name}`"))
+            .with_help(format!(
+                "the formats are {}",
+                format_names(formats).join(", ")
+            ))
+            .suggesting(name, format_names(formats))),
+    }
+}
+
+/// The format of the file called `file`. Where nothing decides between two, that is an error.
+pub(super) fn guessed(file: &str, text: &str, formats: &[KnownFormat]) -> Result<Choice> {
+    let file = file.to_ascii_lowercase();
+    let file = file.strip_suffix(".gz").unwrap_or(&file);
+    let ending = file.rsplit_once('.').map_or("", |(_, ending)| ending);
+    if matches!(ending, "jsonl" | "ndjson") {
+        return Ok(Choice::JsonLines);
+    }
+    let opened = text.trim_start().strip_prefix('{').map(str::trim_start);
+    if ending == "json" || opened.is_some_and(|rest| rest.starts_with('"')) {
+        return Ok(Choice::Json);
+    }
+    let own = formats.iter().filter(|format| !format.is_json());
+    let mut candidates: Vec<_> = own
+        .clone()
+        .filter(|f| f.endings.contains(&ending))
+        .collect();
+    match candidates[..] {
+        [&only] => return Ok(Choice::Text(only)),
+        [] if opened.is_some() => return Ok(Choice::Json),
+        [] => candidates.extend(own),
+        _ => {}
+    }
+    candidates.retain(|format| (format.fits)(text));
+    match candidates[..] {
+        [&only] => Ok(Choice::Text(only)),
+        [] => Err(
+            Error::input("the format cannot be told from the name or the content").with_help(
+                format!(
+                    "name it with --format: {}",
+                    format_names(formats).join(", ")
+                ),
+            ),
+        ),
+        _ => {
+            let mut flags = candidates.iter().map(|f| format!("--format {}", f.name));
+            Err(Error::input(format!(
+                "the format is ambiguous: {} would fit",
+                flags.join(" or ")
+            )))
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn guess(file: &str, text: &str) -> String {
+        let format = |name, endings, fits| KnownFormat {
+            puzzle: name,
+            name,
+            fits,
+            endings,
+            is_collection: |_| false,
+        };
+        let formats = [
+            format("ones", &["one"], |text| text.contains('1')),
+            format("twos", &["two"], |text| text.contains('2')),
+        ];
+        match guessed(file, text, &formats) {
+            Ok(Choice::Text(format)) => format.name.into(),
+            Ok(Choice::Json) => "json".into(),
+            Ok(Choice::JsonLines) => "jsonl".into(),
+            Err(error) => error.to_string(),
+        }
+    }
+
+    #[test]
+    fn the_ending_decides_before_the_content() {
+        assert_eq!(guess("A.ONE.gz", "2"), "ones");
+        assert_eq!(guess("a.txt", "2"), "twos");
+        assert_eq!(guess("a.one", "{ \"puzzle\""), "json");
+    }
+
+    #[test]
+    fn an_ambiguous_text_names_the_formats_that_fit() {
+        assert!(guess("a", "12").contains("--format ones or --format twos"));
+        assert!(guess("a", "3").contains("json, jsonl, ones, twos"));
+    }
+}

@@ -1,0 +1,200 @@
+//! The registered types of puzzle, and which of them reads an entry.
+
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use itertools::Itertools;
+use schemars::{Schema, SchemaGenerator};
+
+use super::erased::{AnyPuzzle, Erased};
+use super::{Engine, Wishes};
+use crate::control::Control;
+use crate::error::{Error, Result, nearest};
+use crate::input::json::Object;
+use crate::input::{self, Document, Entry, KnownFormat, Reading, Setting};
+use crate::puzzle::{Puzzle, Source};
+
+type Made = Result<Box<dyn AnyPuzzle>>;
+
+/// What a [`Puzzle`] type can do before there is a value of it.
+pub(crate) trait PuzzleType: Send + Sync {
+    fn name(&self) -> &'static str;
+
+    fn aliases(&self) -> &'static [&'static str];
+
+    /// Each example's name and model.
+    fn examples(&self) -> Vec<(&'static str, &'static str)>;
+
+    fn formats(&self) -> Vec<KnownFormat>;
+
+    fn schema(&self, generator: &mut SchemaGenerator) -> Schema;
+
+    fn read_object(&self, object: &Object<'_>, source: &Source<'_>, settings: &[Setting]) -> Made;
+
+    fn read_text(&self, format: &str, source: &mut Source<'_>, settings: &[Setting]) -> Made;
+
+    /// As [`Engine::generate`].
+    fn generate(&self, engine: &Engine, wishes: &Wishes<'_>, control: &Control) -> Made;
+}
+
+fn erased<P: Puzzle>(puzzle: P) -> Box<dyn AnyPuzzle> {
+    Box::new(Erased(puzzle))
+}
+
+impl<P: Puzzle> PuzzleType for PhantomData<P> {
+    fn name(&self) -> &'static str {
+        P::NAME
+    }
+
+    fn aliases(&self) -> &'static [&'static str] {
+        P::ALIASES
+    }
+
+    fn examples(&self) -> Vec<(&'static str, &'static str)> {
+        [&[(P::NAME, P::EXAMPLE)], P::OTHER_EXAMPLES].concat()
+    }
+
+    fn formats(&self) -> Vec<KnownFormat> {
+        KnownFormat::all_of::<P>()
+    }
+
+    fn schema(&self, generator: &mut SchemaGenerator) -> Schema {
+        P::json_schema(generator)
+    }
+
+    fn read_object(&self, object: &Object<'_>, source: &Source<'_>, settings: &[Setting]) -> Made {
+        input::from_object::<P>(object, source, settings).map(erased)
+    }
+
+    fn read_text(&self, format: &str, source: &mut Source<'_>, settings: &[Setting]) -> Made {
+        input::from_text::<P>(format, source, settings).map(erased)
+    }
+
+    fn generate(&self, engine: &Engine, wishes: &Wishes<'_>, control: &Control) -> Made {
+        engine.generate::<P>(wishes, None, control).map(erased)
+    }
+}
+
+/// The error for a name that is none of `known`.
+fn unknown(what: &str, name: &str, known: &[&str]) -> Error {
+    Error::input(format!("there is no {what} `{name}`"))
+        .with_help(format!("the {what}s are {}", known.join(", ")))
+        .suggesting(name, known.iter().copied())
+}
+
+impl Engine {
+    pub(super) fn register<P: Puzzle>(mut self) -> Self {
+        self.puzzles.retain(|old| old.name() != P::NAME);
+        self.puzzles.push(Arc::new(PhantomData::<P>));
+        self
+    }
+
+    pub(crate) fn puzzles(&self) -> impl Iterator<Item = &dyn PuzzleType> {
+        self.puzzles.iter().map(|puzzle| &**puzzle)
+    }
+
+    pub(crate) fn puzzle_named(&self, name: &str) -> Result<&dyn PuzzleType> {
+        let named = self.puzzles().find(|puzzle| puzzle.name() == name);
+        named
+            .or_else(|| {
+                self.puzzles()
+                    .find(|puzzle| puzzle.aliases().contains(&name))
+            })
+            .ok_or_else(|| {
+                unknown(
+                    "puzzle",
+                    name,
+                    &self.puzzles().map(|p| p.name()).collect_vec(),
+                )
+            })
+    }
+
+    pub(crate) fn formats(&self) -> Vec<KnownFormat> {
+        self.puzzles().flat_map(|puzzle| puzzle.formats()).collect()
+    }
+
+    pub(crate) fn example(&self, name: &str) -> Result<Document> {
+        let name = self.puzzle_named(name).map_or(name, |puzzle| puzzle.name());
+        let mut known = Vec::new();
+        for puzzle in self.puzzles() {
+            for (example, model) in puzzle.examples() {
+                if example == name {
+                    return Ok(Document::example(name, puzzle.name(), model));
+                }
+                known.push(example);
+            }
+        }
+        Err(unknown("example", name, &known))
+    }
+
+    /// The valid puzzle in `entry`, and warnings about it.
+    pub(crate) fn read(
+        &self,
+        entry: &Entry<'_>,
+        settings: &[Setting],
+    ) -> Result<(Box<dyn AnyPuzzle>, Vec<String>)> {
+        let mut source = entry.source();
+        let puzzle = match entry.reading {
+            Reading::Text(format) => self.read_text(format, &mut source, settings),
+            Reading::Json(implied) => self.read_json(implied, &mut source, settings),
+        };
+        let puzzle = puzzle.map_err(|error| entry.locate(error))?;
+        let placed = source
+            .warnings
+            .iter()
+            .map(|text| format!("{}: {text}", entry.file));
+        let general = puzzle
+            .warnings()
+            .into_iter()
+            .map(|text| format!("{}: {text}", entry.label()));
+        Ok((puzzle, placed.chain(general).collect()))
+    }
+
+    fn read_text(
+        &self,
+        format: KnownFormat,
+        source: &mut Source<'_>,
+        settings: &[Setting],
+    ) -> Made {
+        self.puzzle_named(format.puzzle)?
+            .read_text(format.name, source, settings)
+    }
+
+    fn read_json(
+        &self,
+        implied: Option<&str>,
+        source: &mut Source<'_>,
+        settings: &[Setting],
+    ) -> Made {
+        let object = Object::parse(source)?;
+        let set = settings.iter().rfind(|(key, _)| key == "puzzle");
+        let puzzle = match (set, object.get("puzzle"), implied) {
+            (Some((_, name)), ..) => self.puzzle_named(name).map_err(|e| e.in_field("-D puzzle")),
+            (None, Some(name), _) => input::deserialize::<String>(name, Vec::new)
+                .and_then(|name| self.puzzle_named(&name))
+                .map_err(|error| error.in_field("puzzle")),
+            (None, None, Some(name)) => self.puzzle_named(name),
+            (None, None, None) => {
+                let mut formats = self.formats().into_iter();
+                return match formats.find(|f| f.is_json() && (f.fits)(source.text())) {
+                    Some(format) => self.read_text(format, source, settings),
+                    None => Err(self.unnamed(&object)),
+                };
+            }
+        };
+        puzzle?.read_object(&object, source, settings)
+    }
+
+    fn unnamed(&self, object: &Object<'_>) -> Error {
+        let error = Error::input("missing field `puzzle`");
+        match nearest("puzzle", object.0.iter().map(|member| &*member.name)) {
+            Some(near) => error
+                .in_field(near)
+                .with_help(format!("did you mean `puzzle` for `{near}`?")),
+            None => error.with_help(format!(
+                "the puzzles are {}",
+                self.puzzles().map(|p| p.name()).join(", ")
+            )),
+        }
+    }
+}
