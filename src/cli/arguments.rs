@@ -6,6 +6,7 @@ use std::time::Duration;
 use clap::{Args, ValueHint};
 
 use super::Context;
+use crate::backend::Sat;
 use crate::control::Options;
 use crate::error::Result;
 use crate::input::Setting;
@@ -33,6 +34,9 @@ pub(super) struct Limits {
     /// Use this backend [default: the best for the model]
     #[arg(long, value_name = "NAME")]
     pub backend: Option<String>,
+    /// Add the backend `external`: a SAT solver that takes a DIMACS file and prints s and v lines
+    #[arg(long, value_name = "PROGRAM", value_hint = ValueHint::CommandName)]
+    pub solver: Option<PathBuf>,
     /// Stop each puzzle after this long, reading and encoding included
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     pub time_limit: Option<Duration>,
@@ -48,10 +52,22 @@ pub(super) struct Limits {
 }
 
 impl Context<'_> {
+    pub fn add_solver(&mut self, program: Option<&PathBuf>) {
+        if let Some(program) = program {
+            self.engine = self.engine.clone().backend(Sat::external(program.clone()));
+        }
+    }
+
     /// The options of each run, which Ctrl-C stops.
     pub fn options(&mut self, limits: &Limits) -> Result<Options> {
+        self.add_solver(limits.solver.as_ref());
         if let Some(name) = &limits.backend {
-            self.engine.backend_named(name)?;
+            self.engine
+                .backend_named(name)
+                .map_err(|error| match name == "external" {
+                    true => error.with_help("--solver PROGRAM adds it"),
+                    false => error,
+                })?;
         }
         Ok(Options {
             backend: limits.backend.clone(),

@@ -248,9 +248,6 @@ impl Batch<'_> {
             if !warnings.is_empty() {
                 page.release();
             }
-            if page.among_others.is_some() && !page.is_json() {
-                page.line(format!("# {}", messages::line(&entry.label())));
-            }
             panics::caught(|| (self.work)(&*puzzle, control, &mut page))
         });
         self.tally

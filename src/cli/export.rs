@@ -5,9 +5,10 @@ use std::sync::Arc;
 use clap::{Args, ValueEnum};
 
 use super::arguments::{Limits, Sources};
-use super::{Context, Exit, layout};
+use super::{Context, Exit, layout, messages, monitor};
 use crate::control::Control;
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::model::{Kind, Model, Objective};
 
 /// Print the puzzle as a model file, or its encoding for another solver
 #[derive(Args)]
@@ -30,16 +31,39 @@ pub(super) struct Export {
 enum Target {
     /// A model file
     Json,
+    /// Clauses, in the DIMACS format
+    Cnf,
 }
 
 impl Export {
     pub fn run(self, mut context: Context<'_>) -> Result<Exit> {
         let options = context.options(&self.limits)?;
+        let (engine, console) = (&context.engine, &**context.console);
+        let kind = match self.to {
+            Target::Json => {
+                return context.each(&self.sources, &options, &|puzzle, _, page| {
+                    page.out.extend(layout::model_file(puzzle, page.is_json())?);
+                    Ok(Exit::Done)
+                });
+            }
+            Target::Cnf => Kind::Cnf,
+        };
         let control = Arc::new(Control::new(&options));
         let puzzle = context.only(&self.sources, &control)?;
-        context
-            .console
-            .print(&layout::model_file(&*puzzle, context.console.is_json)?);
+        let model = console.showing(monitor::figures(&control), || {
+            puzzle.export(engine, kind, &control)
+        })?;
+        // Where every solution is listed, the objective is only their order.
+        if model.objective() != Objective::Any && !puzzle.lists_all() {
+            let text =
+                "the objective is not carried over: a solution of this file need not be the best";
+            console.note(&messages::warning(text));
+        }
+        let written = match &model {
+            Model::Cnf(cnf) => cnf.write_dimacs(&mut &*console),
+            _ => return Err(Error::internal("a model of another kind was exported")),
+        };
+        written.map_err(|cause| Error::input(format!("the model cannot be written: {cause}")))?;
         Ok(Exit::Done)
     }
 }

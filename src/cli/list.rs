@@ -1,6 +1,8 @@
 //! `engine list`.
 
-use clap::Args;
+use std::path::PathBuf;
+
+use clap::{Args, ValueHint};
 use comfy_table::{Table, presets};
 use itertools::Itertools;
 use serde::Serialize;
@@ -18,7 +20,11 @@ use crate::solve::registry::PuzzleType;
 Examples:
   engine list
   engine list --json")]
-pub(super) struct List {}
+pub(super) struct List {
+    /// Add the backend `external`, which runs this SAT solver
+    #[arg(long, value_name = "PROGRAM", value_hint = ValueHint::CommandName)]
+    solver: Option<PathBuf>,
+}
 
 #[derive(Serialize)]
 struct Listing<'a> {
@@ -41,7 +47,8 @@ struct BackendRow<'a> {
 }
 
 impl List {
-    pub fn run(self, context: Context<'_>) -> Result<Exit> {
+    pub fn run(self, mut context: Context<'_>) -> Result<Exit> {
+        context.add_solver(self.solver.as_ref());
         let engine = &context.engine;
         let control =
             Control::new(&Options::default().interrupt(context.console.interrupt.clone()));

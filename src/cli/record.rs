@@ -76,6 +76,9 @@ impl<'a, 'p> Record<'a, 'p> {
         if self.page.is_json() {
             self.page.field("puzzle", self.puzzle.name())?;
             self.page.optional("backend", backend)?;
+        } else if let Some(entry) = self.page.among_others {
+            self.page
+                .line(format!("# {}", messages::line(&entry.label())));
         }
         Ok(())
     }
@@ -103,6 +106,10 @@ impl<'a, 'p> Record<'a, 'p> {
             self.page.line(count.to_string());
         } else if let Some(count) = &outcome.at_least {
             self.page.line(format!("at least {count}"));
+        } else if self.found == 0
+            && let Some(text) = self.puzzle.render_none(outcome.stopped.is_none())
+        {
+            self.page.text(&text);
         } else if self.found == 0 {
             let reason = outcome.reason.as_ref().map(|reason| format!(": {reason}"));
             self.page

@@ -25,6 +25,8 @@ pub(crate) trait AnyPuzzle: Send + Sync {
 
     fn warnings(&self) -> Vec<String>;
 
+    fn render_none(&self, is_proved: bool) -> Option<Text>;
+
     /// Its model file, on one line.
     fn to_json(&self) -> Result<Vec<u8>>;
 
@@ -80,6 +82,10 @@ impl<P: Puzzle> AnyPuzzle for Erased<P> {
 
     fn warnings(&self) -> Vec<String> {
         self.0.warnings()
+    }
+
+    fn render_none(&self, is_proved: bool) -> Option<Text> {
+        self.0.render_none(is_proved)
     }
 
     fn to_json(&self) -> Result<Vec<u8>> {
