@@ -24,6 +24,8 @@ mod input;
 
 mod solve;
 
+pub mod testing;
+
 #[cfg(feature = "cli")]
 pub mod cli;
 

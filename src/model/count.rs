@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::AddAssign;
 
 use num_bigint::BigUint;
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 /// A number of solutions, exact at any size. It prints and serialises as a decimal string.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -42,5 +42,17 @@ impl fmt::Display for Count {
 impl Serialize for Count {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(self)
+    }
+}
+
+impl<'de> Deserialize<'de> for Count {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        // Reading is quadratic in the digits, and no count that is printed has this many.
+        const MOST_DIGITS: usize = 1_000_000;
+        let text = String::deserialize(deserializer)?;
+        let is_plain = text.len() <= MOST_DIGITS && text.bytes().all(|b| b.is_ascii_digit());
+        let count = is_plain.then(|| text.parse().ok()).flatten();
+        let wrong = || de::Error::custom("a count is a string of up to a million digits");
+        count.map(Count).ok_or_else(wrong)
     }
 }

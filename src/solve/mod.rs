@@ -1,5 +1,6 @@
 //! The engine: what is registered, and the way from a puzzle to a checked result.
 
+mod claims;
 #[cfg(feature = "cli")]
 pub(crate) mod erased;
 mod fingerprint;
@@ -20,6 +21,7 @@ use crate::error::{Error, Result};
 use crate::model::{Kind, Model, Query};
 use crate::puzzle::Puzzle;
 use crate::reduce::Reduction;
+pub(crate) use claims::Claims;
 pub(crate) use generate::Wishes;
 pub use outcome::{Outcome, Status};
 

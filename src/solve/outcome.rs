@@ -57,6 +57,8 @@ pub struct Outcome<S> {
     pub model: Option<Kind>,
     /// How long the run took.
     pub elapsed: Duration,
+    /// Whether the model ranks its solutions, so that every backend must give the same one first.
+    pub(crate) is_ordered: bool,
     /// For a shard, the hashes of the model and of how its count was split.
     pub(crate) model_hash: Option<String>,
     pub(crate) split_hash: Option<String>,
@@ -77,6 +79,7 @@ impl<S> Outcome<S> {
             backend: None,
             model: None,
             elapsed: Duration::ZERO,
+            is_ordered: false,
             model_hash: None,
             split_hash: None,
         }
@@ -97,6 +100,7 @@ impl<S> Outcome<S> {
             backend: self.backend,
             model: self.model,
             elapsed: self.elapsed,
+            is_ordered: self.is_ordered,
             model_hash: self.model_hash,
             split_hash: self.split_hash,
         }

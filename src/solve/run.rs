@@ -133,6 +133,7 @@ impl<'a, P: Puzzle> Run<'a, P> {
         let model = route.model(&encoding.model);
         self.outcome.backend = Some(route.backend.name().into());
         self.outcome.model = Some(model.kind());
+        self.outcome.is_ordered = model.objective() == Objective::FirstInOrder;
         if query.shard().is_some() {
             self.outcome.model_hash = Some(fingerprint(self.puzzle, model)?);
         }

@@ -1,0 +1,161 @@
+//! Tests a puzzle, or a backend, in one line.
+//!
+//! [`verify`] solves, counts and lists a puzzle on every backend that takes it, and panics if
+//! - a solution fails the puzzle's own check: the encoder allows too much;
+//! - a solution is listed twice: the encoder tells apart what the puzzle does not;
+//! - two runs disagree on status, objective, count or, where there is an order, first solution;
+//! - the puzzle or a solution cannot be written as JSON and read back.
+//!
+//! Every backend sees the same model, so none can notice an encoder that allows too *little*.
+//! To rule that out, compare [`Agreed::count`] or [`Agreed::objective`] with a known figure.
+
+use std::collections::HashSet;
+use std::ops::ControlFlow;
+use std::time::Duration;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use crate::control::Options;
+use crate::error::{Error, ErrorKind, Result};
+use crate::puzzle::Puzzle;
+use crate::solve::{Claims, Engine, Status};
+
+const TIME_LIMIT: Duration = Duration::from_secs(10);
+const MOST_LISTED: usize = 10_000;
+
+/// What the backends agree on.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Agreed {
+    /// `Optimal`, `Solved` or `Unsolvable`.
+    pub status: Status,
+    /// The cost of the best solution, where the puzzle minimises something.
+    pub objective: Option<u64>,
+    /// The number of solutions, if a count finished and the number fits.
+    pub count: Option<u128>,
+    /// The backends that solved the puzzle, or proved it unsolvable, within the limits.
+    pub backends: Vec<String>,
+}
+
+/// Tests `puzzle` on the standard backends. Keep it small: each run gets 10 s, and a listing is
+/// followed for 10,000 solutions.
+///
+/// # Panics
+///
+/// On any fault that the [module](self) names, and if no backend finishes.
+#[track_caller]
+pub fn verify<P: Puzzle>(puzzle: &P) -> Agreed {
+    let options = Options::default().time_limit(TIME_LIMIT);
+    verify_with(&Engine::standard(), &options, puzzle)
+}
+
+/// Like [`verify`], for [`Puzzle::EXAMPLE`].
+///
+/// # Panics
+///
+/// Also if the example cannot be read, or has no solution.
+#[track_caller]
+pub fn verify_example<P: Puzzle>() -> Agreed {
+    let puzzle: P = match example() {
+        Ok(puzzle) => puzzle,
+        Err(cause) => panic!("the example of {} cannot be read: {cause}", P::NAME),
+    };
+    let agreed = verify(&puzzle);
+    let is_solvable = agreed.status != Status::Unsolvable;
+    assert!(is_solvable, "the example of {} is unsolvable", P::NAME);
+    agreed
+}
+
+/// Like [`verify`], on the backends of `engine` and with the limits of `options` for each run.
+#[track_caller]
+pub fn verify_with<P: Puzzle>(engine: &Engine, options: &Options, puzzle: &P) -> Agreed {
+    match agreed(engine, options, puzzle) {
+        Ok(agreed) => agreed,
+        Err(error) => panic!("{}: {error}", P::NAME),
+    }
+}
+
+fn example<P: Puzzle>() -> serde_json::Result<P> {
+    let mut fields: serde_json::Map<_, _> = serde_json::from_str(P::EXAMPLE)?;
+    fields.retain(|name, _| !["puzzle", "comment", "$schema"].contains(&name.as_str()));
+    serde_json::from_value(fields.into())
+}
+
+fn agreed<P: Puzzle>(engine: &Engine, options: &Options, puzzle: &P) -> Result<Agreed> {
+    as_json(puzzle)?;
+    let (mut runs, mut finished) = (Vec::new(), Vec::new());
+    for name in engine.backends().map(|backend| backend.name()) {
+        let options = &options.clone().backend(name);
+        for (doing, claims) in [
+            ("solving", solved(engine, options, puzzle)),
+            (
+                "counting",
+                engine.count(puzzle, options).map(|o| Claims::of(&o, None)),
+            ),
+            ("listing", listed(engine, options, puzzle)),
+        ] {
+            let claims = match claims {
+                Err(error) if error.kind() == ErrorKind::Unsupported => continue,
+                claims => claims?,
+            };
+            if doing == "solving" && claims.is_finished() {
+                finished.push((name.to_string(), claims.clone()));
+            }
+            runs.push((format!("{doing} on {name}"), claims));
+        }
+    }
+    if let Some(disagreement) = Claims::disagreement(&runs) {
+        return Err(Error::internal(disagreement));
+    }
+    let Some((_, best)) = finished.first() else {
+        return Err(Error::internal("no backend finished: try a smaller puzzle"));
+    };
+    Ok(Agreed {
+        status: best.status,
+        objective: best.objective,
+        count: runs
+            .iter()
+            .find_map(|(_, run)| run.count.as_ref()?.to_u128()),
+        backends: finished.into_iter().map(|(name, _)| name).collect(),
+    })
+}
+
+fn solved<P: Puzzle>(engine: &Engine, options: &Options, puzzle: &P) -> Result<Claims> {
+    let outcome = engine.solve(puzzle, options)?;
+    let solution = outcome.solutions.first().map(as_json).transpose()?;
+    Ok(Claims::of(&outcome, solution))
+}
+
+fn listed<P: Puzzle>(engine: &Engine, options: &Options, puzzle: &P) -> Result<Claims> {
+    let mut solutions = Vec::new();
+    let outcome = engine.each(puzzle, options, |solution| {
+        solutions.push(solution);
+        match solutions.len() {
+            MOST_LISTED => ControlFlow::Break(()),
+            _ => ControlFlow::Continue(()),
+        }
+    })?;
+    let solutions: Vec<Value> = solutions.iter().map(as_json).collect::<Result<_>>()?;
+    let mut seen = HashSet::new();
+    if let Some(repeat) = solutions.iter().find(|&solution| !seen.insert(solution)) {
+        let backend = outcome.backend.unwrap_or_default();
+        return Err(Error::internal(format!(
+            "{backend} lists {repeat} twice, so a count would be too high"
+        )));
+    }
+    let mut claims = Claims::of(&outcome, solutions.first().cloned());
+    if solutions.len() == MOST_LISTED {
+        claims.status = Status::Feasible;
+    }
+    Ok(claims.listing(solutions.len() as u64))
+}
+
+/// `value` as JSON that can be read back, as files and `engine check` need.
+fn as_json<T: Serialize + DeserializeOwned>(value: &T) -> Result<Value> {
+    let fault = |cause| Error::internal(format!("the way to JSON and back fails: {cause}"));
+    let json = serde_json::to_value(value).map_err(fault)?;
+    T::deserialize(&json).map_err(fault)?;
+    Ok(json)
+}
