@@ -58,16 +58,19 @@ impl Context<'_> {
         }
     }
 
+    /// Refuses a name that no backend has.
+    pub fn check_backend(&self, name: &str) -> Result<()> {
+        match self.engine.backend_named(name) {
+            Err(error) if name == "external" => Err(error.with_help("--solver PROGRAM adds it")),
+            found => found.map(drop),
+        }
+    }
+
     /// The options of each run, which Ctrl-C stops.
     pub fn options(&mut self, limits: &Limits) -> Result<Options> {
         self.add_solver(limits.solver.as_ref());
         if let Some(name) = &limits.backend {
-            self.engine
-                .backend_named(name)
-                .map_err(|error| match name == "external" {
-                    true => error.with_help("--solver PROGRAM adds it"),
-                    false => error,
-                })?;
+            self.check_backend(name)?;
         }
         Ok(Options {
             backend: limits.backend.clone(),

@@ -3,11 +3,10 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueHint};
-use comfy_table::{Table, presets};
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::{Context, Exit};
+use super::{Context, Exit, table};
 use crate::control::{Control, Options};
 use crate::error::{ErrorKind, Result};
 use crate::model::Query;
@@ -75,8 +74,8 @@ impl List {
             .backends
             .iter()
             .map(|row| vec![row.name.into(), row.models.join(", ")]);
-        let puzzles = table(&["Puzzle", "Backends", "Formats", "Examples"], puzzles);
-        let backends = table(&["Backend", "Models"], backends);
+        let puzzles = table::aligned(&["Puzzle", "Backends", "Formats", "Examples"], puzzles);
+        let backends = table::aligned(&["Backend", "Models"], backends);
         context
             .console
             .print(format!("{puzzles}\n\n{backends}\n").as_bytes());
@@ -115,16 +114,4 @@ fn row<'a>(engine: &'a Engine, kind: &dyn PuzzleType, control: &Control) -> Resu
         formats: ["json"].into_iter().chain(own).unique().collect(),
         examples,
     })
-}
-
-fn table(heading: &[&str], rows: impl Iterator<Item = Vec<String>>) -> String {
-    let mut table = Table::new();
-    table
-        .load_style(presets::NOTHING)
-        .set_header(heading)
-        .add_rows(rows);
-    table.column_iter_mut().for_each(|column| {
-        column.set_padding((0, 2));
-    });
-    table.trim_fmt()
 }

@@ -1,12 +1,14 @@
 //! The command line: one file a command.
 
 mod check;
+mod compare;
 mod completions;
 mod count;
 mod export;
 mod generate;
 mod hint;
 mod list;
+mod merge;
 mod schema;
 mod solve;
 
@@ -25,6 +27,7 @@ mod paint;
 mod panics;
 mod record;
 mod svg;
+mod table;
 
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -62,10 +65,12 @@ struct Arguments {
 enum Command {
     Solve(solve::Solve),
     Count(count::Count),
+    Compare(compare::Compare),
     Check(check::Check),
     Hint(hint::Hint),
     Generate(generate::Generate),
     Export(export::Export),
+    Merge(merge::Merge),
     List(list::List),
     Schema(schema::Schema),
     Completions(completions::Completions),
@@ -76,10 +81,12 @@ impl Command {
         match self {
             Command::Solve(command) => command.run(context),
             Command::Count(command) => command.run(context),
+            Command::Compare(command) => command.run(context),
             Command::Check(command) => command.run(context),
             Command::Hint(command) => command.run(context),
             Command::Generate(command) => command.run(context),
             Command::Export(command) => command.run(context),
+            Command::Merge(command) => command.run(context),
             Command::List(command) => command.run(context),
             Command::Schema(command) => command.run(context),
             Command::Completions(command) => command.run(context),

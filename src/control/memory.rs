@@ -9,6 +9,16 @@ pub(super) fn resident() -> u64 {
     memory_stats::memory_stats().map_or(0, |stats| stats.physical_mem as u64)
 }
 
+/// The most resident memory that this process has had or, where the system does not tell, what it
+/// has now. `getrusage` will not do, as a child inherits its parent's figure.
+#[cfg(feature = "cli")]
+pub(crate) fn peak_memory() -> u64 {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:"));
+    let kibibytes = peak.and_then(|text| text.split_whitespace().next()?.parse::<u64>().ok());
+    kibibytes.map_or_else(resident, |kibibytes| kibibytes << 10)
+}
+
 /// Half of what the machine, its container and the process's own limits allow.
 pub(super) fn default_limit() -> u64 {
     static LIMIT: OnceLock<u64> = OnceLock::new();

@@ -15,6 +15,8 @@ use rand::SeedableRng;
 use crate::error::Stop;
 #[cfg(feature = "cli")]
 pub(crate) use child::Child;
+#[cfg(feature = "cli")]
+pub(crate) use memory::peak_memory;
 pub use options::Options;
 pub(crate) use progress::Progress;
 
@@ -122,11 +124,12 @@ impl Control {
 
     /// The bytes left under the memory limit.
     pub(crate) fn spare_memory(&self) -> u64 {
-        let limit = self
-            .options
-            .memory_limit
-            .unwrap_or_else(memory::default_limit);
-        limit.saturating_sub(memory::resident())
+        self.memory_limit().saturating_sub(memory::resident())
+    }
+
+    pub(crate) fn memory_limit(&self) -> u64 {
+        let chosen = self.options.memory_limit;
+        chosen.unwrap_or_else(memory::default_limit)
     }
 
     /// A counter for hot loops, which checks the limits only now and then.

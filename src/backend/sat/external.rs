@@ -105,7 +105,8 @@ impl External<'_> {
             None => {
                 // Ctrl-C reaches the program too, and may end it before this process has noticed.
                 std::thread::sleep(Duration::from_millis(50));
-                let error = self.fault(format!("printed no `s` line, and ended with {status}"));
+                let name = self.name();
+                let error = Error::input(format!("{name} ended with {status} and no `s` line"));
                 Err(match first_line(&mut complaints) {
                     Some(line) => error.with_help(format!("it said: {}", escaped(&line))),
                     None => error,

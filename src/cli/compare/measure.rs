@@ -1,0 +1,116 @@
+//! One run of a comparison, as the child process does it.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::cli::arguments::Sources;
+use crate::cli::{Context, Exit};
+use crate::control::{Control, Options, peak_memory};
+use crate::error::{ErrorKind, Result, Stop};
+use crate::model::Query;
+use crate::solve::erased::AnyPuzzle;
+use crate::solve::{Claims, Engine, Outcome};
+
+/// What the child tells its parent, on its last line.
+#[derive(Serialize, Deserialize)]
+pub(super) enum Ending {
+    Ran(Box<Run>),
+    Unsupported(String),
+    /// An answer failed a check.
+    Wrong(String),
+    /// A crash, or anything else that gave no answer.
+    Failed(String),
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Run {
+    pub claims: Claims,
+    pub model: Option<String>,
+    pub stopped: Option<Stop>,
+    /// Encoding, reducing, solving and checking; not starting the process or reading the puzzle.
+    pub seconds: f64,
+    pub peak_bytes: u64,
+}
+
+impl Ending {
+    /// A run that was stopped before it could say anything.
+    pub fn cut(stop: Stop, seconds: f64) -> Self {
+        Ending::Ran(Box::new(Run {
+            claims: Claims::of(&Outcome::<()>::unknown(), None),
+            model: None,
+            stopped: Some(stop),
+            seconds,
+            peak_bytes: 0,
+        }))
+    }
+
+    pub fn run(&self) -> Option<&Run> {
+        match self {
+            Ending::Ran(run) => Some(run),
+            _ => None,
+        }
+    }
+}
+
+pub(super) fn run(
+    context: &Context<'_>,
+    sources: &Sources,
+    options: &Options,
+    is_count: bool,
+) -> Result<Exit> {
+    let control = Arc::new(Control::new(options));
+    let puzzle = context.only(sources, &control)?;
+    let query = match (is_count, puzzle.lists_all()) {
+        (true, _) => Query::Count,
+        (false, true) => Query::All,
+        (false, false) => Query::Best,
+    };
+    let ending = match measure(&context.engine, &*puzzle, query, &control) {
+        Ok(run) => Ending::Ran(Box::new(run)),
+        Err(error) => match error.kind() {
+            ErrorKind::Unsupported => Ending::Unsupported(error.to_string()),
+            ErrorKind::Internal => Ending::Wrong(error.to_string()),
+            _ => Ending::Failed(error.to_string()),
+        },
+    };
+    // An outside backend may have printed a part of a line.
+    context.console.print(b"\n");
+    context.console.print_json(&ending)?;
+    Ok(Exit::Done)
+}
+
+fn measure(
+    engine: &Engine,
+    puzzle: &dyn AnyPuzzle,
+    query: Query,
+    control: &Control,
+) -> Result<Run> {
+    const MOST_KEPT_BYTES: usize = 1 << 20;
+    let (began, mut listed, mut first) = (control.elapsed(), 0, Vec::new());
+    let mut writing = std::time::Duration::ZERO;
+    let outcome = puzzle.run(engine, query, control, &mut |_, solution| {
+        listed += 1;
+        if listed == 1 {
+            let before = control.elapsed();
+            if solution.write_json(&mut first).is_err() || first.len() > MOST_KEPT_BYTES {
+                first = Vec::new();
+            }
+            writing = control.elapsed() - before;
+        }
+        ControlFlow::Continue(())
+    })?;
+    let peak_bytes = peak_memory();
+    let claims = Claims::of(&outcome, serde_json::from_slice(&first).ok());
+    Ok(Run {
+        claims: match query {
+            Query::All => claims.listing(listed),
+            _ => claims,
+        },
+        model: outcome.model.map(|kind| kind.to_string()),
+        stopped: outcome.stopped,
+        seconds: (outcome.elapsed - began - writing).as_secs_f64(),
+        peak_bytes,
+    })
+}
