@@ -6,6 +6,7 @@ mod kernel;
 mod parts;
 
 // Exact covers.
+pub(crate) mod bitset;
 
 // Linear systems.
 

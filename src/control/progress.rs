@@ -22,6 +22,11 @@ impl Progress {
             .fetch_add((share * Self::WHOLE as f64) as u64, Relaxed);
     }
 
+    pub fn set_share(&self, share: f64) {
+        self.share
+            .store((share * Self::WHOLE as f64) as u64, Relaxed);
+    }
+
     pub fn add_solutions(&self, found: u64) {
         self.solutions.fetch_add(found, Relaxed);
     }

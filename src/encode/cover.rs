@@ -130,6 +130,12 @@ where
         Ok(())
     }
 
+    /// Says that the model has no symmetry but those stated, so that it can be counted up to
+    /// symmetry even if there is none.
+    pub(crate) fn no_symmetry(&mut self) {
+        self.model.symmetries.get_or_insert_default();
+    }
+
     /// Suggests another order in which to sweep over the items, such as by columns where they
     /// were declared by rows. It affects only speed.
     pub fn sweep(&mut self, items: impl IntoIterator<Item = K>) -> Result<()> {

@@ -6,6 +6,12 @@ mod format;
 mod game;
 
 // Exact covers.
+mod drawing;
+pub(crate) mod exact_cover;
+pub(crate) mod fillit;
+pub(crate) mod packing;
+pub(crate) mod queens;
+pub(crate) mod sudoku;
 
 // Linear systems.
 pub(crate) mod gf2;

@@ -7,7 +7,11 @@ impl Engine {
     pub fn standard() -> Self {
         Engine::empty()
             // Puzzles over exact covers.
-            //
+            .puzzle::<crate::puzzle::fillit::Fillit>()
+            .puzzle::<crate::puzzle::packing::Packing>()
+            .puzzle::<crate::puzzle::sudoku::Sudoku>()
+            .puzzle::<crate::puzzle::queens::Queens>()
+            .puzzle::<crate::puzzle::exact_cover::ExactCover>()
             // Puzzles over linear systems and graphs.
             .puzzle::<crate::puzzle::toggle::Toggle>()
             .puzzle::<crate::puzzle::gf2::Gf2>()
@@ -20,7 +24,7 @@ impl Engine {
             .puzzle::<crate::puzzle::sat::Sat>()
             //
             // By default a model goes to the first backend here that can take it.
-            // (bitset)
+            .backend(crate::backend::bitset::Bitset)
             //
             // (gauss, warnsdorff)
             //

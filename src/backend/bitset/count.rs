@@ -1,0 +1,118 @@
+//! Counts solutions by the method that suits the model's shape.
+
+use rand::{RngExt, SeedableRng};
+
+use super::frontier::Frontier;
+use super::sparse::{Next, Sparse};
+use super::tree::{self, CoverTree, SPLITTING_RULE};
+use super::walk::{Walk, finished};
+use super::{Method, invariants};
+use crate::backend::{Findings, parts};
+use crate::control::{Control, Random};
+use crate::error::Stop;
+use crate::model::{Count, ExactCover, Shard, Witness};
+
+/// Adds the solutions of `cover` to `total`; when stopped, those found until then. Returns the
+/// witness if there is a short proof that there is none.
+pub(super) fn count(
+    cover: &ExactCover,
+    method: Method,
+    control: &Control,
+    total: &mut Count,
+) -> Result<Option<Witness>, Stop> {
+    control.progress().set_share(0.0);
+    let mut walk = Walk::new(control, method.glance_nodes(cover), None);
+    let ending = finished(tree::explore(cover, method, &mut walk));
+    if ending != Ok(false) {
+        *total += walk.solutions.into();
+        return ending.map(|_| None);
+    }
+    if walk.solutions == 0
+        && let Some(witness) = invariants::refutation(cover, control)?
+    {
+        return Ok(Some(witness));
+    }
+    match by_sweeping(cover, method, control).inspect_err(|_| *total += walk.solutions.into())? {
+        Some(count) => *total += count,
+        None => parts::count(
+            || CoverTree::new(cover, method, control),
+            vec![Vec::new()],
+            control,
+            total,
+        )?,
+    }
+    Ok(None)
+}
+
+/// Counts one shard. It always searches: a sweep cannot be split, and needs no cluster.
+pub(super) fn count_shard(
+    cover: &ExactCover,
+    shard: Shard,
+    method: Method,
+    control: &Control,
+    findings: &mut Findings<'_>,
+) -> Result<(), Stop> {
+    let new_tree = || CoverTree::new(cover, method, control);
+    let own = parts::of_shard(
+        &mut new_tree()?,
+        Vec::new(),
+        (shard, SPLITTING_RULE),
+        control,
+        findings,
+    )?;
+    if invariants::refutation(cover, control)?.is_some() {
+        return Ok(());
+    }
+    parts::count(new_tree, own, control, &mut findings.count)
+}
+
+/// The count by a sweep, unless the model is too wide for that to beat the search.
+fn by_sweeping(
+    cover: &ExactCover,
+    method: Method,
+    control: &Control,
+) -> Result<Option<Count>, Stop> {
+    // A node of the search takes about as long as this many steps of the sweep.
+    const STEPS_A_NODE: f64 = 8.0;
+    let Some(frontier) = Frontier::new(cover, control).filter(|_| method.sweep_steps > 0) else {
+        return Ok(None);
+    };
+    let mut nodes = None;
+    let count = frontier.count(control, &mut |steps| {
+        if steps > method.sweep_steps && nodes.is_none() {
+            nodes = Some(estimate_nodes(cover, control)?);
+        }
+        if std::env::var("DBG").is_ok() {
+            eprintln!("{steps} {nodes:?} {:?}", control.elapsed());
+            return Ok(true);
+        }
+        Ok(nodes
+            .is_none_or(|nodes| steps as f64 <= STEPS_A_NODE * nodes / control.threads() as f64))
+    });
+    control.progress().set_share(0.0);
+    count
+}
+
+/// Knuth's estimate of the size of the search tree, from random paths down it.
+fn estimate_nodes(cover: &ExactCover, control: &Control) -> Result<f64, Stop> {
+    const PATHS: u32 = 48;
+    let mut sparse = Sparse::new(cover, tree::heaviest(cover), control)?;
+    let (mut random, mut ticker) = (Random::seed_from_u64(0), control.ticker());
+    let mut sum = 0.0;
+    for _ in 0..PATHS {
+        let mut is_alive = sparse.decide(&[]);
+        let mut level = 1.0;
+        while is_alive && let Next::Branch(item, branches) = sparse.next() {
+            ticker.tick_by(16)?;
+            let branches = branches.unwrap_or(1);
+            level *= f64::from(branches);
+            sum += level;
+            is_alive = sparse.take(sparse.nth_option(item, random.random_range(0..branches)));
+        }
+        // No search would ever end, so there is no need to know more.
+        if sum > 1e20 {
+            break;
+        }
+    }
+    Ok(sum / f64::from(PATHS))
+}

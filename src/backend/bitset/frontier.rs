@@ -1,0 +1,290 @@
+//! Counts by sweeping over the items in order, for models whose options stay near each other.
+//!
+//! Always covering the first open item makes many partial solutions meet in the same state: the
+//! few items just ahead that are already covered, and the use of the items that options from all
+//! over share, such as pieces. Each state is then extended once, for all the ways that lead to it.
+
+use std::collections::VecDeque;
+
+use num_bigint::BigUint;
+use rustc_hash::FxHashMap;
+
+use crate::control::Control;
+use crate::error::Stop;
+use crate::model::{Bounds, Count, ExactCover, Lists};
+
+/// The bits of a shared item in a state. A counter starts so high that one use too many carries
+/// into the bit above it.
+#[derive(Clone, Copy)]
+struct Field {
+    shift: u32,
+    bits: u32,
+    start: u64,
+    low: u64,
+}
+
+/// Up to 64 options that begin at the same item.
+struct Batch {
+    /// What each adds to a state.
+    steps: Vec<u64>,
+    /// For each four bits of a state and their value, the options that clash with them.
+    clashes: Vec<[u64; 16]>,
+}
+
+impl Batch {
+    /// `options` are pairs of a step and the bits that must be clear for it.
+    fn new(options: &[(u64, u64)], state_bits: u32) -> Self {
+        let mut clashes = vec![[0; 16]; state_bits.div_ceil(4) as usize];
+        for (nibble, table) in clashes.iter_mut().enumerate() {
+            for value in 1..16usize {
+                let bit = 4 * nibble + value.trailing_zeros() as usize;
+                table[value] = match value & (value - 1) {
+                    0 => options
+                        .iter()
+                        .rev()
+                        .fold(0, |set, option| set << 1 | option.1 >> bit & 1),
+                    rest => table[rest] | table[value ^ rest],
+                };
+            }
+        }
+        Batch {
+            steps: options.iter().map(|option| option.0).collect(),
+            clashes,
+        }
+    }
+
+    #[inline]
+    fn fitting(&self, state: u64) -> u64 {
+        let (mut clashing, mut rest) = (0, state);
+        for table in &self.clashes {
+            clashing |= table[rest as usize & 15];
+            rest >>= 4;
+        }
+        !clashing & u64::MAX >> (64 - self.steps.len())
+    }
+}
+
+/// A state is a window on the swept items, from the first open one, and above it the fields.
+pub(super) struct Frontier {
+    /// The options by their first swept item.
+    batches: Lists<Batch>,
+    window: u32,
+    fields: Vec<Field>,
+    overflow: u64,
+}
+
+/// A number of ways. Machine words are tried first, being many times faster.
+trait Ways: Clone + Default + From<u8> + Into<BigUint> {
+    /// Returns whether the sum fitted.
+    fn gain(&mut self, other: &Self) -> bool;
+}
+
+impl Ways for u64 {
+    fn gain(&mut self, other: &u64) -> bool {
+        self.checked_add(*other).map(|sum| *self = sum).is_some()
+    }
+}
+
+impl Ways for BigUint {
+    fn gain(&mut self, other: &BigUint) -> bool {
+        *self += other;
+        true
+    }
+}
+
+enum Swept {
+    Counted(Count),
+    Overflowed,
+    TooWide,
+}
+
+/// Whether each item is swept: it is covered exactly once, by options from one stretch of the
+/// order.
+fn swept_items(cover: &ExactCover) -> Vec<bool> {
+    let mut stretches = vec![(u32::MAX, 0); cover.primary()];
+    let mut units = Vec::new();
+    for uses in cover.options.iter() {
+        units.clear();
+        let items = uses.iter().map(|used| used.item);
+        units.extend(items.filter(|&item| cover.bounds.get(item as usize) == Some(&Bounds::ONCE)));
+        units.sort_unstable();
+        for &item in &units {
+            // The median is a place on the board wherever the pieces are listed.
+            let (place, (first, last)) = (units[units.len() / 2], &mut stretches[item as usize]);
+            (*first, *last) = (place.min(*first), place.max(*last));
+        }
+    }
+    let longest = (cover.primary() as u32 / 2).min(128);
+    let is_swept = |item: usize| {
+        stretches
+            .get(item)
+            .is_some_and(|&(first, last)| first <= last && last - first <= longest)
+    };
+    (0..cover.items).map(is_swept).collect()
+}
+
+impl Frontier {
+    /// `None` unless a state fits a word.
+    pub fn new(cover: &ExactCover, control: &Control) -> Option<Self> {
+        let is_swept = swept_items(cover);
+        let mut places = vec![0; cover.items];
+        let mut swept = 0;
+        for item in (0..cover.items).filter(|&item| is_swept[item]) {
+            places[item] = swept;
+            swept += 1;
+        }
+        let mut firsts = Vec::with_capacity(cover.options.len());
+        let mut window = 0;
+        for uses in cover.options.iter() {
+            let own = uses
+                .iter()
+                .map(|used| used.item as usize)
+                .filter(|&item| is_swept[item]);
+            let (first, last) =
+                itertools::Itertools::minmax(own.map(|item| places[item])).into_option()?;
+            firsts.push([first]);
+            window = window.max(last - first + 1);
+        }
+        let (mut fields, mut shift, mut overflow) = (Vec::new(), window, 0u64);
+        for item in (0..cover.items).filter(|&item| !is_swept[item]) {
+            let Bounds { low, high } = *cover
+                .bounds
+                .get(item)
+                .unwrap_or(&Bounds { low: 0, high: 1 });
+            let bits = u32::BITS - high.leading_zeros();
+            places[item] = fields.len() as u32;
+            fields.push(Field {
+                shift,
+                bits,
+                start: (1 << bits) - 1 - u64::from(high),
+                low: low.into(),
+            });
+            shift += bits + u32::from(high != 1);
+            (shift < 64).then_some(())?;
+            overflow |= u64::from(high != 1) << (shift - 1);
+        }
+        let table_bytes =
+            (swept as usize + cover.options.len() / 64) * shift.div_ceil(4) as usize * 128;
+        (shift < 64 && !cover.has_colours() && control.reserve(table_bytes).is_ok())
+            .then_some(())?;
+
+        // An option's step and the bits that it needs clear; `None` if it can never fit.
+        let step = |&option: &u32| {
+            let (mut step, mut clear) = (0, 0);
+            for run in cover.options[option as usize].chunk_by(|a, b| a == b) {
+                let (item, times) = (run[0].item as usize, run.len() as u64);
+                let high = cover.bounds.get(item).map_or(1, |bounds| bounds.high);
+                let shift = match is_swept[item] {
+                    true => places[item] - firsts[option as usize][0],
+                    false => fields[places[item] as usize].shift,
+                };
+                step += (times <= high.into()).then_some(times << shift)?;
+                clear |= u64::from(high == 1) << shift;
+            }
+            Some((step, clear))
+        };
+        let beginning = Lists::from_iter(firsts.iter().copied())
+            .transposed(swept as usize, |&first| first as usize);
+        let mut batches = Lists::default();
+        for options in beginning.iter() {
+            let steps: Vec<_> = options.iter().filter_map(step).collect();
+            batches.push(steps.chunks(64).map(|steps| Batch::new(steps, shift)));
+        }
+        Some(Frontier {
+            batches,
+            window,
+            fields,
+            overflow,
+        })
+    }
+
+    /// The count, unless it runs out of memory or `is_affordable` refuses to go on. That is asked
+    /// after each item, with the steps that the whole sweep is then expected to take.
+    pub fn count(
+        &self,
+        control: &Control,
+        is_affordable: &mut dyn FnMut(u64) -> Result<bool, Stop>,
+    ) -> Result<Option<Count>, Stop> {
+        let mut swept = self.sweep::<u64>(control, is_affordable)?;
+        if let Swept::Overflowed = swept {
+            swept = self.sweep::<BigUint>(control, is_affordable)?;
+        }
+        Ok(match swept {
+            Swept::Counted(count) => Some(count),
+            _ => None,
+        })
+    }
+
+    fn sweep<N: Ways>(
+        &self,
+        control: &Control,
+        is_affordable: &mut dyn FnMut(u64) -> Result<bool, Stop>,
+    ) -> Result<Swept, Stop> {
+        let (items, window) = (self.batches.len(), (1u64 << self.window) - 1);
+        // The states whose first open item is the current one, the next, and so on.
+        let mut ahead: VecDeque<FxHashMap<u64, N>> =
+            (0..=self.window).map(|_| Default::default()).collect();
+        ahead[0].insert(
+            self.fields
+                .iter()
+                .map(|field| field.start << field.shift)
+                .sum(),
+            N::from(1),
+        );
+        let (mut ticker, mut steps) = (control.ticker(), 0);
+        for item in 0..items {
+            let mut states = std::mem::take(&mut ahead[0]);
+            let before = steps;
+            for (state, ways) in states.drain() {
+                ticker.tick()?;
+                for batch in &self.batches[item] {
+                    let mut fitting = batch.fitting(state);
+                    while fitting != 0 {
+                        let sum = state + batch.steps[fitting.trailing_zeros() as usize];
+                        fitting &= fitting - 1;
+                        steps += 1;
+                        let passed = (sum & window).trailing_ones() as usize;
+                        let next = sum & !window | (sum & window) >> passed;
+                        // Most states end at once, and are cheaper to test than to store.
+                        let is_stuck = || {
+                            self.batches[item + passed]
+                                .iter()
+                                .all(|batch| batch.fitting(next) == 0)
+                        };
+                        if sum & self.overflow != 0 || (item + passed < items && is_stuck()) {
+                            continue;
+                        }
+                        let later = &mut ahead[passed];
+                        if later.len() == later.capacity()
+                            && control
+                                .reserve(8 * later.len() * size_of::<(u64, N)>())
+                                .is_err()
+                        {
+                            return Ok(Swept::TooWide);
+                        }
+                        if !later.entry(next).or_default().gain(&ways) {
+                            return Ok(Swept::Overflowed);
+                        }
+                    }
+                }
+            }
+            ahead.pop_front();
+            ahead.push_back(states);
+            control
+                .progress()
+                .set_share((item + 1) as f64 / items as f64);
+            if !is_affordable(steps + (steps - before) * (items - item - 1) as u64)? {
+                return Ok(Swept::TooWide);
+            }
+        }
+        let is_met = |state: u64| {
+            self.fields.iter().all(|field| {
+                (state >> field.shift & ((1 << field.bits) - 1)) - field.start >= field.low
+            })
+        };
+        let complete = ahead[0].drain().filter(|&(state, _)| is_met(state));
+        Ok(Swept::Counted(Count(
+            complete.map(|(_, ways)| ways.into()).sum(),
+        )))
+    }
+}

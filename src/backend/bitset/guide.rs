@@ -1,0 +1,168 @@
+//! What helps the dense search when it is after one solution: memoised failures, the sums of the
+//! holes, weighing, and other rules to branch by.
+//!
+//! All of it rests on a subtree that has been left having no solution, so none of it is for
+//! counting or listing.
+
+use std::array::from_fn;
+
+use rustc_hash::FxHashSet;
+
+use super::holes::HoleSums;
+use super::walk::Walk;
+use super::{Method, weighing};
+use crate::control::Control;
+use crate::error::Stop;
+use crate::model::ExactCover;
+
+/// How often each item has been covered, in as few bits as it needs. It is exact, not a hash.
+pub(super) type Key = [u64; 4];
+
+/// The memo is emptied at this size, which keeps it near 140 MB.
+const MOST_FAILURES: usize = 3_600_000;
+
+/// What each option adds to a key, if the model has keys: it must fit, and what is left to do
+/// must depend on the key alone. Colours and options that could be taken twice would break that.
+pub(super) fn key_steps(cover: &ExactCover) -> Option<Vec<Key>> {
+    let high = |item: u32| {
+        cover
+            .bounds
+            .get(item as usize)
+            .map_or(1, |bounds| bounds.high)
+    };
+    let mut next = 0;
+    let mut starts = Vec::new();
+    for item in 0..cover.items as u32 {
+        let bits = (u32::BITS - high(item).leading_zeros()) as usize;
+        if next % 64 + bits > 64 {
+            next = next.next_multiple_of(64);
+        }
+        starts.push(next);
+        next += bits;
+        (next < 8 * size_of::<Key>()).then_some(())?;
+    }
+    let step = |uses: &[crate::model::Use]| {
+        let mut step = Key::default();
+        for start in uses.iter().map(|used| starts[used.item as usize]) {
+            step[start / 64] = step[start / 64].wrapping_add(1 << (start % 64));
+        }
+        uses.iter().any(|used| high(used.item) <= 1).then_some(step)
+    };
+    cover
+        .options
+        .iter()
+        .map(step)
+        .collect::<Option<_>>()
+        .filter(|_| !cover.has_colours())
+}
+
+pub(super) struct Guide<'a> {
+    cover: &'a ExactCover,
+    method: Method,
+    pub holes: Option<HoleSums>,
+    steps: Option<Vec<Key>>,
+    failures: FxHashSet<Key>,
+    /// Each item's rank in each sweep.
+    sweeps: Vec<Vec<u32>>,
+    /// The sweep to branch by; past the last, the item with the fewest options.
+    rule: usize,
+    /// The nodes searched in earlier walks, and those that weighing has been worth.
+    pub nodes_searched: u64,
+    nodes_weighed: u64,
+}
+
+impl<'a> Guide<'a> {
+    /// `sweeps` are orders of items; those left out come last.
+    pub fn new(
+        cover: &'a ExactCover,
+        holes: Option<HoleSums>,
+        sweeps: &[Vec<u32>],
+        method: Method,
+    ) -> Self {
+        let ranks = |order: &Vec<u32>| {
+            let mut ranks = vec![u32::MAX; cover.items];
+            (0..)
+                .zip(order)
+                .for_each(|(rank, &item)| ranks[item as usize] = rank);
+            ranks
+        };
+        let steps = key_steps(cover);
+        // A sweep only pays through the memo.
+        let sweeps: Vec<_> = sweeps
+            .iter()
+            .filter(|_| steps.is_some())
+            .map(ranks)
+            .collect();
+        Guide {
+            cover,
+            method,
+            holes,
+            steps,
+            failures: FxHashSet::default(),
+            rule: sweeps.len(),
+            sweeps,
+            nodes_searched: 0,
+            nodes_weighed: 0,
+        }
+    }
+
+    pub fn has_other_rules(&self) -> bool {
+        !self.sweeps.is_empty()
+    }
+
+    pub fn next_rule(&mut self) {
+        self.rule = (self.rule + 1) % (self.sweeps.len() + 1);
+    }
+
+    /// The ranks by which to take the first open item, unless the rule is fewest options.
+    #[inline]
+    pub fn sweep(&self) -> Option<&[u32]> {
+        self.sweeps.get(self.rule).map(Vec::as_slice)
+    }
+
+    #[inline]
+    pub fn key(&self, chosen: &[u32]) -> Option<Key> {
+        let steps = self.steps.as_ref()?;
+        Some(chosen.iter().fold(Key::default(), |key, &option| {
+            let step = &steps[option as usize];
+            from_fn(|word| key[word].wrapping_add(step[word]))
+        }))
+    }
+
+    #[inline]
+    pub fn has_failed(&self, key: &Key) -> bool {
+        self.failures.contains(key)
+    }
+
+    /// Remembers a failure that took `nodes` nodes to find, if that is worth the room.
+    pub fn note_failure(&mut self, key: Key, nodes: u64, control: &Control) {
+        if nodes < self.method.memo_nodes {
+            return;
+        }
+        let stored = self.failures.len();
+        let cannot_grow = || control.reserve(3 * stored * size_of::<Key>()).is_err();
+        if stored == MOST_FAILURES || (stored == self.failures.capacity() && cannot_grow()) {
+            self.failures.clear();
+        }
+        self.failures.insert(key);
+    }
+
+    /// The node count at which a node entered at `nodes` has stalled, and should be weighed.
+    #[inline]
+    pub fn weighing_due(&self, nodes: u64) -> u64 {
+        nodes.saturating_add(self.method.weighing_nodes)
+    }
+
+    /// Whether weighing refutes the current node. Attempts that prove nothing are held to a
+    /// fraction of the search.
+    pub fn is_outweighed(&mut self, live: &[u32], walk: &Walk<'_>) -> Result<bool, Stop> {
+        if 4 * self.nodes_weighed > self.nodes_searched + walk.nodes {
+            return Ok(false);
+        }
+        let (is_refuted, nodes) = weighing::refutes(self.cover, &walk.chosen, live, walk.control)?;
+        if !is_refuted {
+            self.nodes_weighed += nodes;
+        }
+        Ok(is_refuted)
+    }
+}

@@ -1,0 +1,102 @@
+//! Finds the item of least rank without looking at them all.
+
+/// Items are ranked a block at a time, and only when one in the block has changed.
+const BLOCK: usize = 32;
+const NOTHING: u64 = u64::MAX;
+
+/// A tournament over blocks of items.
+pub(super) struct Ranking {
+    items: usize,
+    /// A binary tree whose second half is the blocks. A node has the least `rank << 32 | item`.
+    tree: Vec<u64>,
+    is_stale: Vec<bool>,
+    stale: Vec<usize>,
+}
+
+impl Ranking {
+    pub fn new(items: usize) -> Self {
+        let blocks = items.div_ceil(BLOCK);
+        Ranking {
+            items,
+            tree: vec![NOTHING; 2 * blocks.next_power_of_two()],
+            is_stale: vec![true; blocks],
+            stale: (0..blocks).collect(),
+        }
+    }
+
+    /// Notes that the rank of `item` may have changed. Items past the last are ignored.
+    #[inline]
+    pub fn touch(&mut self, item: usize) {
+        if let Some(is_stale @ false) = self.is_stale.get_mut(item / BLOCK) {
+            *is_stale = true;
+            self.stale.push(item / BLOCK);
+        }
+    }
+
+    fn block(&self, block: usize) -> std::ops::Range<usize> {
+        BLOCK * block..self.items.min(BLOCK * (block + 1))
+    }
+
+    /// The least rank, and the first item that has it.
+    pub fn least(&mut self, rank: impl Fn(usize) -> u32) -> Option<(u32, u32)> {
+        while let Some(block) = self.stale.pop() {
+            self.is_stale[block] = false;
+            let keys = self
+                .block(block)
+                .map(|item| u64::from(rank(item)) << 32 | item as u64);
+            let (mut node, mut least) =
+                (self.tree.len() / 2 + block, keys.min().unwrap_or(NOTHING));
+            while node > 0 && self.tree[node] != least {
+                self.tree[node] = least;
+                least = least.min(self.tree[node ^ 1]);
+                node /= 2;
+            }
+        }
+        let key = self.tree[1];
+        (key != NOTHING).then_some(((key >> 32) as u32, key as u32))
+    }
+
+    /// In ascending order, the items of every block that had a rank below `bound` at the latest
+    /// [`Ranking::least`].
+    pub fn ranked_below(&self, bound: u32) -> impl Iterator<Item = usize> {
+        let (leaves, mut nodes) = (self.tree.len() / 2, vec![1]);
+        let blocks = std::iter::from_fn(move || {
+            while let Some(node) = nodes.pop() {
+                match node {
+                    _ if (self.tree[node] >> 32) as u32 >= bound => {}
+                    _ if node >= leaves => return Some(node - leaves),
+                    _ => nodes.extend([2 * node + 1, 2 * node]),
+                }
+            }
+            None
+        });
+        blocks.flat_map(|block| self.block(block))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::seeded::cases(50))]
+
+        #[test]
+        fn the_least_rank_follows_every_change(
+            mut ranks in prop::collection::vec(0..50u32, 1..200),
+            changes in prop::collection::vec((0..200usize, 0..50u32), 40),
+        ) {
+            let mut ranking = Ranking::new(ranks.len());
+            for (item, rank) in changes {
+                let item = item % ranks.len();
+                ranks[item] = rank;
+                ranking.touch(item);
+                prop_assert_eq!(ranking.least(|item| ranks[item]), ranks.iter().copied().zip(0..).min());
+                let low: Vec<_> = ranking.ranked_below(3).filter(|&item| ranks[item] < 3).collect();
+                prop_assert_eq!(low, (0..ranks.len()).filter(|&item| ranks[item] < 3).collect::<Vec<_>>());
+            }
+        }
+    }
+}

@@ -1,0 +1,378 @@
+//! Algorithm X on sparse sets, for models of any size. Set-up is linear and nothing recurses.
+
+use super::dense::{Dense, Remainder, Size};
+use super::ranking::Ranking;
+use super::walk::{Halt, Walk, decision};
+use crate::control::Control;
+use crate::error::Stop;
+use crate::model::{Bounds, ExactCover};
+
+/// The ranks of items that need not be covered again, with live options and without.
+const OPTIONAL: u32 = u32::MAX - 1;
+const DONE: u32 = u32::MAX;
+/// How many of an item's options are looked at for the earliest.
+const LOOK_AT: usize = 1024;
+
+/// Each item's live options are the first `size` of its slots.
+#[derive(Clone, Copy)]
+struct Item {
+    start: u32,
+    size: u32,
+}
+
+/// An entry of the model (one item of one option), and that option.
+#[derive(Clone, Copy, Default)]
+struct Slot {
+    entry: u32,
+    option: u32,
+}
+
+/// What to do at a node.
+pub(super) enum Next {
+    Dead,
+    Solution,
+    /// Take an option of this item, in this many ways; `None` if it may also be left as it is.
+    Branch(u32, Option<u32>),
+}
+
+/// The order in which a walk must meet the solutions.
+pub(super) enum Order<'a> {
+    /// Whichever is fastest. Subtrees of at most `most_options` options are left to `dense`.
+    Any {
+        dense: &'a mut dyn Dense,
+        most_options: usize,
+    },
+    /// Those that have an earlier option come first.
+    Options,
+}
+
+/// A state to come back to.
+#[derive(Clone, Copy, Default)]
+struct Mark {
+    hidden: usize,
+    taken: usize,
+}
+
+pub(super) struct Sparse<'a> {
+    cover: &'a ExactCover,
+    heaviest: u32,
+    items: Vec<Item>,
+    slots: Vec<Slot>,
+    /// The slot of each entry; for a hidden one, the slot to go back to. Undoing restores the
+    /// order too, so a search never depends on what the same workspace did before.
+    slot_of: Vec<u32>,
+    /// How often each primary item has been covered.
+    used: Vec<u32>,
+    is_live: Vec<bool>,
+    hidden: Vec<u32>,
+    taken: Vec<u32>,
+    /// The state with nothing taken.
+    root: Mark,
+    size: Size,
+    ranking: Ranking,
+    /// Items with more branches than this count as equal, so that at 2 the search sweeps over
+    /// the items in their order.
+    pub most_branches: u32,
+}
+
+impl<'a> Sparse<'a> {
+    pub fn new(cover: &'a ExactCover, heaviest: u32, control: &Control) -> Result<Self, Stop> {
+        let entries = cover.options.entries();
+        let mut items = control.filled(Item { start: 0, size: 0 }, cover.items)?;
+        entries
+            .iter()
+            .for_each(|used| items[used.item as usize].size += 1);
+        let mut start = 0;
+        for item in &mut items {
+            item.start = start;
+            start += std::mem::take(&mut item.size);
+        }
+        control.reserve(entries.len() * (size_of::<Slot>() + size_of::<u32>()))?;
+        let (mut slots, mut slot_of) = (
+            vec![Slot::default(); entries.len()],
+            Vec::with_capacity(entries.len()),
+        );
+        let mut ticker = control.ticker();
+        for (option, uses) in (0..).zip(cover.options.iter()) {
+            ticker.tick()?;
+            for used in uses {
+                let item = &mut items[used.item as usize];
+                let entry = slot_of.len() as u32;
+                slots[(item.start + item.size) as usize] = Slot { entry, option };
+                slot_of.push(item.start + item.size);
+                item.size += 1;
+            }
+        }
+        let mut sparse = Sparse {
+            cover,
+            heaviest,
+            items,
+            slots,
+            slot_of,
+            used: control.filled(0, cover.primary())?,
+            is_live: control.filled(true, cover.options.len())?,
+            hidden: Vec::new(),
+            taken: Vec::new(),
+            root: Mark::default(),
+            size: Size::of(cover),
+            ranking: Ranking::new(cover.primary()),
+            most_branches: OPTIONAL - 1,
+        };
+        for item in (0..cover.primary()).filter(|&item| cover.bounds[item].high == 0) {
+            sparse.hide_rivals(item, 0);
+            sparse.size.primary_items -= 1;
+        }
+        sparse.root = sparse.mark();
+        Ok(sparse)
+    }
+
+    fn live_slots(&self, item: u32) -> &[Slot] {
+        let Item { start, size } = self.items[item as usize];
+        &self.slots[start as usize..][..size as usize]
+    }
+
+    fn left(&self, item: usize) -> Bounds {
+        let (bounds, used) = (self.cover.bounds[item], self.used[item]);
+        Bounds {
+            low: bounds.low.saturating_sub(used),
+            high: bounds.high.saturating_sub(used),
+        }
+    }
+
+    /// Whether taking one option of a primary item rules out its others.
+    pub fn is_exclusive(&self, item: u32) -> bool {
+        self.left(item as usize).high == 1
+    }
+
+    pub fn hide(&mut self, option: u32) {
+        self.is_live[option as usize] = false;
+        self.hidden.push(option);
+        self.size.options -= 1;
+        for entry in self.cover.options.range(option as usize) {
+            let index = self.cover.options.entries()[entry].item;
+            let item = &mut self.items[index as usize];
+            item.size -= 1;
+            let (hole, last) = (
+                self.slot_of[entry],
+                self.slots[(item.start + item.size) as usize],
+            );
+            self.slots[hole as usize] = last;
+            self.slot_of[last.entry as usize] = hole;
+            self.ranking.touch(index as usize);
+        }
+    }
+
+    fn unhide(&mut self, option: u32) {
+        self.is_live[option as usize] = true;
+        self.size.options += 1;
+        for entry in self.cover.options.range(option as usize).rev() {
+            let index = self.cover.options.entries()[entry].item;
+            let item = &mut self.items[index as usize];
+            let (hole, end) = (self.slot_of[entry], item.start + item.size);
+            item.size += 1;
+            if hole != end {
+                let moved = self.slots[hole as usize];
+                self.slots[end as usize] = moved;
+                self.slot_of[moved.entry as usize] = end;
+            }
+            self.slots[hole as usize] = Slot {
+                entry: entry as u32,
+                option,
+            };
+            self.ranking.touch(index as usize);
+        }
+    }
+
+    /// Hides the options of `item`, except those that give it `colour`, if that is one.
+    fn hide_rivals(&mut self, item: usize, colour: u32) {
+        let mut kept = 0;
+        while let Some(&slot) = self.live_slots(item as u32).get(kept) {
+            if colour != 0 && self.cover.options.entries()[slot.entry as usize].colour == colour {
+                kept += 1;
+            } else {
+                self.hide(slot.option);
+            }
+        }
+    }
+
+    /// Puts a live option into the solution. Returns whether its items had room for it.
+    pub fn take(&mut self, option: u32) -> bool {
+        self.hide(option);
+        self.taken.push(option);
+        let mut fits = true;
+        for used in &self.cover.options[option as usize] {
+            let item = used.item as usize;
+            if let Some(bounds) = self.cover.bounds.get(item) {
+                self.used[item] += 1;
+                fits &= self.used[item] <= bounds.high;
+                self.size.capacity = self.size.capacity.wrapping_sub(1);
+                if self.used[item] != bounds.high {
+                    continue;
+                }
+                self.size.primary_items -= 1;
+            }
+            self.hide_rivals(item, used.colour);
+        }
+        fits
+    }
+
+    fn mark(&self) -> Mark {
+        Mark {
+            hidden: self.hidden.len(),
+            taken: self.taken.len(),
+        }
+    }
+
+    fn undo(&mut self, mark: Mark) {
+        for option in self.taken.drain(mark.taken..) {
+            for used in &self.cover.options[option as usize] {
+                if let Some(bounds) = self.cover.bounds.get(used.item as usize) {
+                    self.size.primary_items +=
+                        usize::from(self.used[used.item as usize] == bounds.high);
+                    self.size.capacity = self.size.capacity.wrapping_add(1);
+                    self.used[used.item as usize] -= 1;
+                }
+            }
+        }
+        for at in (mark.hidden..self.hidden.len()).rev() {
+            self.unhide(self.hidden[at]);
+        }
+        self.hidden.truncate(mark.hidden);
+    }
+
+    /// Goes to the node that `decisions` lead to from the root. Returns whether there is one.
+    pub fn decide(&mut self, decisions: &[u32]) -> bool {
+        self.undo(self.root);
+        decisions
+            .iter()
+            .copied()
+            .map(decision::read)
+            .all(|(option, is_taken)| {
+                match (self.is_live[option as usize], is_taken) {
+                    (true, true) => return self.take(option),
+                    (true, false) => self.hide(option),
+                    (false, _) => {}
+                }
+                !is_taken
+            })
+    }
+
+    /// Looks at the first item among those with the fewest branches.
+    pub fn next(&mut self) -> Next {
+        let (items, used, bounds) = (&self.items, &self.used, &self.cover.bounds);
+        let least = self.ranking.least(|item| {
+            let (size, need) = (
+                items[item].size,
+                bounds[item].low.saturating_sub(used[item]),
+            );
+            match (need, size) {
+                (0, 0) => DONE,
+                (0, _) => OPTIONAL,
+                // An option that counts twice has two slots, so this holds for it too.
+                _ => (size + 1).saturating_sub(need).min(self.most_branches),
+            }
+        });
+        match least {
+            None | Some((DONE, _)) => Next::Solution,
+            Some((0, _)) => Next::Dead,
+            Some((OPTIONAL, item)) => Next::Branch(item, None),
+            Some((branches, item)) => Next::Branch(item, Some(branches)),
+        }
+    }
+
+    /// The option of `item` to try first, if it has any.
+    pub fn any_option(&self, item: u32) -> Option<u32> {
+        self.live_slots(item)
+            .iter()
+            .take(LOOK_AT)
+            .map(|slot| slot.option)
+            .min()
+    }
+
+    /// The same for an item that [`Sparse::next`] has named.
+    pub fn first_option(&self, item: u32) -> u32 {
+        self.any_option(item)
+            .expect("the search branches on items with options")
+    }
+
+    /// One option of `item` for each `index` below its number of branches.
+    pub fn nth_option(&self, item: u32, index: u32) -> u32 {
+        self.live_slots(item)[index as usize].option
+    }
+
+    /// Walks the tree under the current node. The state is left anywhere.
+    pub fn explore(&mut self, mut order: Order<'_>, walk: &mut Walk<'_>) -> Result<(), Halt> {
+        // Each level has taken an option, and will do without it afterwards.
+        let mut levels: Vec<(Mark, u32)> = Vec::new();
+        let mut hidden = self.hidden.len();
+        loop {
+            walk.node(
+                1 + std::mem::replace(&mut hidden, self.hidden.len()).abs_diff(hidden) as u64 / 16,
+            )?;
+            let option = match (self.next(), &mut order) {
+                (Next::Dead, _) => None,
+                (Next::Solution, _) => {
+                    walk.chosen.clone_from(&self.taken);
+                    walk.solution()?;
+                    None
+                }
+                (
+                    _,
+                    Order::Any {
+                        dense,
+                        most_options,
+                    },
+                ) if self.size.is_dense(*most_options) => {
+                    walk.chosen.clone_from(&self.taken);
+                    self.hand_over(*dense);
+                    dense.explore(&[], None, walk)?;
+                    None
+                }
+                (Next::Branch(item, Some(1)), _) | (Next::Branch(item, _), Order::Any { .. }) => {
+                    Some(self.first_option(item))
+                }
+                (_, Order::Options) => self
+                    .is_live
+                    .iter()
+                    .position(|&is_live| is_live)
+                    .map(|option| option as u32),
+            };
+            if let Some(option) = option {
+                levels.push((self.mark(), option));
+                if self.take(option) {
+                    continue;
+                }
+            }
+            let Some((mark, option)) = levels.pop() else {
+                return Ok(());
+            };
+            self.undo(mark);
+            self.hide(option);
+        }
+    }
+
+    fn hand_over(&self, dense: &mut dyn Dense) {
+        let live = self
+            .ranking
+            .ranked_below(DONE)
+            .filter(|&item| self.items[item].size > 0);
+        let items: Vec<(u32, Bounds)> = live.map(|item| (item as u32, self.left(item))).collect();
+        let slots = items.iter().flat_map(|&(item, _)| self.live_slots(item));
+        let is_first_primary = |slot: &&Slot| {
+            let earlier = self.cover.options.range(slot.option as usize).start..slot.entry as usize;
+            let mut earlier = self.cover.options.entries()[earlier].iter();
+            earlier.all(|used| used.item as usize >= self.used.len())
+        };
+        let mut options: Vec<u32> = slots
+            .filter(is_first_primary)
+            .map(|slot| slot.option)
+            .collect();
+        options.sort_unstable();
+        dense.load(&Remainder {
+            cover: self.cover,
+            items: &items,
+            options: &options,
+            heaviest: self.heaviest,
+        });
+    }
+}

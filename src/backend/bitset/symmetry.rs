@@ -1,0 +1,266 @@
+//! Counts solutions up to symmetry by Burnside's lemma: the number of classes is the average, over
+//! the group, of the solutions that a symmetry leaves as they are. That is exact also where a
+//! solution is its own mirror image, which dividing by the size of the group is not.
+
+use indexmap::IndexSet;
+use num_bigint::BigUint;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::Method;
+use super::count::count;
+use crate::control::Control;
+use crate::error::{Error, Result};
+use crate::model::{Bounds, Count, ExactCover, Use};
+
+/// A cube has 48 symmetries, and each costs a search.
+const MOST_SYMMETRIES: usize = 1024;
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Symmetry {
+    items: Vec<u32>,
+    options: Vec<u32>,
+}
+
+impl Symmetry {
+    fn then(&self, next: &Symmetry) -> Symmetry {
+        let compose =
+            |first: &[u32], next: &[u32]| first.iter().map(|&i| next[i as usize]).collect();
+        Symmetry {
+            items: compose(&self.items, &next.items),
+            options: compose(&self.options, &next.options),
+        }
+    }
+}
+
+/// The cycle of `permutation` that begins with `start`.
+fn cycle(permutation: &[u32], start: u32) -> impl Iterator<Item = u32> {
+    std::iter::successors(Some(start), move |&at| {
+        Some(permutation[at as usize]).filter(|&next| next != start)
+    })
+}
+
+/// Verifies that permutations of the items are symmetries, and extends them to the options.
+fn generators(cover: &ExactCover, control: &Control) -> Result<Vec<Symmetry>> {
+    let sorted = |uses: &[Use], image: &dyn Fn(u32) -> u32| {
+        let mut uses: Vec<Use> = uses
+            .iter()
+            .map(|used| Use {
+                item: image(used.item),
+                ..*used
+            })
+            .collect();
+        uses.sort_unstable();
+        uses
+    };
+    let mut ticker = control.ticker();
+    let mut equals: FxHashMap<Vec<Use>, Vec<u32>> = FxHashMap::default();
+    let mut ranks = Vec::new();
+    for (option, uses) in (0..).zip(cover.options.iter()) {
+        ticker.tick()?;
+        let same = equals.entry(sorted(uses, &|item| item)).or_default();
+        ranks.push(same.len());
+        same.push(option);
+    }
+    let untrue = || Error::internal("the encoder states a symmetry that its model does not have");
+    let mut generators = Vec::new();
+    for items in cover.symmetries.iter().flatten() {
+        let mut is_hit = vec![false; cover.items];
+        for (item, &image) in items.iter().enumerate() {
+            let is_repeat = std::mem::replace(&mut is_hit[image as usize], true);
+            if is_repeat || cover.bounds.get(item) != cover.bounds.get(image as usize) {
+                return Err(untrue());
+            }
+        }
+        let mut options = Vec::new();
+        for (uses, &rank) in cover.options.iter().zip(&ranks) {
+            ticker.tick()?;
+            // Equal options keep their order among themselves.
+            let images = equals.get(&sorted(uses, &|item| items[item as usize]));
+            options.push(
+                *images
+                    .and_then(|images| images.get(rank))
+                    .ok_or_else(untrue)?,
+            );
+        }
+        generators.push(Symmetry {
+            items: items.clone(),
+            options,
+        });
+    }
+    Ok(generators)
+}
+
+/// The whole group, with the identity first.
+fn group(cover: &ExactCover, control: &Control) -> Result<IndexSet<Symmetry, FxBuildHasher>> {
+    let generators = generators(cover, control)?;
+    let identity = |size: usize| (0..size as u32).collect();
+    let mut group = IndexSet::default();
+    group.insert(Symmetry {
+        items: identity(cover.items),
+        options: identity(cover.options.len()),
+    });
+    let mut done = 0;
+    while done < group.len() {
+        for generator in &generators {
+            control.check()?;
+            group.insert(Symmetry::then(&group[done], generator));
+        }
+        if group.len() > MOST_SYMMETRIES {
+            return Err(Error::unsupported(
+                "the model has more than 1,024 symmetries",
+            ));
+        }
+        done += 1;
+    }
+    Ok(group)
+}
+
+/// The model whose solutions are those that `symmetry` leaves as they are.
+///
+/// Such a solution is made of whole cycles of options, so each cycle becomes one option. It covers
+/// all the items of a cycle of items alike, so the least of those stands for them all.
+fn fixed_by(cover: &ExactCover, symmetry: &Symmetry, control: &Control) -> Result<ExactCover> {
+    let is_least =
+        |permutation: &[u32], start: u32| cycle(permutation, start).all(|at| at >= start);
+    let mut fixed = ExactCover::default();
+    let mut numbers = vec![None; cover.items];
+    for item in (0..cover.items).filter(|&item| is_least(&symmetry.items, item as u32)) {
+        numbers[item] = Some(fixed.items as u32);
+        fixed.items += 1;
+        fixed.bounds.extend(cover.bounds.get(item));
+    }
+    let mut ticker = control.ticker();
+    for first in
+        (0..cover.options.len() as u32).filter(|&option| is_least(&symmetry.options, option))
+    {
+        ticker.tick()?;
+        let all =
+            cycle(&symmetry.options, first).flat_map(|option| &cover.options[option as usize]);
+        let renumbered = |used: &Use| {
+            Some(Use {
+                item: numbers[used.item as usize]?,
+                ..*used
+            })
+        };
+        let mut uses: Vec<Use> = all.filter_map(renumbered).collect();
+        uses.sort_unstable();
+        uses.dedup_by(|a, b| a == b && a.colour != 0);
+        let room = |item: u32| {
+            fixed
+                .bounds
+                .get(item as usize)
+                .map_or(1, |bounds| bounds.high as usize)
+        };
+        if uses
+            .chunk_by(|a, b| a.item == b.item)
+            .all(|run| run.len() <= room(run[0].item))
+        {
+            fixed.options.push(uses);
+        }
+    }
+    Ok(fixed)
+}
+
+/// Models whose counts, each times its weight, add up to the count of `cover`.
+///
+/// Every solution has one option of an item that is covered once. The symmetries that keep the
+/// item turn its options into each other, so one option of each orbit can stand for the rest.
+fn by_orbits(
+    cover: &ExactCover,
+    group: &[&Symmetry],
+    control: &Control,
+) -> Result<Vec<(usize, ExactCover)>> {
+    let holders = cover
+        .options
+        .transposed(cover.items, |used| used.item as usize);
+    // The size of its orbit for the least option of each, and zero for the others.
+    let weights = |item: usize| -> Vec<usize> {
+        let keeping: Vec<_> = group
+            .iter()
+            .filter(|symmetry| symmetry.items[item] as usize == item)
+            .collect();
+        let weight = |&option: &u32| {
+            let images = keeping
+                .iter()
+                .map(|symmetry| symmetry.options[option as usize]);
+            let is_least = images.clone().all(|image| image >= option);
+            usize::from(is_least) * keeping.len() / images.filter(|&image| image == option).count()
+        };
+        holders[item].iter().map(weight).collect()
+    };
+    let mut best = None;
+    for item in (0..cover.primary()).filter(|&item| cover.bounds[item] == Bounds::ONCE) {
+        control.check()?;
+        let orbits = weights(item).iter().filter(|&&weight| weight > 0).count();
+        // The largest orbits save the most, and few options are found out the soonest.
+        let rank = (
+            std::cmp::Reverse((2 * holders[item].len() + orbits / 2) / orbits.max(1)),
+            orbits,
+            item,
+        );
+        best = Some(best.map_or(rank, |best| rank.min(best)));
+    }
+    let Some((_, _, item)) = best else {
+        return Ok(vec![(1, cover.clone())]);
+    };
+    let mut weight_of = vec![None; cover.options.len()];
+    holders[item]
+        .iter()
+        .zip(weights(item))
+        .for_each(|(&option, weight)| weight_of[option as usize] = Some(weight));
+    let sizes: std::collections::BTreeSet<usize> = weight_of
+        .iter()
+        .flatten()
+        .copied()
+        .filter(|&size| size > 0)
+        .collect();
+    let restricted = |size: usize| {
+        let kept = cover
+            .options
+            .iter()
+            .zip(&weight_of)
+            .filter(|(_, weight)| weight.is_none_or(|w| w == size));
+        let options = kept.map(|(uses, _)| uses.iter().copied()).collect();
+        (
+            size,
+            ExactCover {
+                options,
+                ..cover.without_options()
+            },
+        )
+    };
+    Ok(sizes.into_iter().map(restricted).collect())
+}
+
+/// Adds the number of classes to `total`; when stopped, a number that there are at least.
+pub(super) fn count_classes(
+    cover: &ExactCover,
+    method: Method,
+    control: &Control,
+    total: &mut Count,
+) -> Result<()> {
+    let group = group(cover, control)?;
+    let group: Vec<&Symmetry> = group.iter().collect();
+    let mut sum = BigUint::ZERO;
+    let mut add = |weight: usize, model: &ExactCover| {
+        let mut found = Count::default();
+        let ending = count(model, method, control, &mut found);
+        sum += found.0 * weight;
+        ending.map(drop).map_err(Error::from)
+    };
+    let ending = (|| {
+        by_orbits(cover, &group, control)?
+            .iter()
+            .try_for_each(|(weight, model)| add(*weight, model))?;
+        group[1..]
+            .iter()
+            .try_for_each(|symmetry| add(1, &fixed_by(cover, symmetry, control)?))
+    })();
+    if ending.is_ok() && &sum % group.len() != BigUint::ZERO {
+        return Err(Error::internal(
+            "the fixed solutions do not add up to whole classes",
+        ));
+    }
+    *total += Count(sum / group.len());
+    ending
+}

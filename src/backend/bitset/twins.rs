@@ -1,0 +1,125 @@
+//! Merges interchangeable items into one with a multiplicity, so that they are not permuted.
+
+use rustc_hash::FxHashMap;
+
+use crate::model::{Bounds, ExactCover, Lists, Use};
+
+/// A model in which each group of twins is one item. Twins are covered once each, and have the
+/// same options in the same order, apart from themselves.
+pub(super) struct Twins {
+    pub merged: ExactCover,
+    /// For each original option, the merged one that stands for it, and the twin that it covers.
+    pub images: Vec<(u32, Option<u32>)>,
+    /// For each merged option, the originals: one for each twin of its group, or itself alone.
+    originals: Lists,
+}
+
+impl Twins {
+    pub fn new(cover: &ExactCover) -> Self {
+        let holders = cover
+            .options
+            .transposed(cover.items, |used| used.item as usize);
+        let mut merged = ExactCover {
+            sweeps: cover.sweeps.clone(),
+            ..cover.without_options()
+        };
+        // For each option of a twin: its group, and its place among that twin's options.
+        let mut places: Vec<Option<(usize, usize, u32)>> = vec![None; cover.options.len()];
+        let groups = alike(cover, &holders);
+        for (index, group) in groups.iter().enumerate() {
+            let options = || group.iter().flat_map(|&twin| &holders[twin as usize]);
+            // An option with twins of two groups could not be given back to both.
+            if options().any(|&option| places[option as usize].is_some()) {
+                continue;
+            }
+            for &twin in group {
+                merged.bounds[twin as usize] = Bounds::exactly(0);
+                for (place, &option) in holders[twin as usize].iter().enumerate() {
+                    places[option as usize] = Some((index, place, twin));
+                }
+            }
+            merged.bounds[group[0] as usize] = Bounds::exactly(group.len() as u32);
+        }
+        let mut images = vec![(0, None); cover.options.len()];
+        let mut originals = Lists::default();
+        for (option, uses) in cover.options.iter().enumerate() {
+            let image = merged.options.len() as u32;
+            match places[option] {
+                None => {
+                    images[option] = (image, None);
+                    originals.add(option as u32);
+                }
+                Some((group, _, twin)) if twin != groups[group][0] => continue,
+                Some((group, place, _)) => {
+                    for &twin in &groups[group] {
+                        let original = holders[twin as usize][place];
+                        images[original as usize] = (image, Some(twin));
+                        originals.add(original);
+                    }
+                }
+            }
+            originals.close();
+            merged.options.push(uses.iter().copied());
+        }
+        Twins {
+            merged,
+            images,
+            originals,
+        }
+    }
+
+    /// Gives the options of a merged solution to the twins in turn. Options past the merged ones
+    /// are left out.
+    pub fn lift(&self, answer: &[u32]) -> Vec<u32> {
+        let mut given: FxHashMap<Option<u32>, usize> = FxHashMap::default();
+        let own = answer
+            .iter()
+            .filter(|&&option| (option as usize) < self.originals.len());
+        own.map(|&option| match &self.originals[option as usize] {
+            &[alone] => alone,
+            originals => {
+                let turn = given
+                    .entry(self.images[originals[0] as usize].1)
+                    .or_default();
+                *turn += 1;
+                originals[*turn - 1]
+            }
+        })
+        .collect()
+    }
+}
+
+/// The groups of two or more twins.
+fn alike(cover: &ExactCover, holders: &Lists) -> Vec<Vec<u32>> {
+    // Two twins must never be able to take what becomes the same merged option.
+    let is_exclusive = |used: &Use| {
+        used.colour == 0
+            && cover
+                .bounds
+                .get(used.item as usize)
+                .is_none_or(|bounds| bounds.high <= 1)
+    };
+    // Comparing costs the square of an option's length.
+    const LONGEST: usize = 64;
+    let mut groups: indexmap::IndexMap<Lists<Use>, Vec<u32>, rustc_hash::FxBuildHasher> =
+        Default::default();
+    for item in
+        (0..cover.primary() as u32).filter(|&item| cover.bounds[item as usize] == Bounds::ONCE)
+    {
+        let options = holders[item as usize]
+            .iter()
+            .map(|&option| &cover.options[option as usize]);
+        if options.clone().all(|uses| uses.len() <= LONGEST) {
+            let rests: Lists<Use> = options
+                .map(|uses| uses.iter().copied().filter(|used| used.item != item))
+                .collect();
+            if rests.len() > 0 && rests.iter().all(|rest| rest.iter().any(is_exclusive)) {
+                groups.entry(rests).or_default().push(item);
+            }
+        }
+    }
+    groups
+        .into_values()
+        .filter(|group| group.len() > 1)
+        .collect()
+}

@@ -1,0 +1,141 @@
+//! What one walk over the search tree carries, whichever method is at work.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use crate::control::{Control, Ticker};
+use crate::error::Stop;
+
+/// Takes the options of each solution.
+pub(super) type Visitor<'a> = &'a mut dyn FnMut(&[u32]) -> Result<(), Stop>;
+
+/// Why a walk ended before the tree did.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Halt {
+    Stopped(Stop),
+    OutOfNodes,
+}
+
+impl From<Stop> for Halt {
+    fn from(stop: Stop) -> Self {
+        Halt::Stopped(stop)
+    }
+}
+
+/// Whether a walk got to the end of its tree within its nodes.
+pub(super) fn finished(ending: Result<(), Halt>) -> Result<bool, Stop> {
+    match ending {
+        Ok(()) => Ok(true),
+        Err(Halt::OutOfNodes) => Ok(false),
+        Err(Halt::Stopped(stop)) => Err(stop),
+    }
+}
+
+/// What a search for one solution has shown.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Verdict {
+    Found(Vec<u32>),
+    Impossible,
+    OutOfNodes,
+}
+
+impl Verdict {
+    /// Runs `explore` until its first solution, for at most `nodes` nodes.
+    pub fn of(
+        control: &Control,
+        nodes: u64,
+        explore: impl FnOnce(&mut Walk<'_>) -> Result<(), Halt>,
+    ) -> Result<Verdict, Stop> {
+        let mut found = None;
+        let mut keep = |answer: &[u32]| {
+            found = Some(answer.to_vec());
+            Err(Stop::Enough)
+        };
+        let ending = explore(&mut Walk::new(control, nodes, Some(&mut keep)));
+        Ok(match found {
+            Some(answer) => Verdict::Found(answer),
+            None if finished(ending)? => Verdict::Impossible,
+            None => Verdict::OutOfNodes,
+        })
+    }
+}
+
+/// A choice made above the root of a walk: to take an option, or to do without it.
+pub(super) mod decision {
+    pub fn take(option: u32) -> u32 {
+        option << 1 | 1
+    }
+
+    pub fn exclude(option: u32) -> u32 {
+        option << 1
+    }
+
+    /// The option, and whether it is taken.
+    pub fn read(decision: u32) -> (u32, bool) {
+        (decision >> 1, decision & 1 == 1)
+    }
+}
+
+pub(super) struct Walk<'a> {
+    pub control: &'a Control,
+    ticker: Ticker<'a>,
+    pub nodes: u64,
+    most_nodes: u64,
+    /// Whether the first solution lifts the limit on nodes.
+    pub goes_on_once_solved: bool,
+    /// The number of this walk's part, and of the first part that any thread has settled. The walk
+    /// runs out of nodes once that is an earlier one.
+    pub race: Option<(usize, Arc<AtomicUsize>)>,
+    /// The options taken on the way to the current node.
+    pub chosen: Vec<u32>,
+    pub solutions: u64,
+    visitor: Option<Visitor<'a>>,
+}
+
+impl<'a> Walk<'a> {
+    pub const ENDLESS: u64 = u64::MAX;
+
+    pub fn new(control: &'a Control, most_nodes: u64, visitor: Option<Visitor<'a>>) -> Self {
+        Walk {
+            control,
+            ticker: control.ticker(),
+            nodes: 0,
+            most_nodes,
+            goes_on_once_solved: false,
+            race: None,
+            chosen: Vec::new(),
+            solutions: 0,
+            visitor,
+        }
+    }
+
+    /// Counts a node that is as much work as `weight` ordinary ones.
+    #[inline(always)]
+    pub fn node(&mut self, weight: u64) -> Result<(), Halt> {
+        self.nodes += 1;
+        if self.nodes > self.most_nodes || (self.nodes.is_multiple_of(4096) && self.is_beaten()) {
+            return Err(Halt::OutOfNodes);
+        }
+        Ok(self.ticker.tick_by(weight)?)
+    }
+
+    #[cold]
+    fn is_beaten(&self) -> bool {
+        self.race
+            .as_ref()
+            .is_some_and(|(own, first)| first.load(Relaxed) < *own)
+    }
+
+    /// Reports the chosen options as a solution.
+    #[inline]
+    pub fn solution(&mut self) -> Result<(), Halt> {
+        self.solutions += 1;
+        if self.goes_on_once_solved {
+            self.most_nodes = Self::ENDLESS;
+        }
+        match &mut self.visitor {
+            Some(visit) => Ok(visit(&self.chosen)?),
+            None => Ok(()),
+        }
+    }
+}

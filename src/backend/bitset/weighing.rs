@@ -1,0 +1,172 @@
+//! Refutes a node by linear programming: weights on the items under which the live options
+//! cannot cover all that is needed. Floating point only proposes the weights; integers judge them.
+
+use crate::control::Control;
+use crate::error::Stop;
+use crate::model::ExactCover;
+
+/// The largest tableau that is worth its pivots.
+const MOST_CELLS: usize = 400_000;
+const TOLERANCE: f64 = 1e-7;
+/// Weights are rounded up to multiples of one in this many.
+const SCALE: f64 = (1 << 20) as f64;
+
+/// Maximise the uses of *tight* items, which need all the room that they have, within the room of
+/// every item. A solution makes exactly `target` such uses.
+struct Packing {
+    /// Each option's rows, and how many of those are tight.
+    options: Vec<(Vec<usize>, u64)>,
+    room: Vec<u64>,
+    target: u64,
+}
+
+impl Packing {
+    fn new(cover: &ExactCover, chosen: &[u32], live: &[u32]) -> Self {
+        let mut used = vec![0u32; cover.items];
+        let uses = |&option: &u32| cover.options[option as usize].iter();
+        chosen
+            .iter()
+            .flat_map(uses)
+            .for_each(|using| used[using.item as usize] += 1);
+        let left = |item: usize| match cover.bounds.get(item) {
+            Some(bounds) => (
+                u64::from(bounds.high - used[item]),
+                bounds.low == bounds.high,
+            ),
+            None => (1, false),
+        };
+        let (mut rows, mut room) = (vec![None; cover.items], Vec::new());
+        // A colour can be shared, so it takes no room.
+        let options = live.iter().map(|option| {
+            let items = uses(option)
+                .filter(|using| using.colour == 0)
+                .map(|using| using.item as usize);
+            let row_of = |item: usize| {
+                *rows[item].get_or_insert_with(|| {
+                    room.push(left(item).0);
+                    room.len() - 1
+                })
+            };
+            (
+                items.clone().map(row_of).collect(),
+                items.filter(|&item| left(item).1).count() as u64,
+            )
+        });
+        let options = options.collect();
+        let target = (0..cover.primary())
+            .map(left)
+            .filter(|left| left.1)
+            .map(|left| left.0)
+            .sum();
+        Packing {
+            options,
+            room,
+            target,
+        }
+    }
+
+    /// The dual values at the simplex method's last tableau, or `None` if the target is reached.
+    fn duals(&self, control: &Control) -> Result<Option<Vec<f64>>, Stop> {
+        let (rows, columns) = (self.room.len(), self.options.len());
+        // A compact tableau: a column for each variable outside the basis, then the right sides.
+        // Variables below `columns` are options and the rest slacks. The last row has the costs.
+        let mut tableau = vec![vec![0.0; columns + 1]; rows + 1];
+        for (column, (own, tight)) in self.options.iter().enumerate() {
+            own.iter().for_each(|&row| tableau[row][column] += 1.0);
+            tableau[rows][column] = -(*tight as f64);
+        }
+        for (row, &room) in self.room.iter().enumerate() {
+            // Unequal right sides keep the method from circling on a degenerate vertex.
+            tableau[row][columns] = room as f64 + 1e-5 * (1.0 + (row as f64 * 0.618_034).fract());
+        }
+        let mut outside: Vec<usize> = (0..columns).collect();
+        let mut basis: Vec<usize> = (columns..columns + rows).collect();
+        for _ in 0..20 * rows {
+            control.check()?;
+            if tableau[rows][columns] >= self.target as f64 {
+                return Ok(None);
+            }
+            let costs = tableau[rows][..columns].iter().copied().enumerate();
+            let Some((column, _)) = least(costs.filter(|&(_, cost)| cost < -TOLERANCE)) else {
+                break;
+            };
+            let limits = tableau[..rows]
+                .iter()
+                .enumerate()
+                .filter(|(_, row)| row[column] > TOLERANCE);
+            let Some((row, _)) = least(limits.map(|(at, row)| (at, row[columns] / row[column])))
+            else {
+                break;
+            };
+            pivot(&mut tableau, row, column);
+            std::mem::swap(&mut outside[column], &mut basis[row]);
+        }
+        let mut duals = vec![0.0; rows];
+        for (&variable, &cost) in outside.iter().zip(&tableau[rows]) {
+            if let Some(row) = variable.checked_sub(columns) {
+                duals[row] = cost;
+            }
+        }
+        Ok(Some(duals))
+    }
+
+    /// Whether every option weighs at least its tight uses, while all the room weighs less than
+    /// the target.
+    fn is_refuted_by(&self, duals: &[f64]) -> bool {
+        let weights: Vec<u128> = duals
+            .iter()
+            .map(|dual| u128::from((dual * SCALE) as u32) + 2)
+            .collect();
+        let scaled = |uses: u64| u128::from(uses) * SCALE as u128;
+        let all_room: u128 = self
+            .room
+            .iter()
+            .zip(&weights)
+            .map(|(&room, w)| u128::from(room) * w)
+            .sum();
+        let weighs_enough = |(rows, tight): &(Vec<usize>, u64)| {
+            rows.iter().map(|&row| weights[row]).sum::<u128>() >= scaled(*tight)
+        };
+        all_room < scaled(self.target) && self.options.iter().all(weighs_enough)
+    }
+}
+
+fn least(values: impl Iterator<Item = (usize, f64)>) -> Option<(usize, f64)> {
+    values.min_by(|a, b| a.1.total_cmp(&b.1))
+}
+
+fn pivot(tableau: &mut [Vec<f64>], row: usize, column: usize) {
+    let mut leaving = std::mem::take(&mut tableau[row]);
+    let scale = 1.0 / std::mem::replace(&mut leaving[column], 1.0);
+    leaving.iter_mut().for_each(|value| *value *= scale);
+    for other in tableau.iter_mut().filter(|other| !other.is_empty()) {
+        let factor = std::mem::take(&mut other[column]);
+        if factor.abs() > 1e-12 {
+            other
+                .iter_mut()
+                .zip(&leaving)
+                .for_each(|(value, by)| *value -= factor * by);
+        }
+    }
+    tableau[row] = leaving;
+}
+
+/// Whether no solution adds only `live` options to `chosen`, as far as weighing shows. Also
+/// returns roughly how many nodes of search the attempt was worth.
+pub(super) fn refutes(
+    cover: &ExactCover,
+    chosen: &[u32],
+    live: &[u32],
+    control: &Control,
+) -> Result<(bool, u64), Stop> {
+    let packing = Packing::new(cover, chosen, live);
+    let cells = packing.room.len() * live.len();
+    if cells > MOST_CELLS {
+        return Ok((false, live.len() as u64));
+    }
+    let duals = packing.duals(control)?;
+    Ok((
+        duals.is_some_and(|duals| packing.is_refuted_by(&duals)),
+        (cells * packing.room.len() / 200) as u64,
+    ))
+}
