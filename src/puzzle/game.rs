@@ -22,8 +22,11 @@ pub trait Game<P: Puzzle>: Send {
     /// How many whole moves have been made.
     fn moves_made(&self) -> u64;
 
-    /// Whether the game is won.
-    fn is_won(&self) -> bool;
+    /// Whether the game is won. One that cannot tell without a search leaves this out, and is won
+    /// when no [winning move](Game::winning_moves) is left.
+    fn is_won(&self) -> bool {
+        false
+    }
 
     /// What is left to do after the last whole move, as a puzzle, or why the game is lost.
     fn remaining(&self) -> Result<P, String>;

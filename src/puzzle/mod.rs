@@ -24,6 +24,10 @@ pub(crate) mod knights_tour;
 mod no_tour;
 
 // State spaces.
+pub(crate) mod colour_sort;
+mod palette;
+pub(crate) mod set;
+mod spelling;
 
 // Clauses.
 pub(crate) mod sat;

@@ -51,6 +51,17 @@ pub(crate) fn escaped(text: &str) -> String {
     safe
 }
 
+/// `label` in the middle of at least `width` columns of a terminal.
+pub(crate) fn centred(label: &str, width: usize) -> String {
+    let spare = width.saturating_sub(unicode_width::UnicodeWidthStr::width(label));
+    [
+        &" ".repeat(spare / 2),
+        label,
+        &" ".repeat(spare.div_ceil(2)),
+    ]
+    .concat()
+}
+
 /// Whether a character drives a terminal, reorders the text around it, or is not allowed in XML.
 pub(crate) fn is_unsafe(character: char) -> bool {
     character.is_control()

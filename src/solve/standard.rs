@@ -19,6 +19,8 @@ impl Engine {
             .puzzle::<crate::puzzle::graph::Graph>()
             //
             // Puzzles over state spaces.
+            .puzzle::<crate::puzzle::colour_sort::ColourSort>()
+            .puzzle::<crate::puzzle::set::Set>()
             //
             // Puzzles over clauses.
             .puzzle::<crate::puzzle::sat::Sat>()

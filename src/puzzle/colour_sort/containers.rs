@@ -1,0 +1,124 @@
+//! ColourSortSolver's JSON: `{"Containers":[{"Size":3,"Position":0,"Slots":["Red"]}]}`.
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use super::{ColourSort, Rule};
+use crate::error::{Error, Result};
+use crate::puzzle::Source;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct File {
+    #[serde(rename = "Containers")]
+    containers: Vec<Container>,
+    #[serde(default, rename = "$schema")]
+    _schema: IgnoredAny,
+    #[serde(default, rename = "comment")]
+    _comment: IgnoredAny,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "PascalCase", deny_unknown_fields)]
+struct Container {
+    size: usize,
+    position: Option<usize>,
+    /// Bottom first; `null` is a free slot.
+    #[serde(default)]
+    slots: Vec<Option<String>>,
+}
+
+pub(super) fn fits(text: &str) -> bool {
+    text.contains("\"Containers\"")
+}
+
+pub(super) fn read(source: &mut Source<'_>) -> Result<ColourSort> {
+    let file: File = serde_json::from_str(source.text()).map_err(|e| located(&e, source))?;
+    let Some(capacity) = file.containers.first().map(|first| first.size) else {
+        return Err(Error::input("there are no containers").in_field("Containers"));
+    };
+    let mut tubes = std::collections::BTreeMap::new();
+    for (index, container) in file.containers.into_iter().enumerate() {
+        let refuse = |field: &str, cause: String| {
+            Err(Error::input(cause).in_field(format!("Containers[{index}].{field}")))
+        };
+        let Container { size, slots, .. } = container;
+        let items = slots.iter().flatten().count();
+        if size != capacity {
+            let cause = format!("the size is {size}, but all must have that of the first");
+            return refuse("Size", format!("{cause}, {capacity}"));
+        }
+        if items > size {
+            return refuse(
+                "Slots",
+                format!("{items} items are past the capacity of {size}"),
+            );
+        }
+        if slots[..items].contains(&None) {
+            return refuse("Slots", "there is a gap under an item".into());
+        }
+        let position = container.position.unwrap_or(index);
+        let tube = slots.into_iter().flatten().collect();
+        if tubes.insert(position, tube).is_some() {
+            return refuse(
+                "Position",
+                format!("another container is at position {position}"),
+            );
+        }
+    }
+    Ok(ColourSort {
+        tubes: tubes.into_values().collect(),
+        capacity: Some(capacity),
+        rule: Rule::WholeRun,
+        ..ColourSort::default()
+    })
+}
+
+fn located(error: &serde_json::Error, source: &Source<'_>) -> Error {
+    let message = error.to_string();
+    let cause = message.rsplit_once(" at line ").map_or(&*message, |m| m.0);
+    let line = source.text().lines().nth(error.line().saturating_sub(1));
+    let line = line.unwrap_or_default();
+    let column = line.floor_char_boundary(error.column().saturating_sub(1));
+    let unknown = cause.strip_prefix("unknown field `");
+    let unknown = unknown.and_then(|rest| rest.split('`').next());
+    let error = source.error(&line[column..], cause);
+    match unknown {
+        Some(name) => error.suggesting(name, ["Size", "Position", "Slots"]),
+        None => error,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn containers(list: &str) -> Result<ColourSort> {
+        read(&mut Source::new(
+            &format!("{{\"Containers\":[\n{list}]}}"),
+            1,
+        ))
+    }
+
+    #[test]
+    fn containers_are_put_in_order_of_position_and_move_whole_runs() {
+        let list = r#"{"Size":3,"Position":1,"Slots":["A","B",null]},{"Size":3,"Position":0}"#;
+        let expected = ColourSort::lettered("- AB", 3, Rule::WholeRun);
+        assert_eq!(containers(list).unwrap(), expected);
+    }
+
+    #[test]
+    fn faults_are_named_with_their_place() {
+        for (list, cause) in [
+            (r#"{"Size":3},{"Size":4}"#, "Containers[1].Size"),
+            (r#"{"Size":1,"Slots":["A","A"]}"#, "capacity"),
+            (r#"{"Size":2,"Slots":[null,"A"]}"#, "gap"),
+            (r#"{"Size":2},{"Size":2,"Position":0}"#, "position 0"),
+            (r#"{"Size":2,"Slot":[]}"#, "did you mean `Slots`"),
+            (r#"{"Size":-2}"#, "line 2, column 10"),
+        ] {
+            let said = containers(list).unwrap_err().to_string();
+            assert!(said.contains(cause), "{said}");
+        }
+    }
+}

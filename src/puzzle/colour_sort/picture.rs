@@ -1,0 +1,162 @@
+//! The tubes, with their items moving through the solution.
+
+use super::Move;
+use super::position::Position;
+use super::text::Looks;
+use crate::show::words::counted;
+use crate::show::{Colour, Picture, Shape};
+
+type Point = [f64; 2];
+
+const GLASS: Colour = Colour::rgb(0xf0, 0xf3, 0xf7);
+const RIM: Colour = Colour::rgb(0xb4, 0xbc, 0xc8);
+/// An item is one unit high.
+const LETTER_HEIGHT: f64 = 0.42;
+const PAUSE_SECONDS: f64 = 1.0;
+const MOVE_SECONDS: f64 = 0.9;
+
+/// Where the tubes stand.
+struct Layout {
+    per_row: usize,
+    width: f64,
+    slots: usize,
+}
+
+impl Layout {
+    const GAP: f64 = 0.7;
+
+    fn row_height(&self) -> f64 {
+        self.slots as f64 + 2.6
+    }
+
+    /// The top left corner of the item at `level` of a tube; `slots` is just above its mouth.
+    fn place(&self, tube: usize, level: usize) -> Point {
+        let (row, column) = (tube / self.per_row, tube % self.per_row);
+        let lift = if level == self.slots { 0.0 } else { 0.35 };
+        [
+            column as f64 * (self.width + Self::GAP) + Self::GAP / 2.0,
+            row as f64 * self.row_height() + (self.slots - level) as f64 + lift,
+        ]
+    }
+}
+
+/// An item's colour, and the corners that it passes, each with its time.
+type Flight = (usize, Vec<(f64, Point)>);
+
+/// Items leave one after another, so that one unit of room above the tubes is enough.
+fn flights(position: &Position, moves: &[Move], layout: &Layout) -> Vec<Flight> {
+    let (mut flights, mut tubes) = (Vec::new(), Vec::<Vec<usize>>::new());
+    for (tube, items) in position.tubes.iter().enumerate() {
+        tubes.push((flights.len()..).take(items.len()).collect());
+        let start = |(level, &colour)| (colour, vec![(0.0, layout.place(tube, level))]);
+        flights.extend(items.iter().enumerate().map(start));
+    }
+    for (index, step) in moves.iter().enumerate() {
+        for nth in 0..step.count {
+            let Some(item) = tubes[step.from].pop() else {
+                break;
+            };
+            let way = [
+                (0.0, step.from, tubes[step.from].len()),
+                (0.18, step.from, layout.slots),
+                (0.45, step.to, layout.slots),
+                (0.63, step.to, tubes[step.to].len()),
+            ];
+            let begin = index as f64 + 0.35 * nth as f64 / step.count as f64;
+            flights[item].1.extend(way.map(|(share, tube, level)| {
+                let time = PAUSE_SECONDS + (begin + share) * MOVE_SECONDS;
+                (time, layout.place(tube, level))
+            }));
+            tubes[step.to].push(item);
+        }
+    }
+    flights
+}
+
+pub(super) fn animated(position: &Position, moves: &[Move]) -> Picture {
+    let (looks, count) = (Looks::of(position), position.tubes.len());
+    let items: usize = position.tubes.iter().map(Vec::len).sum();
+    let widest_row = (2 * count.isqrt()).max(10);
+    let layout = Layout {
+        per_row: count.div_ceil(count.div_ceil(widest_row)),
+        width: (0.62 * LETTER_HEIGHT * looks.widest() as f64 + 0.4).max(1.3),
+        slots: position.capacity.min(items.max(8)).max(1),
+    };
+    let (width, slots) = (layout.width, layout.slots as f64);
+    let page_width = layout.per_row as f64 * (width + Layout::GAP);
+    let foot = count.div_ceil(layout.per_row) as f64 * layout.row_height();
+    let mut picture = Picture::new(page_width, foot + 1.2);
+    for tube in 0..count {
+        let [x, y] = layout.place(tube, layout.slots - 1);
+        let glass = Shape::rectangle([x - 0.12, y - 0.3], [width + 0.24, slots + 0.38], 0.3);
+        picture.add(glass.fill(GLASS).stroke(RIM, 0.05));
+        let below = [x + width / 2.0, y + slots + 0.55];
+        picture.add(Shape::label(below, LETTER_HEIGHT, tube + 1));
+    }
+    for (colour, flight) in flights(position, moves, &layout) {
+        let ([x, y], fill) = (flight[0].1, looks.colours[colour]);
+        let block = Shape::rectangle([x, y], [width, 0.95], 0.2).fill(fill);
+        let label = Shape::label(
+            [x + width / 2.0, y + 0.48],
+            LETTER_HEIGHT,
+            &looks.labels[colour],
+        );
+        for shape in [block, label.fill(fill.contrasting())] {
+            let track = flight
+                .iter()
+                .map(|&(time, to)| (time, [to[0] - x, to[1] - y]));
+            picture.add(if flight.len() > 1 {
+                shape.moving(track)
+            } else {
+                shape
+            });
+        }
+    }
+    let caption = counted(moves.len(), "move");
+    picture.add(Shape::label(
+        [page_width / 2.0, foot + 0.8],
+        LETTER_HEIGHT,
+        caption,
+    ));
+    if !moves.is_empty() {
+        let (left, length) = ([Layout::GAP, foot + 0.2], page_width - 2.0 * Layout::GAP);
+        picture.add(Shape::line([left, [left[0] + length, left[1]]]).stroke(RIM, 0.06));
+        let end = PAUSE_SECONDS + moves.len() as f64 * MOVE_SECONDS;
+        let track = [
+            (0.0, [0.0; 2]),
+            (PAUSE_SECONDS, [0.0; 2]),
+            (end, [length, 0.0]),
+        ];
+        picture.add(Shape::circle(left, 0.14).fill(Colour::INK).moving(track));
+    }
+    picture
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::{ColourSort, Rule};
+    use super::*;
+
+    #[test]
+    fn poured_items_come_to_rest_in_their_target_the_top_one_first() {
+        let position = Position::of(&ColourSort::lettered("ABB -", 3, Rule::Pour));
+        let layout = Layout {
+            per_row: 2,
+            width: 1.0,
+            slots: 3,
+        };
+        let step = Move {
+            from: 0,
+            to: 1,
+            colour: "B".into(),
+            count: 2,
+        };
+        let flights = flights(&position, &[step], &layout);
+        let ends = Vec::from_iter(flights.iter().map(|flight| flight.1.last().unwrap().1));
+        assert_eq!(
+            ends,
+            [(0, 0), (1, 1), (1, 0)].map(|(t, l)| layout.place(t, l))
+        );
+        assert!(flights.iter().all(|f| f.1.is_sorted_by(|a, b| a.0 < b.0)));
+    }
+}
