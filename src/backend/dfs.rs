@@ -2,7 +2,7 @@
 
 mod tree;
 
-use super::{Backend, Findings, wrong_kind};
+use super::{Backend, Findings, hamilton, wrong_kind};
 use crate::control::Control;
 use crate::error::Result;
 use crate::model::{Feature, Kind, Model, Query};
@@ -15,12 +15,15 @@ impl Backend for Dfs {
     }
 
     fn models(&self) -> &[Kind] {
-        &[Kind::Space]
+        &[Kind::Space, Kind::Graph]
     }
 
-    fn features(&self, _kind: Kind) -> &[Feature] {
+    fn features(&self, kind: Kind) -> &[Feature] {
         use Feature::*;
-        &[Listing, Counting, Shards, FirstInOrder]
+        match kind {
+            Kind::Graph => hamilton::FEATURES,
+            _ => &[Listing, Counting, Shards, FirstInOrder],
+        }
     }
 
     fn solve(
@@ -32,6 +35,7 @@ impl Backend for Dfs {
     ) -> Result<()> {
         match model {
             Model::Space(space) => Ok(tree::solve(space, query, control, findings)?),
+            Model::Graph(graph) => Ok(hamilton::search(graph, query, control, findings)?),
             _ => Err(wrong_kind(model)),
         }
     }

@@ -9,8 +9,11 @@ mod parts;
 pub(crate) mod bitset;
 
 // Linear systems.
+mod classes;
+pub(crate) mod gauss;
 
 // Graphs.
+pub(crate) mod hamilton;
 
 // State spaces.
 pub(crate) mod dfs;

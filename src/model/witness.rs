@@ -39,7 +39,7 @@ pub enum Witness<K = u32> {
         smaller: Vec<K>,
     },
     /// No choice of steps gives each vertex one way in and one way out, the ends of a path aside,
-    /// even if the steps may form separate loops.
+    /// even if the steps may form separate loops. The ends asked for are held to.
     NoLoops,
     /// Every such choice of steps leaves these two vertices on separate pieces.
     SeparateLoops(K, K),

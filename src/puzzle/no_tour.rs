@@ -18,9 +18,14 @@ impl<K: PartialEq> Wording<'_, K> {
     /// `colours` names the larger and the smaller side of a graph that has two.
     pub fn reason(&self, witness: &Witness<K>, colours: [&str; 2]) -> String {
         let ([vertex, vertices], step, name) = (self.vertex, self.step, self.name);
-        let each = match self.closed {
-            true => format!("every {vertex} one {step} in and one out"),
-            false => format!("every {vertex} but the two ends one {step} in and one out"),
+        let each = match (self.closed, &self.last, &self.first) {
+            (true, Some(last), Some(first)) => format!(
+                "{} the {step} to {}, and every {vertex} one {step} in and another out,",
+                name(last),
+                name(first)
+            ),
+            (true, ..) => format!("every {vertex} one {step} in and another out"),
+            _ => format!("every {vertex} but the two ends one {step} in and another out"),
         };
         match witness {
             Witness::Disconnected(a, b) => {
@@ -43,7 +48,7 @@ impl<K: PartialEq> Wording<'_, K> {
                 colours[1],
                 self.imbalance(larger, smaller, colours),
             ),
-            Witness::NoLoops => format!("there is no way to give {each}"),
+            Witness::NoLoops => format!("there is no way to give {}", each.trim_end_matches(',')),
             Witness::SeparateLoops(a, b) => format!(
                 "every way to give {each} leaves {} and {} on separate pieces",
                 name(a),

@@ -28,7 +28,8 @@ impl Engine {
             // By default a model goes to the first backend here that can take it.
             .backend(crate::backend::bitset::Bitset)
             //
-            // (gauss, warnsdorff)
+            .backend(crate::backend::gauss::Gauss::default())
+            .backend(crate::backend::hamilton::Warnsdorff)
             //
             .backend(crate::backend::dfs::Dfs)
             .backend(crate::backend::search::Astar::default())

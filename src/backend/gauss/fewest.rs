@@ -1,0 +1,160 @@
+//! Finds the solution with the fewest ones, block by block, or else a good one and a bound.
+
+use super::blocks::Block;
+use super::core::Core;
+use super::decoder::Decoder;
+use super::{Context, packing, walsh};
+use crate::backend::Findings;
+use crate::error::Stop;
+use crate::model::Gf2;
+
+/// About how many solutions the transform weighs in a second, as a power of two.
+const DIMENSIONS_A_SECOND: f64 = 32.0;
+
+/// Where one method gives way to the next.
+#[derive(Clone, Copy)]
+pub(super) struct Effort {
+    /// Blocks of up to so many dimensions are weighed before anything is reported.
+    pub at_once: usize,
+    /// And up to so many, later, even with no time limit.
+    pub weighed: usize,
+    /// The most bits of a component's basis that are kept.
+    pub basis_bits: usize,
+    /// The operations of the first round of decoding. Each round has twice those of the last.
+    pub first_budget: u64,
+    /// With no time limit, the operations of the last round.
+    pub last_budget: u64,
+}
+
+impl Default for Effort {
+    fn default() -> Self {
+        Effort {
+            at_once: 22,
+            weighed: 35,
+            basis_bits: 1 << 27,
+            first_budget: 1 << 20,
+            last_budget: 1 << 29,
+        }
+    }
+}
+
+pub(super) struct Fewest<'a> {
+    system: &'a Gf2,
+    effort: Effort,
+    context: Context<'a>,
+    /// The best solution so far. Outside the open blocks it is proved best.
+    values: Vec<bool>,
+    open: Vec<(Block, Decoder<'a>)>,
+    /// The ones of the last solution reported, and the last bound.
+    reported: (u64, u64),
+}
+
+impl<'a> Fewest<'a> {
+    pub fn new(system: &'a Gf2, effort: Effort, context: Context<'a>) -> Result<Self, Stop> {
+        Ok(Fewest {
+            system,
+            effort,
+            context,
+            values: context.control.filled(false, system.variables)?,
+            open: Vec::new(),
+            reported: (u64::MAX, 0),
+        })
+    }
+
+    /// Takes in one component.
+    pub fn add(&mut self, core: &Core<'_>) -> Result<(), Stop> {
+        let mut ones = 0;
+        core.one_solution(|variable, value| {
+            self.values[variable] = value;
+            ones += usize::from(value);
+        })?;
+        if core.dimensions() == 0 || ones == 0 {
+            return Ok(());
+        }
+        for block in Block::all_of(core, self.effort.basis_bits, self.context.control)? {
+            if block.dimensions <= self.effort.at_once {
+                walsh::minimise(&block, &mut self.values, self.context)?;
+            } else {
+                let decoder = Decoder::new(&block, &self.values, self.context)?;
+                self.open.push((block, decoder));
+            }
+        }
+        Ok(())
+    }
+
+    /// Closes the open blocks, as far as the effort and the limits allow.
+    pub fn finish(mut self, findings: &mut Findings<'_>) -> Result<(), Stop> {
+        let control = self.context.control;
+        let mut random = control.random();
+        let mut budget = self.effort.first_budget;
+        let mut ending = Ok(());
+        // The first round of decoding comes before any weighing, as it settles light solutions.
+        for round in 0u64.. {
+            if self.report(findings)? {
+                break;
+            }
+            ending?;
+            let is_enough = |wanted| self.reported.1 >= wanted || self.reported.0 < wanted;
+            if control.sufficient_bound().is_some_and(is_enough) {
+                return Err(Stop::GaveUp);
+            }
+            let open = self.open.iter().enumerate();
+            let smallest = open.min_by_key(|(_, (block, _))| block.dimensions);
+            let within_reach = |block: &Block| round > 0 && self.can_weigh(block, budget);
+            if let Some((at, _)) = smallest.filter(|(_, (block, _))| within_reach(block)) {
+                ending = walsh::minimise(&self.open[at].0, &mut self.values, self.context);
+                if ending.is_ok() {
+                    self.open.swap_remove(at);
+                }
+                continue;
+            }
+            if budget > self.effort.last_budget && control.options().time_limit.is_none() {
+                return Err(Stop::GaveUp);
+            }
+            let share = budget / self.open.len() as u64;
+            ending = self.open.iter_mut().try_for_each(|(block, decoder)| {
+                let ending = decoder.improve(share, &mut random);
+                decoder.write(block, &mut self.values);
+                ending.and_then(|()| control.check())
+            });
+            self.open.retain(|(_, open)| open.bound < open.weight);
+            budget = budget.saturating_mul(2);
+        }
+        Ok(())
+    }
+
+    /// A block past the usual size is weighed if decoding has had its turn and time allows.
+    fn can_weigh(&self, block: &Block, budget: u64) -> bool {
+        let control = self.context.control;
+        let seconds = (block.dimensions as f64 - DIMENSIONS_A_SECOND).exp2();
+        let fits = |limit: std::time::Duration| {
+            seconds < limit.saturating_sub(control.elapsed()).as_secs_f64()
+        };
+        let had_its_turn = budget > self.effort.last_budget && block.dimensions < 64;
+        block.dimensions <= self.effort.weighed
+            || (had_its_turn && control.options().time_limit.is_some_and(fits))
+    }
+
+    /// Reports what has improved. Returns whether the solution is proved best.
+    fn report(&mut self, findings: &mut Findings<'_>) -> Result<bool, Stop> {
+        let values = (0..).zip(&self.values);
+        let ones = Vec::from_iter(values.filter_map(|(at, &is_one)| is_one.then_some(at)));
+        if (ones.len() as u64) < self.reported.0 {
+            self.reported.0 = ones.len() as u64;
+            findings.solution(&ones)?;
+        }
+        if self.open.is_empty() {
+            return Ok(true);
+        }
+        let mut is_open = vec![false; self.values.len()];
+        for &variable in self.open.iter().flat_map(|(block, _)| &block.variables) {
+            is_open[variable as usize] = true;
+        }
+        let settled = ones.iter().filter(|&&at| !is_open[at as usize]).count() as u64;
+        let decoded: u64 = self.open.iter().map(|(_, decoder)| decoder.bound).sum();
+        let packed = packing::least_ones(self.system, &is_open, &self.values);
+        self.reported.1 = self.reported.1.max(settled + decoded.max(packed));
+        findings.lower_bound(self.reported.1);
+        Ok(self.reported.1 >= self.reported.0)
+    }
+}

@@ -1,0 +1,180 @@
+//! A *2-factor*: edges that give every vertex its two, but may form any number of loops.
+//!
+//! One is built as a matching is, by paths whose edges are in turn not chosen and chosen. In a
+//! graph of two sides that search is complete. In another it may miss a path.
+
+use super::NONE;
+use crate::control::Ticker;
+use crate::error::Stop;
+use crate::model::Lists;
+
+/// Marks a vertex that was reached by an edge that is not chosen.
+const INNER: u32 = 1 << 31;
+
+pub(super) struct Factor {
+    /// Each vertex's chosen edges, then [`NONE`].
+    pub chosen: Vec<[u32; 2]>,
+    /// How many more each needs.
+    lack: Vec<u8>,
+    /// The vertex that the current search reached each one from, or [`NONE`].
+    from: Vec<u32>,
+    reached: Vec<u32>,
+    /// The edges that were chosen (true) or dropped, in order, since the caller last cleared it.
+    pub journal: Vec<(u32, u32, bool)>,
+}
+
+/// How one search for a path goes about it.
+#[derive(Clone, Copy)]
+pub(super) struct Reach<'a> {
+    pub links: &'a Lists,
+    /// Vertices that the path may not touch.
+    pub avoided: &'a [u32],
+    /// The search ends after reaching so many vertices.
+    pub most: usize,
+    /// Varies the order in which edges are tried.
+    pub turn: u32,
+}
+
+impl Factor {
+    /// Chooses edges greedily, between vertices that are early in the order.
+    pub fn greedy(links: &Lists, need: &[u8]) -> Self {
+        let mut factor = Factor {
+            chosen: vec![[NONE; 2]; links.len()],
+            lack: need.to_vec(),
+            from: vec![NONE; links.len()],
+            reached: Vec::new(),
+            journal: Vec::new(),
+        };
+        for (vertex, ends) in (0..).zip(links.iter()) {
+            while factor.lacks(vertex) {
+                let is_open = |&&to: &&u32| factor.lacks(to) && !factor.has(vertex, to);
+                let Some(&to) = ends.iter().filter(is_open).min() else {
+                    break;
+                };
+                factor.set(vertex, to, true);
+            }
+            factor.journal.clear();
+        }
+        factor
+    }
+
+    #[inline]
+    fn lacks(&self, vertex: u32) -> bool {
+        self.lack[vertex as usize] > 0
+    }
+
+    #[inline]
+    pub fn has(&self, a: u32, b: u32) -> bool {
+        self.chosen[a as usize].contains(&b)
+    }
+
+    /// Chooses an edge or drops it.
+    #[inline]
+    pub fn set(&mut self, a: u32, b: u32, is_chosen: bool) {
+        self.journal.push((a, b, is_chosen));
+        for (vertex, other) in [(a as usize, b), (b as usize, a)] {
+            let [first, second] = self.chosen[vertex];
+            if is_chosen {
+                self.chosen[vertex] = [other, first];
+                self.lack[vertex] -= 1;
+            } else {
+                self.chosen[vertex] = [if first == other { second } else { first }, NONE];
+                self.lack[vertex] += 1;
+            }
+        }
+    }
+
+    /// Undoes and clears the journal.
+    pub fn revert(&mut self) {
+        while let Some((a, b, is_chosen)) = self.journal.pop() {
+            self.set(a, b, !is_chosen);
+            self.journal.pop();
+        }
+    }
+
+    /// Gives every vertex what it lacks. Returns whether it found a way.
+    pub fn complete(
+        &mut self,
+        links: &Lists,
+        turn: u32,
+        ticker: &mut Ticker<'_>,
+    ) -> Result<bool, Stop> {
+        let reach = Reach {
+            links,
+            avoided: &[],
+            most: usize::MAX,
+            turn,
+        };
+        for vertex in 0..links.len() as u32 {
+            while self.lacks(vertex) {
+                if !self.augment(vertex, reach, ticker)? {
+                    return Ok(false);
+                }
+                self.journal.clear();
+            }
+        }
+        Ok(true)
+    }
+
+    /// Gives one more edge to `root` and to the nearest vertex that also lacks one.
+    pub fn augment(
+        &mut self,
+        root: u32,
+        reach: Reach<'_>,
+        ticker: &mut Ticker<'_>,
+    ) -> Result<bool, Stop> {
+        for &vertex in reach.avoided.iter().chain([&root]) {
+            self.reach(vertex, vertex);
+        }
+        let found = self.nearest_lack(reach);
+        if let Some((mut outer, mut inner)) = found {
+            while outer != root {
+                let before = self.from[outer as usize];
+                self.set(outer, before, false);
+                self.set(outer, inner, true);
+                (outer, inner) = (self.from[before as usize], before);
+            }
+            self.set(root, inner, true);
+        }
+        ticker.tick_by(1 + self.reached.len() as u64 / 8)?;
+        for vertex in self.reached.drain(..) {
+            self.from[(vertex & !INNER) as usize] = NONE;
+        }
+        Ok(found.is_some())
+    }
+
+    #[inline]
+    fn reach(&mut self, marked: u32, from: u32) {
+        self.from[(marked & !INNER) as usize] = from;
+        self.reached.push(marked);
+    }
+
+    /// The last edge of a shortest path.
+    fn nearest_lack(&mut self, reach: Reach<'_>) -> Option<(u32, u32)> {
+        for done in reach.avoided.len()..reach.most {
+            let outer = *self.reached.get(done)?;
+            if outer & INNER != 0 {
+                continue;
+            }
+            let links = &reach.links[outer as usize];
+            let turn = reach.turn.wrapping_mul(outer | 1);
+            let (early, late) =
+                links.split_at(((u64::from(turn) * links.len() as u64) >> 32) as usize);
+            for &inner in late.iter().chain(early) {
+                if self.from[inner as usize] != NONE || self.has(outer, inner) {
+                    continue;
+                }
+                if self.lacks(inner) {
+                    return Some((outer, inner));
+                }
+                self.reach(inner | INNER, outer);
+                for next in self.chosen[inner as usize] {
+                    if next != NONE && self.from[next as usize] == NONE {
+                        self.reach(next, inner);
+                    }
+                }
+            }
+        }
+        None
+    }
+}

@@ -1,0 +1,199 @@
+//! Merges the loops of a 2-factor into one. It proves nothing.
+//!
+//! A move puts in an edge between two loops, drops an edge at each of its ends, and mends the gap
+//! by a short path of edges that are in turn put in and dropped. It is kept if it leaves no more
+//! loops than before. Unlike a walk this has no direction, so it suits strips and narrow passages.
+
+use rand::RngExt;
+use rand::seq::IndexedRandom;
+
+use super::NONE;
+use super::edges::{Edges, ring};
+use super::factor::{Factor, Reach};
+use super::residual::Residual;
+use super::rings::Rings;
+use crate::control::{Control, Random, Ticker};
+use crate::error::Stop;
+
+/// A move takes about as long as so many nodes of the exact search.
+const NODES_PER_MOVE: u64 = 2;
+/// The vertices that the search for a mending path may reach, at least.
+const LEAST_REACH: usize = 64;
+/// One move in this many is kept even if it makes one more loop, to get out of a corner.
+const SETBACK_ODDS: u32 = 50;
+
+pub(super) struct Patcher {
+    residual: Residual,
+    factor: Factor,
+    rings: Rings,
+    /// Edges that were between two loops when last looked at.
+    borders: Vec<[u32; 2]>,
+}
+
+impl Patcher {
+    /// `None` if no 2-factor was found.
+    pub fn new(
+        edges: &Edges<'_>,
+        random: &mut Random,
+        control: &Control,
+    ) -> Result<Option<Self>, Stop> {
+        let residual = Residual::new(edges, control)?;
+        let mut factor = Factor::greedy(&residual.links, &residual.need);
+        if !factor.complete(&residual.links, random.random(), &mut control.ticker())? {
+            return Ok(None);
+        }
+        let mut patcher = Patcher {
+            rings: Rings::new(residual.links.len()),
+            residual,
+            factor,
+            borders: Vec::new(),
+        };
+        let mut ticker = control.ticker();
+        for vertex in 0..patcher.residual.links.len() as u32 {
+            ticker.tick()?;
+            for other in patcher.beside(vertex).into_iter().filter(|&at| at < vertex) {
+                patcher.rings.join(vertex, other);
+            }
+        }
+        Ok(Some(patcher))
+    }
+
+    /// The two neighbours of a vertex on its loop, where a path of taken edges is one step.
+    fn beside(&self, vertex: u32) -> [u32; 2] {
+        match self.factor.chosen[vertex as usize] {
+            [only, NONE] => [only, self.residual.mates[vertex as usize]],
+            both => both,
+        }
+    }
+
+    fn find_borders(&mut self) {
+        let links = &self.residual.links;
+        let mut loop_of = vec![NONE; links.len()];
+        for first in 0..links.len() as u32 {
+            if loop_of[first as usize] == NONE {
+                ring(first, |at| self.beside(at)).for_each(|at| loop_of[at as usize] = first);
+            }
+        }
+        self.borders.clear();
+        for (from, ends) in (0..).zip(links.iter()) {
+            let crosses = |&&to: &&u32| to > from && loop_of[to as usize] != loop_of[from as usize];
+            (self.borders).extend(ends.iter().filter(crosses).map(|&to| [from, to]));
+        }
+    }
+
+    /// Makes moves for as long as they merge loops, and for about `nodes` beyond that. Returns the
+    /// cycle, once there is only one.
+    pub fn run(
+        &mut self,
+        edges: &Edges<'_>,
+        nodes: u64,
+        random: &mut Random,
+        control: &Control,
+    ) -> Result<Option<Vec<u32>>, Stop> {
+        let (mut ticker, vertices) = (control.ticker(), self.residual.links.len());
+        // Finding the borders is a pass over the graph, which has to be worth its while.
+        let round = vertices / 32 + 16;
+        let patience = (nodes / NODES_PER_MOVE) as usize + 8 * round;
+        let (mut fewest, mut idle) = (self.rings.loops, 0);
+        while self.rings.loops > 1 {
+            if idle > patience {
+                return Ok(None);
+            }
+            self.find_borders();
+            ticker.tick_by(vertices as u64)?;
+            let mut moves = 0;
+            while moves < round && !self.borders.is_empty() {
+                moves += self.go_along_borders(random, &mut ticker)?;
+            }
+            idle = if self.rings.loops < fewest {
+                0
+            } else {
+                idle + round.max(moves)
+            };
+            fewest = fewest.min(self.rings.loops);
+        }
+        let mut beside = vec![[NONE; 2]; edges.circuit().links.len()];
+        let names = &self.residual.names;
+        for (&name, chosen) in names.iter().zip(&self.factor.chosen) {
+            beside[name as usize] = chosen.map(|at| *names.get(at as usize).unwrap_or(&NONE));
+        }
+        for (vertex, pair) in (0..).zip(&mut beside) {
+            pair[edges.need(vertex) as usize..].copy_from_slice(edges.taken(vertex));
+        }
+        Ok(Some(ring(0, |at| beside[at as usize]).collect()))
+    }
+
+    /// Tries a move at or near each border. Returns how many it tried.
+    fn go_along_borders(
+        &mut self,
+        random: &mut Random,
+        ticker: &mut Ticker<'_>,
+    ) -> Result<usize, Stop> {
+        let mut kept = 0;
+        for nth in 0..self.borders.len() {
+            let [mut a, mut b] = self.borders[nth];
+            ticker.tick()?;
+            if self.rings.loops == 1 || self.rings.are_together(a, b) {
+                continue;
+            }
+            self.borders[kept] = [a, b];
+            kept += 1;
+            // The way to merge two loops is often blocked by an edge a step or two away.
+            for _ in 0..random.random_range(0..6u32).saturating_sub(2) {
+                let onward = self.residual.links[b as usize].choose(random);
+                (a, b) = (b, *onward.expect("a border's ends have edges"));
+            }
+            if !self.factor.has(a, b) {
+                self.try_edge(a, b, random, ticker)?;
+            }
+        }
+        self.borders.truncate(kept);
+        Ok(kept)
+    }
+
+    fn try_edge(
+        &mut self,
+        a: u32,
+        b: u32,
+        random: &mut Random,
+        ticker: &mut Ticker<'_>,
+    ) -> Result<(), Stop> {
+        self.factor.journal.clear();
+        let [gap, _] = [a, b].map(|end| {
+            let nth = random.random_range(0..self.residual.need[end as usize]);
+            let other = self.factor.chosen[end as usize][usize::from(nth)];
+            self.factor.set(end, other, false);
+            other
+        });
+        self.factor.set(a, b, true);
+        let reach = Reach {
+            links: &self.residual.links,
+            avoided: &[a, b],
+            // Each doubling is half as likely, so that far searches take a small share of the time.
+            most: LEAST_REACH << (random.random::<u32>() | 1 << 20).trailing_zeros(),
+            turn: random.random(),
+        };
+        if self.factor.augment(gap, reach, ticker)? {
+            let allowed = self.rings.loops + usize::from(random.random_ratio(1, SETBACK_ODDS));
+            self.follow_journal(true);
+            if self.rings.loops <= allowed {
+                return Ok(());
+            }
+            self.follow_journal(false);
+        }
+        self.factor.revert();
+        Ok(())
+    }
+
+    fn follow_journal(&mut self, forwards: bool) {
+        let changes = |is_chosen| self.factor.journal.iter().filter(move |c| c.2 == is_chosen);
+        changes(!forwards).for_each(|&(a, b, _)| self.rings.cut(a, b));
+        changes(forwards).for_each(|&(a, b, _)| self.rings.join(a, b));
+    }
+
+    /// A vertex of the circuit on a loop that has not been merged.
+    pub fn stuck_at(&self, random: &mut Random) -> Option<u32> {
+        let &[vertex, _] = self.borders.choose(random)?;
+        Some(self.residual.names[vertex as usize])
+    }
+}
