@@ -95,13 +95,9 @@ impl Context<'_> {
         };
         let (name, formats) = (bytes::name_of(path), self.engine.formats());
         let document = monitor::reading(self.console, control, || {
-            Document::new(
-                &name,
-                bytes::read(path, control)?,
-                format,
-                &formats,
-                control,
-            )
+            let content = bytes::read(path, control)?;
+            (self.verify)(&content)?;
+            Document::new(&name, content, format, &formats, control)
         });
         document.map_err(|error| error.in_file(name))
     }

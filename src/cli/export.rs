@@ -31,6 +31,8 @@ pub(super) struct Export {
 enum Target {
     /// A model file
     Json,
+    /// An exact cover, in Knuth's format
+    Dlx,
     /// Clauses, in the DIMACS format
     Cnf,
 }
@@ -46,6 +48,7 @@ impl Export {
                     Ok(Exit::Done)
                 });
             }
+            Target::Dlx => Kind::ExactCover,
             Target::Cnf => Kind::Cnf,
         };
         let control = Arc::new(Control::new(&options));
@@ -60,6 +63,7 @@ impl Export {
             console.note(&messages::warning(text));
         }
         let written = match &model {
+            Model::ExactCover(cover) => cover.write_dlx(&mut &*console),
             Model::Cnf(cnf) => cnf.write_dimacs(&mut &*console),
             _ => return Err(Error::internal("a model of another kind was exported")),
         };

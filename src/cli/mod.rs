@@ -29,6 +29,13 @@ mod record;
 mod svg;
 mod table;
 
+#[cfg(fuzzing)]
+pub mod fuzzing;
+#[cfg(all(test, not(fuzzing)))]
+mod fuzzing;
+#[cfg(test)]
+mod tests;
+
 use std::process::ExitCode;
 use std::sync::Arc;
 
@@ -98,6 +105,18 @@ impl Command {
 struct Context<'a> {
     engine: Engine,
     console: &'a Arc<Console>,
+    /// A test of each file's bytes, before they are decoded.
+    verify: fn(&[u8]) -> Result<()>,
+}
+
+impl<'a> Context<'a> {
+    fn new(engine: Engine, console: &'a Arc<Console>) -> Self {
+        Context {
+            engine,
+            console,
+            verify: |_| Ok(()),
+        }
+    }
 }
 
 /// Runs the command line of this process with the puzzles and backends of `engine`.
@@ -112,10 +131,7 @@ pub fn run(engine: Engine) -> ExitCode {
     let console = Arc::new(Console::new(arguments.json));
     monitor::start(&console);
     panics::quieten();
-    let context = Context {
-        engine,
-        console: &console,
-    };
+    let context = Context::new(engine, &console);
     let exit = panics::caught(|| arguments.command.run(context));
     let exit = exit.unwrap_or_else(|error| Page::report(&console, &error));
     console.close(exit).into()
@@ -140,14 +156,4 @@ fn usage(error: &clap::Error) -> Exit {
         let _ = console.print_json(&messages::as_json(&Error::input(words.join(" "))));
     }
     console.close(Exit::Refused)
-}
-
-#[cfg(test)]
-mod tests {
-    use clap::CommandFactory;
-
-    #[test]
-    fn the_arguments_are_consistent() {
-        super::Arguments::command().debug_assert();
-    }
 }

@@ -10,10 +10,11 @@ use super::arguments::{Limits, Sources};
 use super::difference::Sample;
 use super::page::Page;
 use super::record::Record;
-use super::{Context, Exit, files, messages, monitor, svg};
-use crate::control::Control;
+use super::{Context, Exit, files, messages, monitor, panics, svg};
+use crate::control::{Control, Options};
 use crate::error::{Error, Result};
 use crate::model::Query;
+use crate::puzzle::fillit;
 use crate::show::Picture;
 use crate::show::words::grouped;
 use crate::solve::Engine;
@@ -42,6 +43,9 @@ pub(super) struct Solve {
     /// Draw the solution into this file
     #[arg(long, value_name = "OUT", value_hint = ValueHint::FilePath)]
     svg: Option<PathBuf>,
+    /// Take exactly the fillit format of 42, and print `error` for anything else
+    #[arg(long, conflicts_with = "example")]
+    strict: bool,
     #[command(flatten)]
     limits: Limits,
 }
@@ -49,17 +53,52 @@ pub(super) struct Solve {
 impl Solve {
     pub fn run(self, mut context: Context<'_>) -> Result<Exit> {
         let options = context.options(&self.limits)?;
-        let Some(out) = &self.svg else {
-            return context.each(&self.sources, &options, &|puzzle, control, page| {
+        if let Some(out) = &self.svg {
+            files::check_output(out, &self.sources.files)?;
+        }
+        if !self.strict {
+            return self.solve_all(&context, &self.sources, &options);
+        }
+        if self
+            .sources
+            .format
+            .as_ref()
+            .is_some_and(|name| name != "fillit")
+        {
+            return Err(Error::input("--strict is for the format fillit alone"));
+        }
+        context.verify = fillit::verify_strict;
+        let sources = Sources {
+            format: Some("fillit".into()),
+            ..self.sources.clone()
+        };
+        let exit = match sources.files.len() {
+            0 | 1 => self.solve_all(&context, &sources, &options),
+            _ => Err(Error::input("--strict takes one file, as 42's fillit does")),
+        };
+        let exit = exit.unwrap_or_else(|error| Page::report(context.console, &error));
+        if exit == Exit::Refused && !context.console.is_json {
+            context.console.print(b"error\n");
+        }
+        Ok(exit)
+    }
+
+    fn solve_all(
+        &self,
+        context: &Context<'_>,
+        sources: &Sources,
+        options: &Options,
+    ) -> Result<Exit> {
+        if self.svg.is_none() {
+            return context.each(sources, options, &|puzzle, control, page| {
                 self.solve(&context.engine, puzzle, control, page)
             });
-        };
-        files::check_output(out, &self.sources.files)?;
-        let control = Arc::new(Control::new(&options));
-        let puzzle = context.only(&self.sources, &control)?;
+        }
+        let control = Arc::new(Control::new(options));
+        let puzzle = context.only(sources, &control)?;
         let mut page = Page::new(context.console, None);
         let exit = context.console.showing(monitor::figures(&control), || {
-            super::panics::caught(|| self.solve(&context.engine, &*puzzle, &control, &mut page))
+            panics::caught(|| self.solve(&context.engine, &*puzzle, &control, &mut page))
         });
         let exit = exit.unwrap_or_else(|error| page.error(&error));
         page.finish();

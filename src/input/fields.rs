@@ -86,7 +86,7 @@ fn with_settings<P: Puzzle>(object: &Object<'_>, settings: &[Setting]) -> Result
         if let Some(as_json) = refusals[index].replace(error) {
             return Err(as_json);
         }
-        if !values[index].get().starts_with(['"', '[', '{']) {
+        if !values[index].get().starts_with('"') {
             values[index] = as_text(&settings[index].1);
         }
     }

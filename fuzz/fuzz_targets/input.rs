@@ -1,0 +1,15 @@
+//! Fuzzes the reader that the variable `FORMAT` names: a value of `--format`, or `answer` for the
+//! answers of `engine check`. Without it, the format is guessed.
+
+#![no_main]
+
+use std::sync::LazyLock;
+
+use engine::cli::fuzzing;
+
+static FORMAT: LazyLock<Option<String>> = LazyLock::new(|| std::env::var("FORMAT").ok());
+
+libfuzzer_sys::fuzz_target!(|content: &[u8]| match FORMAT.as_deref() {
+    Some("answer") => fuzzing::answer(content),
+    format => fuzzing::file(content, format),
+});

@@ -1,0 +1,215 @@
+//! What must hold for any input. The fuzzers in `fuzz/` and the property tests both call this.
+
+use std::ops::ControlFlow;
+use std::sync::LazyLock;
+use std::time::Duration;
+
+use super::{layout, messages, svg};
+use crate::control::{Control, Options};
+use crate::error::{ErrorKind, Result};
+use crate::input::Document;
+use crate::model::Query;
+use crate::solve::Engine;
+use crate::solve::erased::AnyPuzzle;
+
+static ENGINE: LazyLock<Engine> = LazyLock::new(Engine::standard);
+
+fn control(time_limit: Duration) -> Control {
+    let options = Options::default().threads(1).memory_limit(1 << 30);
+    Control::new(&options.time_limit(time_limit))
+}
+
+fn document(content: &[u8], format: Option<&str>) -> Result<Document> {
+    let control = control(Duration::MAX);
+    Document::new("input", content.into(), format, &ENGINE.formats(), &control)
+}
+
+/// A refusal is fine, if it is not the engine's own fault and is safe to show.
+fn tolerated<T>(result: Result<T>) -> Option<T> {
+    result
+        .inspect_err(|error| {
+            assert_ne!(error.kind(), ErrorKind::Internal, "{error}");
+            let text = messages::as_text(error, false);
+            assert!(!text.contains(|c: char| c.is_control() && c != '\n'));
+        })
+        .ok()
+}
+
+/// Reads `content` as a file. Each puzzle in it must read back the same once written, and a
+/// solution that is found at once must pass its check and be drawn.
+pub fn file(content: &[u8], format: Option<&str>) {
+    let Some(document) = tolerated(document(content, format)) else {
+        return;
+    };
+    for entry in document.entries().take(4) {
+        if let Some((puzzle, _)) = tolerated(ENGINE.read(&entry, &[])) {
+            reads_back(&*puzzle);
+            solves(&*puzzle);
+        }
+    }
+}
+
+fn reads_back(puzzle: &dyn AnyPuzzle) {
+    let written = layout::model_file(puzzle, false).expect("a puzzle can be written");
+    let document = document(&written, None).expect("what was written is text");
+    let entries: Vec<_> = document.entries().collect();
+    assert_eq!(entries.len(), 1);
+    let (again, _) = ENGINE
+        .read(&entries[0], &[])
+        .expect("what was written is read");
+    assert_eq!(again.to_json().ok(), puzzle.to_json().ok());
+}
+
+fn solves(puzzle: &dyn AnyPuzzle) {
+    let control = control(Duration::from_millis(3));
+    tolerated(
+        puzzle.run(&ENGINE, Query::Best, &control, &mut |_, solution| {
+            let mut json = Vec::new();
+            solution
+                .write_json(&mut json)
+                .expect("a solution can be written");
+            let judged = puzzle.judge(serde_json::from_slice(&json).expect("it is JSON"));
+            assert!(matches!(judged, Ok(Ok(_))), "{judged:?}");
+            solution.text();
+            tolerated(solution.hint());
+            svg::write(solution.picture().as_slice(), &mut std::io::sink())
+                .expect("a sink takes all");
+            ControlFlow::Break(())
+        }),
+    );
+}
+
+/// Judges `content` as an answer to each built-in example.
+pub fn answer(content: &[u8]) {
+    static EXAMPLES: LazyLock<Vec<Box<dyn AnyPuzzle>>> = LazyLock::new(|| {
+        let examples = ENGINE.puzzles().flat_map(|kind| kind.examples());
+        let read = |(name, _)| {
+            let document = ENGINE.example(name).ok()?;
+            ENGINE.read(&document.entries().next()?, &[]).ok()
+        };
+        examples
+            .map(|example| read(example).expect("an example is valid").0)
+            .collect()
+    });
+    if let Ok(solution) = serde_json::from_slice(content) {
+        for puzzle in EXAMPLES.iter() {
+            tolerated(puzzle.judge(solution));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use proptest::prelude::*;
+    use proptest::sample::{Index, select};
+
+    use super::*;
+    use crate::input::format_names;
+
+    const PIECES: &[&str] = &[
+        "",
+        "\n",
+        "\r",
+        " ",
+        "\t",
+        ",",
+        ";",
+        "\"",
+        "#",
+        ".",
+        "-",
+        "|",
+        ":",
+        "x",
+        "?",
+        "%",
+        "0",
+        "1",
+        "9",
+        "[",
+        "]",
+        "{",
+        "}",
+        "[]",
+        "null",
+        "é",
+        "\u{a0}",
+        "\x1b",
+        "2147483648",
+        "4294967295",
+        "18446744073709551615",
+    ];
+
+    fn files_in(folder: &str) -> Vec<Vec<u8>> {
+        let folder = fs::read_dir(format!("{}/{folder}", env!("CARGO_MANIFEST_DIR"))).unwrap();
+        let mut files: Vec<_> = folder
+            .map(|file| fs::read(file.unwrap().path()).unwrap())
+            .collect();
+        files.sort();
+        files
+    }
+
+    /// One of `samples`, with a few short stretches replaced.
+    fn edited(samples: Vec<Vec<u8>>) -> impl Strategy<Value = Vec<u8>> {
+        let edits = prop::collection::vec((any::<Index>(), 0..3_usize, select(PIECES)), 0..4);
+        (select(samples), edits).prop_map(|(mut content, edits)| {
+            for (at, length, piece) in edits {
+                let at = at.index(content.len() + 1);
+                content.splice(at..content.len().min(at + length), piece.bytes());
+            }
+            content
+        })
+    }
+
+    fn solutions() -> Vec<Vec<u8>> {
+        let mut solutions = Vec::new();
+        for kind in ENGINE.puzzles() {
+            let document = ENGINE.example(kind.name()).unwrap();
+            let (puzzle, _) = ENGINE
+                .read(&document.entries().next().unwrap(), &[])
+                .unwrap();
+            let run = puzzle.run(
+                &ENGINE,
+                Query::Best,
+                &Control::for_tests(),
+                &mut |_, solution| {
+                    solution.write_json(solutions.push_mut(Vec::new())).unwrap();
+                    ControlFlow::Break(())
+                },
+            );
+            run.unwrap();
+        }
+        solutions
+    }
+
+    fn in_every_format(content: &[u8]) {
+        file(content, None);
+        format_names(&ENGINE.formats()).for_each(|format| file(content, Some(format)));
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded::cases(1000))]
+
+        #[test]
+        fn an_edited_file_is_refused_or_reads_back_the_same(content in edited(files_in("tests/fixtures/formats"))) {
+            in_every_format(&content);
+        }
+
+        #[test]
+        fn an_edited_model_is_refused_or_reads_back_the_same(content in edited(files_in("models"))) {
+            file(&content, None);
+        }
+
+        #[test]
+        fn random_bytes_are_refused_or_read_back_the_same(content in prop::collection::vec(any::<u8>(), 0..40)) {
+            in_every_format(&content);
+        }
+
+        #[test]
+        fn an_edited_answer_is_judged_without_a_panic(content in edited(solutions())) {
+            answer(&content);
+        }
+    }
+}

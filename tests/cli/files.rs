@@ -1,0 +1,150 @@
+//! Files as people save them, collections, and refusals.
+
+use std::fs;
+use std::io::Write;
+
+use flate2::{Compression, write::GzEncoder};
+use serde_json::{Value, json};
+
+use crate::{Scratch, fixture};
+
+fn zipped(text: &str) -> Vec<u8> {
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
+    encoder.write_all(text.as_bytes()).unwrap();
+    encoder.finish().unwrap()
+}
+
+/// The models that a file is read as.
+fn models(name: &str, content: impl AsRef<[u8]>) -> Vec<Value> {
+    let scratch = Scratch::new();
+    scratch
+        .write(name, content)
+        .run(&format!("export {name} --json"))
+        .lines(0)
+}
+
+fn sample(name: &str) -> String {
+    fs::read_to_string(fixture("formats").join(name)).unwrap()
+}
+
+#[test]
+fn every_format_reads_the_same_however_it_is_saved_or_named() {
+    for file in fs::read_dir(fixture("formats")).unwrap() {
+        let name = file.unwrap().file_name().into_string().unwrap();
+        let text = sample(&name);
+        let clean = models(&name, &text);
+        let saved = [
+            text.replace('\n', "\r\n").into_bytes(),
+            format!("\u{feff}\n{}\n\n", text.replace('\n', "  \n")).into_bytes(),
+            text.trim_end().replace(' ', "\u{a0}").into_bytes(),
+            text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            encoding_rs::WINDOWS_1252.encode(&text).0.into_owned(),
+            zipped(&text),
+        ];
+        for (way, content) in saved.iter().enumerate() {
+            assert_eq!(models(&name, content), clean, "{name}, way {way}");
+        }
+        assert_eq!(models("any.txt", &text), clean, "{name} without its ending");
+    }
+}
+
+#[test]
+fn a_setting_changes_a_text_format_too() {
+    let scratch = Scratch::new();
+    scratch.write("deck.set", sample("deck.set"));
+    assert_eq!(scratch.run("count deck.set -D size=2").text(0), "15\n");
+    scratch
+        .run("count deck.set -D sise=2")
+        .is_refusal(&["-D sise", "`size`"]);
+}
+
+#[test]
+fn a_refusal_names_file_line_column_and_path() {
+    let scratch = Scratch::new();
+    scratch.write(
+        "a.json",
+        "{\"puzzle\": \"toggle\", \"rows\": 2, \"cols\": 2,\n  \"target\": \"010\"}",
+    );
+    let run = scratch.run("solve a.json --json");
+    run.is_refusal(&["a.json: line 2, column 3: target", "\"010\""]);
+    let error = &run.json(2)["error"];
+    assert_eq!(
+        [&error["line"], &error["field"]],
+        [&json!(2), &json!("target")]
+    );
+}
+
+#[test]
+fn a_file_past_the_limit_is_refused_unread() {
+    let scratch = Scratch::new();
+    let file = fs::File::create(scratch.path("big.cnf")).unwrap();
+    file.set_len((256 << 20) + 1).unwrap();
+    scratch.run("solve big.cnf").is_refusal(&["256 MiB"]);
+}
+
+#[test]
+fn a_collection_is_printed_in_order_and_a_bad_puzzle_spares_the_others() {
+    let sizes = (0..300).map(|index| [9, 3, 0, 1, 7][index % 5]);
+    let lines: Vec<_> = sizes
+        .map(|size| json!({"puzzle": "queens", "size": size}).to_string())
+        .collect();
+    let scratch = Scratch::new();
+    scratch.write("a.jsonl", lines.join("\n"));
+    let results = scratch
+        .run("count a.jsonl absent --threads 4 --json")
+        .lines(2);
+    assert_eq!(results.len(), 301);
+    for (index, result) in results[..300].iter().enumerate() {
+        let wanted = [Some("352"), Some("0"), None, Some("1"), Some("40")][index % 5];
+        assert_eq!(result["count"].as_str(), wanted);
+        assert_eq!(result.get("error").unwrap_or(result)["line"], index + 1);
+    }
+}
+
+#[test]
+fn long_lists_in_a_collection_do_not_depend_on_the_threads() {
+    let scratch = Scratch::new();
+    scratch.write("a.jsonl", "{\"puzzle\":\"queens\",\"size\":12}\n".repeat(3));
+    let list = |threads| {
+        scratch
+            .run(&format!("solve a.jsonl --all --threads {threads}"))
+            .text(0)
+    };
+    let alone = list(1);
+    // Each list is longer than a page may grow while it waits for its turn.
+    assert!(alone.len() > 3 << 20 && alone == list(3));
+}
+
+#[test]
+fn strict_takes_exactly_the_format_of_42() {
+    let (scratch, pieces) = (Scratch::new(), sample("pieces.fillit"));
+    scratch.write("good.cnf", &pieces).write("good", &pieces);
+    assert_eq!(
+        scratch.run("solve --strict good.cnf").text(0),
+        scratch.run("solve good").text(0)
+    );
+    scratch
+        .write("crlf", pieces.replace('\n', "\r\n"))
+        .write("zipped", zipped(&pieces));
+    for name in ["crlf", "zipped", "absent"] {
+        let run = scratch.run(&format!("solve --strict {name}"));
+        run.is_refusal(&[name]);
+        assert_eq!(run.out, "error\n");
+    }
+}
+
+#[test]
+fn names_never_reach_the_terminal_as_control_characters() {
+    let name = "\x1b]0;a\x07\u{9b}\u{202e}";
+    let scratch = Scratch::new();
+    scratch.write(
+        "good",
+        json!({"puzzle": "colour-sort", "tubes": [["x", name], ["x"], [name]]}).to_string(),
+    );
+    scratch.write("bad", json!({"puzzle": "toggle", name: 1}).to_string());
+    for words in ["solve good bad", "solve good bad --json", "export good bad"] {
+        let run = scratch.run(words);
+        run.is_refusal(&["bad"]);
+        assert!(!(run.out + &run.err).contains(['\x1b', '\x07', '\u{9b}', '\u{202e}']));
+    }
+}
