@@ -95,7 +95,17 @@ impl Document {
                 reading: self.reading,
             })
         });
-        pieces.filter(|entry| self.layout != Layout::Lines || is_content(entry.text))
+        let pieces = pieces.filter(|entry| self.layout != Layout::Lines || is_content(entry.text));
+        let mut entries = pieces.peekable();
+        entries.next_if(|first| self.is_title(first.text));
+        entries
+    }
+
+    /// Whether the first line of a collection is mere words, such as the names of columns.
+    fn is_title(&self, line: &str) -> bool {
+        let is_wording = |c: char| c.is_alphabetic() || c.is_whitespace() || ",;:_\"".contains(c);
+        matches!((self.reading, self.layout), (Reading::Text(format), Layout::Lines)
+            if line.chars().all(is_wording) && !(format.fits)(line))
     }
 }
 

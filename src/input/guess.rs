@@ -84,6 +84,10 @@ pub(super) fn guessed(file: &str, text: &str, formats: &[KnownFormat]) -> Result
         .clone()
         .filter(|f| f.endings.contains(&ending))
         .collect();
+    // A spreadsheet gives these endings to whatever puzzle is typed into it.
+    if matches!(ending, "csv" | "tsv") && own.clone().any(|format| (format.fits)(text)) {
+        candidates.clear();
+    }
     match candidates[..] {
         [&only] => return Ok(Choice::Text(only)),
         [] if opened.is_some() => return Ok(Choice::Json),
@@ -124,7 +128,7 @@ mod tests {
             is_collection: |_| false,
         };
         let formats = [
-            format("ones", &["one"], |text| text.contains('1')),
+            format("ones", &["one", "csv"], |text| text.contains('1')),
             format("twos", &["two"], |text| text.contains('2')),
         ];
         match guessed(file, text, &formats) {
@@ -140,6 +144,12 @@ mod tests {
         assert_eq!(guess("A.ONE.gz", "2"), "ones");
         assert_eq!(guess("a.txt", "2"), "twos");
         assert_eq!(guess("a.one", "{ \"puzzle\""), "json");
+    }
+
+    #[test]
+    fn a_spreadsheets_ending_yields_to_the_content() {
+        assert_eq!(guess("a.csv", "2"), "twos");
+        assert_eq!(guess("a.csv", "3"), "ones");
     }
 
     #[test]

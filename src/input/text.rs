@@ -43,6 +43,9 @@ pub(super) fn decoded(bytes: Vec<u8>) -> Result<String> {
     if text.contains('\r') {
         text = with_line_feeds(&text);
     }
+    if let Some(inner) = unfenced(&text) {
+        text = inner;
+    }
     if !text.is_ascii() {
         text = with_plain_spaces(&text);
     }
@@ -106,6 +109,14 @@ fn is_invisible(character: char) -> bool {
     )
 }
 
+/// What is within the Markdown fence that text from a chat or a web page has, on the same lines.
+fn unfenced(text: &str) -> Option<String> {
+    let opened = text.trim_start_matches(|c: char| c.is_whitespace() || is_invisible(c));
+    let (_, inner) = opened.strip_prefix("```")?.split_once('\n')?;
+    let skipped = text[..text.len() - inner.len()].matches('\n').count();
+    Some("\n".repeat(skipped) + inner.trim_end().strip_suffix("```")?)
+}
+
 /// Drops invisible marks and makes every space a plain one, except in JSON's strings, where each
 /// character counts.
 fn with_plain_spaces(text: &str) -> String {
@@ -117,6 +128,8 @@ fn with_plain_spaces(text: &str) -> String {
         match character {
             _ if is_quoted || character.is_ascii() => plain.push(character),
             '\u{85}' | '\u{2028}' | '\u{2029}' => plain.push('\n'),
+            // Phones and word processors put this in place of three blank cells.
+            '…' => plain += "...",
             _ if character.is_whitespace() => plain.push(' '),
             _ if is_invisible(character) => {}
             _ => plain.push(character),
@@ -156,6 +169,14 @@ mod tests {
         for bytes in saved {
             assert_eq!(decoded(bytes.clone()).unwrap(), CLEAN, "{bytes:?}");
         }
+    }
+
+    #[test]
+    fn what_a_chat_adds_is_taken_off_and_the_lines_stay() {
+        assert_eq!(
+            decoded("\n```text\n#…\n```\n".into()).unwrap(),
+            "\n\n#...\n"
+        );
     }
 
     #[test]

@@ -49,6 +49,24 @@ fn every_format_reads_the_same_however_it_is_saved_or_named() {
 }
 
 #[test]
+fn a_spreadsheet_is_read_as_the_puzzle_that_it_holds() {
+    let sudokus = format!("puzzle,solution\n{}", sample("collection.sudoku"));
+    for (content, puzzle, count) in [
+        ("0,1,0\n1,1,1\n", "toggle", 1),
+        ("1,0,0,2\n0,0,0,0\n0,3,0,0\n0,0,0,4\n", "sudoku", 1),
+        (&sudokus, "sudoku", 2),
+        ("red,blue\nblue,red\n-\n", "colour-sort", 1),
+        ("a,b\nx,1\ny,2\n", "set", 1),
+    ] {
+        let read: Vec<_> = models("a.csv", content)
+            .iter()
+            .map(|model| model["puzzle"].clone())
+            .collect();
+        assert_eq!(read, vec![puzzle; count]);
+    }
+}
+
+#[test]
 fn a_setting_changes_a_text_format_too() {
     let scratch = Scratch::new();
     scratch.write("deck.set", sample("deck.set"));

@@ -21,7 +21,22 @@ fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
         |line: &str| line.starts_with('#') && words(line).next().and_then(palette::named).is_none();
     let lines = text.lines().map(str::trim);
     let tubes = lines.filter(move |line| words(line).next().is_some() && !is_comment(line));
+    let mut tubes = tubes.map(unremarked).peekable();
+    tubes.next_if(|first| is_title(first));
     tubes.map(unnumbered)
+}
+
+/// Drops a comment after the items.
+fn unremarked(line: &str) -> &str {
+    line.split_once(" # ")
+        .map_or(line, |(items, _)| items.trim())
+}
+
+/// Whether a line is like `Level 12`.
+fn is_title(line: &str) -> bool {
+    let number = |word: &str| word.trim_matches(['#', ':']).parse::<u32>().is_ok();
+    let pair = words(line).collect_tuple();
+    pair.is_some_and(|(first, second)| first.eq_ignore_ascii_case("level") && number(second))
 }
 
 /// Drops a label such as `3.`, `3)` or `Tube 3:`.
@@ -195,6 +210,7 @@ mod tests {
             "red blue\nblue red\n-\n",
             "# level 1\n\n red,  Blue \nBLUE;RED,\n,,\n- -",
             "\"red\",\"blue\"\nblue\tred\n–",
+            "Level 12:\nred blue # the left one\nblue red\n-",
             "1: red blue\nTube 2: blue red\n3. empty",
         ] {
             assert_eq!(tubes(text).to_lowercase(), "red+blue/blue+red/", "{text}");

@@ -21,7 +21,10 @@ fn fits(text: &str) -> bool {
     let source = Source::new(header, 1);
     let is_declared = read_items(&source, header, &mut names, &mut ExactCover::default()).is_ok();
     let mut options = lines.take(8).enumerate().peekable();
+    // One word that the next lines repeat is likelier a row of some board.
+    let has_several = header.contains(|c: char| c.is_whitespace() || c == '|');
     is_declared
+        && has_several
         && options.peek().is_some()
         && options.all(|(option, line)| {
             line.split_whitespace()
@@ -148,5 +151,6 @@ mod tests {
     fn other_formats_do_not_look_like_it() {
         assert!(super::fits("A B C\nA B\nC\n"));
         assert!(!super::fits("red blue\nred red\n-\n") && !super::fits("p cnf 1 1\n1 0\n"));
+        assert!(!super::fits("#...\n#...\n#...\n#...\n") && !super::fits("111\n111\n"));
     }
 }

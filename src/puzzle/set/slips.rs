@@ -47,6 +47,14 @@ fn misspelling(totals: &IndexMap<&Value, usize, FxBuildHasher>, size: usize) -> 
                 "has {name} both with and without quotes, which are different values"
             ));
         }
+        let number = |name: &str| name.parse::<f64>().ok();
+        let is_same_number =
+            |other: &&String| number(name).is_some() && number(other) == number(name);
+        if let Some(other) = names[..at].iter().find(is_same_number) {
+            return Some(format!(
+                "has both {other} and {name}, which are different values"
+            ));
+        }
         let is_word = name.chars().count() > 2 && !name.contains(|c: char| c.is_numeric());
         let is_suspect = is_word && totals[at] == 1 && totals.len() > size;
         let others = names
@@ -76,6 +84,7 @@ mod tests {
         assert!(warned("1,2,3,4,5").contains("looks like an id"));
         assert!(warned(r#""red","red","rde","blue","green""#).contains("other value is `red`"));
         assert!(warned(r#"1,1,"1""#).contains("quotes"));
+        assert!(warned(r#"1,1,"1.0""#).contains("both 1 and 1.0"));
         assert_eq!(warned(r#""red","green","blue""#), "");
     }
 }

@@ -14,17 +14,29 @@ fn is_box_drawing(mark: char) -> bool {
     ('\u{2500}'..='\u{257f}').contains(&mark)
 }
 
-/// The lines that hold cells: neither blank, nor a comment, nor a rule.
+/// Whether a line has a word that is no run of cells, as `Grid 01` or `puzzle,solution` has.
+fn is_title(line: &str) -> bool {
+    let mut words = line.split(|mark: char| !mark.is_alphabetic());
+    let is_word = |word: &str| {
+        word.len() > 2 && word.contains(|c: char| digit(c.encode_utf8(&mut [0; 4])).is_none())
+    };
+    marks(line).len() < 81 && words.any(is_word)
+}
+
+/// The lines that hold cells: neither blank, nor a comment, nor a rule, nor a title above them.
 fn content(text: &str) -> impl Iterator<Item = &str> + Clone {
-    text.lines().filter(|line| {
-        let is_drawn = ["--", "==", "─", "━", "═"]
+    let lines = text.lines().filter(|line| {
+        let is_drawn = ["--", "- +", "==", "─", "━", "═"]
             .iter()
             .any(|rule| line.contains(rule));
         let is_rule = is_drawn && !line.contains(char::is_alphanumeric);
         // A spreadsheet's row of blanks is all tabs.
         let is_blank = line.trim().is_empty() && !SIDES.contains(&(line.matches('\t').count() + 1));
         !is_blank && !is_rule && !line.trim_start().starts_with('#')
-    })
+    });
+    let mut lines = lines.peekable();
+    lines.next_if(|first| whole_puzzle(first).is_none() && is_title(first));
+    lines
 }
 
 /// The marks of a line's cells, each a slice of it; an empty one is a blank.
@@ -61,12 +73,22 @@ fn whole_puzzle(line: &str) -> Option<&str> {
 
 fn is_collection(text: &str) -> bool {
     let is_whole = |line: &str| whole_puzzle(line).is_some() || marks(line).len() == 81;
-    content(text).nth(1).is_some() && content(text).take(3).any(is_whole)
+    // Sixteen lines of sixteen cells are one grid.
+    let is_small = |line: &str| {
+        let marks = marks(line);
+        marks.len() == 16
+            && marks
+                .iter()
+                .all(|mark| digit(mark).is_some_and(|digit| digit <= 4))
+    };
+    let start = || content(text).take(17);
+    start().nth(1).is_some()
+        && (start().take(3).any(is_whole) || start().count() != 16 && start().all(is_small))
 }
 
 fn digit(mark: &str) -> Option<usize> {
     match mark.chars().next() {
-        None | Some('_' | '*') => Some(0),
+        None | Some('_' | '*' | '-' | 'x' | 'X') => Some(0),
         Some(mark) => digit_of(mark.to_ascii_uppercase()),
     }
 }
@@ -80,7 +102,7 @@ fn fits(text: &str) -> bool {
         return false;
     };
     let is_grid = SIDES.contains(&rows.len()) && first.len() == rows.len();
-    let is_shaped = is_grid || [81, 256, 625].contains(&first.len());
+    let is_shaped = is_grid || [16, 81, 256, 625].contains(&first.len());
     let side = if is_grid {
         rows.len()
     } else {
@@ -101,7 +123,7 @@ fn fits(text: &str) -> bool {
 fn read(source: &mut Source<'_>) -> Result<Sudoku> {
     let lines: Vec<&str> = content(source.text()).take(26).collect();
     let Some(&first) = lines.first() else {
-        return Err(Error::input("there is no grid, only comments and rules"));
+        return Err(Error::input("there is no grid, only words and rules"));
     };
     let is_one_line = lines.len() == 1;
     let rows: Vec<Vec<&str>> = match whole_puzzle(first) {
@@ -160,6 +182,7 @@ mod tests {
             "1..2\n....\n.3..\n...4",
             "# easy\n1 0 | 0 2\n0 0 | 0 0\n----+----\n0 3 | 0 0\n0 0 | 0 4\n",
             "┌──┬──┐\n│1_│_2│\n│__│__│\n├──┼──┤\n│_3│__│\n│__│_4│\n└──┴──┘",
+            "Grid 01\n1 - | x 2\n. . | . .\n- - + - -\n-3--\n...4",
             "1,,,2\n,,,\n,3,,\n,,,4\n",
             "1\t\t\t2\n\t\t\t\n\t3\t\t\n\t\t\t4\n",
         ] {
@@ -172,15 +195,22 @@ mod tests {
     fn a_line_may_go_on_after_its_puzzle() {
         let line = format!("{}, 3.5 hard", ".".repeat(80) + "9");
         assert!(cells(&line).unwrap().ends_with(".9"));
-        assert!(is_collection(&format!("short\n{line}\n")));
+        assert!(is_collection(&format!("123\n{line}\n")));
+    }
+
+    #[test]
+    fn small_puzzles_a_line_are_a_collection_unless_they_make_a_grid() {
+        let lines = |count| "1..2.....3.....4\n".repeat(count);
+        assert!(fits(&lines(1)) && fits(&lines(2)) && is_collection(&lines(2)));
+        assert!(!is_collection(&lines(16)));
     }
 
     #[test]
     fn faults_have_their_place() {
         for (text, start) in [
             (
-                "1..2\n..x.\n....\n....",
-                "line 2, column 3: `x` is no digit",
+                "1..2\n..?.\n....\n....",
+                "line 2, column 3: `?` is no digit",
             ),
             (
                 "1..2\n...\n....\n....",
