@@ -131,6 +131,9 @@ impl Compare {
             page.field("agree", fault.is_none())?;
             page.field("runs", row::as_json(rows))?;
         } else {
+            if let Some(entry) = page.among_others {
+                page.line(format!("# {}", messages::line(&entry.label())));
+            }
             let is_shown = |row: &&Row| row.applies() || !self.backends.is_empty();
             let (shown, others): (Vec<_>, Vec<_>) = rows.iter().partition(is_shown);
             page.line(row::as_table(&shown));
