@@ -9,6 +9,7 @@ mod generate;
 mod hint;
 mod list;
 mod merge;
+mod play;
 mod schema;
 mod solve;
 
@@ -75,6 +76,7 @@ enum Command {
     Compare(compare::Compare),
     Check(check::Check),
     Hint(hint::Hint),
+    Play(play::Play),
     Generate(generate::Generate),
     Export(export::Export),
     Merge(merge::Merge),
@@ -91,6 +93,7 @@ impl Command {
             Command::Compare(command) => command.run(context),
             Command::Check(command) => command.run(context),
             Command::Hint(command) => command.run(context),
+            Command::Play(command) => command.run(context),
             Command::Generate(command) => command.run(context),
             Command::Export(command) => command.run(context),
             Command::Merge(command) => command.run(context),

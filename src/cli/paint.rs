@@ -32,7 +32,7 @@ impl Palette {
         })
     }
 
-    fn colour(self, Colour([r, g, b]): Colour) -> Color {
+    pub fn colour(self, Colour([r, g, b]): Colour) -> Color {
         // The cube's levels are 0, then 95 to 255 in steps of 40.
         let level = |share: u8| u8::from(share >= 48).max(share.saturating_sub(35) / 40);
         match self {

@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use serde::Serialize;
 use serde_json::value::RawValue;
 
+use super::playable::Playable;
 use super::{Engine, Outcome};
 use crate::backend::Backend;
 use crate::control::Control;
@@ -18,7 +19,7 @@ use crate::show::{Picture, Text, json};
 pub(crate) type AnyReceiver<'a> = &'a mut dyn FnMut(&str, &dyn AnySolution) -> ControlFlow<()>;
 
 /// A valid [`Puzzle`] of any type.
-pub(crate) trait AnyPuzzle: Send + Sync {
+pub(crate) trait AnyPuzzle: Playable {
     fn name(&self) -> &'static str;
 
     fn lists_all(&self) -> bool;

@@ -7,6 +7,8 @@ mod fingerprint;
 mod generate;
 mod outcome;
 #[cfg(feature = "cli")]
+pub(crate) mod playable;
+#[cfg(feature = "cli")]
 pub(crate) mod registry;
 mod route;
 mod run;

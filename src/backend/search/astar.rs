@@ -29,9 +29,9 @@ pub(crate) struct Astar {
 impl Default for Astar {
     fn default() -> Self {
         Astar {
-            head_start: 1 << 13,
+            head_start: 1 << 14,
             first_width: 8,
-            proof_share: 16,
+            proof_share: 32,
             patience: 1 << 23,
         }
     }

@@ -98,7 +98,7 @@ impl Pool {
             return;
         }
         let rank = (guess, hash(state));
-        if self.cutoff.is_some_and(|cutoff| rank >= cutoff) || store.contains(state) {
+        if self.cutoff.is_some_and(|cutoff| rank >= cutoff) || store.contains(state, rank.1) {
             return;
         }
         let place = self.free.pop().expect("trimming frees half the places");
@@ -129,8 +129,8 @@ impl Pool {
     fn empty_into(&mut self, store: &mut Store<'_>, depth: u32) -> Result<(), Stop> {
         self.trim();
         self.cutoff = None;
-        for (_, parent, place) in self.entries.drain(..) {
-            store.reach(&self.states[place..][..self.words], parent, depth)?;
+        for ((_, hash), parent, place) in self.entries.drain(..) {
+            store.reach(&self.states[place..][..self.words], hash, parent, depth)?;
             self.free.push(place);
         }
         Ok(())

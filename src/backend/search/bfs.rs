@@ -1,7 +1,7 @@
 //! Breadth-first search. It uses no bound and no shortcut, so it is a check on those that do.
 
 use super::Pace;
-use super::store::{Store, Trail};
+use super::store::{Store, Trail, hash};
 use crate::backend::{Backend, Findings, wrong_kind};
 use crate::control::Control;
 use crate::error::{Result, Stop};
@@ -67,7 +67,7 @@ fn nearest_goal(space: &Space, control: &Control, findings: &mut Findings<'_>) -
         successors.clear();
         space.expand(store.trail.state(parent), &mut successors);
         for next in successors.chunks_exact(space.start.len()) {
-            if let Some(id) = store.reach(next, parent, depth)?
+            if let Some(id) = store.reach(next, hash(next), parent, depth)?
                 && space.is_goal(next)
             {
                 return findings.solution(&store.trail.path(id));

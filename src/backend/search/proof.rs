@@ -9,10 +9,14 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::Pace;
-use super::store::{Id, Store};
+use super::store::{Id, Store, hash};
 use crate::control::Control;
 use crate::error::Stop;
 use crate::model::{Space, Successors};
+
+/// A large search mostly waits for memory, and several states can wait at once.
+const BATCH_STATES: usize = 8;
+const BATCH_WORDS: usize = 512;
 
 /// Where a state waits. The deepest go first, which makes the last total a dive to the goal.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -25,7 +29,7 @@ struct Turn {
 
 /// Why [`Proof::advance`] returned.
 pub(super) enum Event {
-    /// A solution that is shorter than was asked for.
+    /// A shortest solution.
     Found(Vec<u32>),
     /// [`Proof::bound`] has risen.
     Raised,
@@ -44,7 +48,11 @@ pub(super) struct Proof<'a> {
     /// The rest of the bucket that is being emptied.
     bucket: (Turn, Vec<Id>),
     waiting: BTreeMap<Turn, Vec<Id>>,
+    batch: Vec<(Id, Turn)>,
+    /// Those of the batch, each with its parent and depth, and its hash.
     successors: Successors,
+    parents: Vec<(Id, u32)>,
+    hashes: Vec<u64>,
     /// Every solution that has not been found takes at least this many moves.
     pub bound: u64,
     pub visits: u64,
@@ -66,7 +74,10 @@ impl<'a> Proof<'a> {
             ready: Vec::new(),
             bucket: (first, vec![0]),
             waiting: BTreeMap::new(),
+            batch: Vec::new(),
             successors: Successors::default(),
+            parents: Vec::new(),
+            hashes: Vec::new(),
             bound,
             visits: 0,
         })
@@ -80,8 +91,7 @@ impl<'a> Proof<'a> {
     /// Looks for a solution of fewer moves than `to_beat`, until there have been `until` visits.
     pub fn advance(&mut self, to_beat: u64, until: u64) -> Result<Event, Stop> {
         while self.visits < until {
-            let from_bucket = || Some((self.bucket.1.pop()?, self.bucket.0));
-            let Some((id, turn)) = self.ready.pop().or_else(from_bucket) else {
+            if self.ready.is_empty() && self.bucket.1.is_empty() {
                 let Some(bucket) = self.waiting.pop_first() else {
                     return Ok(Event::Exhausted);
                 };
@@ -90,53 +100,77 @@ impl<'a> Proof<'a> {
                     self.bound = self.bucket.0.total;
                     return Ok(Event::Raised);
                 }
-                continue;
-            };
-            // A state that has since been reached by a shorter way has another turn.
-            if self.store.trail.depth(id) == turn.depth.0
-                && let Some(goal) = self.visit(id, turn, to_beat)?
-            {
+            }
+            self.expand_batch(to_beat)?;
+            if let Some(goal) = self.store_batch(to_beat)? {
                 return Ok(Event::Found(self.store.trail.path(goal)));
             }
         }
         Ok(Event::Paused)
     }
 
-    /// Builds the successors that are due, and returns a goal among them.
-    #[inline]
-    fn visit(&mut self, id: Id, turn: Turn, to_beat: u64) -> Result<Option<Id>, Stop> {
-        let (space, depth) = (self.space, turn.depth.0 + 1);
-        let total_with = |bound: u32| u64::from(depth) + u64::from(bound);
-        let due = u32::try_from(self.bound - u64::from(depth)).unwrap_or(u32::MAX);
-        let wanted = if turn.is_resumed { due..=due } else { 0..=due };
+    /// Builds the successors that are due of the next few states.
+    fn expand_batch(&mut self, to_beat: u64) -> Result<(), Stop> {
+        self.batch.clear();
+        self.parents.clear();
         self.successors.clear();
-        let state = self.store.trail.state(id);
-        let later = space
-            .rules
-            .expand_partly(state, wanted, &mut self.successors);
-        if let Some(total) = later.map(total_with).filter(|&total| total < to_beat) {
-            let turn = Turn {
-                total,
-                is_resumed: true,
-                ..turn
+        let size = (BATCH_WORDS / self.space.start.len()).clamp(1, BATCH_STATES);
+        while self.batch.len() < size {
+            let from_bucket = || Some((self.bucket.1.pop()?, self.bucket.0));
+            let Some((id, turn)) = self.ready.pop().or_else(from_bucket) else {
+                break;
             };
-            self.waiting.entry(turn).or_default().push(id);
+            // A state that has since been reached by a shorter way has another turn.
+            if self.store.trail.depth(id) == turn.depth.0 {
+                self.batch.push((id, turn));
+            }
         }
-        let mut goal = None;
-        for (next, bound) in self.successors.iter(space.start.len()) {
-            if total_with(bound) >= to_beat {
+        // In reverse, so that the successors of the first come to lie on top.
+        for &(id, turn) in self.batch.iter().rev() {
+            let (depth, built) = (turn.depth.0 + 1, self.successors.states.len());
+            let due = u32::try_from(self.bound - u64::from(depth)).unwrap_or(u32::MAX);
+            let wanted = if turn.is_resumed { due..=due } else { 0..=due };
+            let (rules, state) = (&self.space.rules, self.store.trail.state(id));
+            let later = rules.expand_partly(state, wanted, &mut self.successors);
+            self.parents
+                .resize(self.successors.bounds.len(), (id, depth));
+            let total = later.map(|bound| u64::from(depth) + u64::from(bound));
+            if let Some(total) = total.filter(|&total| total < to_beat) {
+                let turn = Turn {
+                    total,
+                    is_resumed: true,
+                    ..turn
+                };
+                self.waiting.entry(turn).or_default().push(id);
+            }
+            self.visits += 1;
+            self.pace.step(self.successors.states.len() - built)?;
+        }
+        Ok(())
+    }
+
+    /// Queues the successors that are new, or returns a goal among them. That is within the
+    /// current total, so nothing is left to prove.
+    fn store_batch(&mut self, to_beat: u64) -> Result<Option<Id>, Stop> {
+        let width = self.space.start.len();
+        self.hashes.clear();
+        self.hashes
+            .extend(self.successors.states.chunks_exact(width).map(hash));
+        self.store.warm(&self.hashes);
+        let origins = self.parents.iter().zip(&self.hashes);
+        for ((next, bound), (&(parent, depth), &hash)) in self.successors.iter(width).zip(origins) {
+            if u64::from(depth) + u64::from(bound) >= to_beat {
                 continue;
             }
-            let Some(child) = self.store.reach(next, id, depth)? else {
+            let Some(child) = self.store.reach(next, hash, parent, depth)? else {
                 continue;
             };
-            if space.is_goal(next) {
-                goal = Some(child);
-                continue;
+            if self.space.is_goal(next) {
+                return Ok(Some(child));
             }
             let turn = Turn {
                 // A state that is no goal is at least a move from one.
-                total: total_with(bound.max(1)),
+                total: u64::from(depth) + u64::from(bound.max(1)),
                 depth: Reverse(depth),
                 is_resumed: false,
             };
@@ -146,10 +180,6 @@ impl<'a> Proof<'a> {
                 self.waiting.entry(turn).or_default().push(child);
             }
         }
-        self.visits += 1;
-        if goal.is_none() {
-            self.pace.step(self.successors.states.len())?;
-        }
-        Ok(goal)
+        Ok(None)
     }
 }

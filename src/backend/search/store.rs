@@ -112,8 +112,8 @@ impl<'a> Store<'a> {
 
     /// The state's number, or else the free slot for it and what to put there beside its number.
     #[inline]
-    fn find(&self, state: &[u32]) -> Result<Id, (usize, u32)> {
-        let (hash, mask) = (hash(state), self.slots.len() - 1);
+    fn find(&self, state: &[u32], hash: u64) -> Result<Id, (usize, u32)> {
+        let mask = self.slots.len() - 1;
         let tag = (hash >> 32) as u32 & !(mask as u32);
         let mut at = hash as usize & mask;
         while self.slots[at] != 0 {
@@ -126,15 +126,29 @@ impl<'a> Store<'a> {
         Err((at, tag))
     }
 
-    pub fn contains(&self, state: &[u32]) -> bool {
-        self.find(state).is_ok()
+    pub fn contains(&self, state: &[u32], hash: u64) -> bool {
+        self.find(state, hash).is_ok()
     }
 
-    /// Records a way to `state`, and returns its number if no way as short was known.
+    /// Draws the slots of these hashes into the cache, all at once.
+    pub fn warm(&self, hashes: &[u64]) {
+        let slots = hashes
+            .iter()
+            .map(|&hash| self.slots[hash as usize & (self.slots.len() - 1)]);
+        std::hint::black_box(slots.fold(0, |all, slot| all | slot));
+    }
+
+    /// Records a way to `state`, whose [`hash`] is given, and returns its number if no way as short was known.
     /// After an error the store is of no further use.
     #[inline]
-    pub fn reach(&mut self, state: &[u32], parent: Id, depth: u32) -> Result<Option<Id>, Stop> {
-        match self.find(state) {
+    pub fn reach(
+        &mut self,
+        state: &[u32],
+        hash: u64,
+        parent: Id,
+        depth: u32,
+    ) -> Result<Option<Id>, Stop> {
+        match self.find(state, hash) {
             Ok(id) if self.trail.depth(id) <= depth => Ok(None),
             Ok(id) => {
                 let (block, at) = self.trail.place(id);

@@ -33,7 +33,7 @@ impl Game<ColourSort> for Pouring {
     }
 
     fn view(&self) -> Text {
-        text::tubes(&self.position, self.lifted, None)
+        text::tubes(&self.position, &[self.lifted])
     }
 
     fn choose(&mut self, spot: usize) -> Result<(), String> {

@@ -7,6 +7,7 @@ mod game;
 mod picture;
 mod position;
 mod slips;
+mod sorter;
 mod space;
 mod text;
 mod typed;

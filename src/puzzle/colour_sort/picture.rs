@@ -76,7 +76,7 @@ fn flights(position: &Position, moves: &[Move], layout: &Layout) -> Vec<Flight> 
 pub(super) fn animated(position: &Position, moves: &[Move]) -> Picture {
     let (looks, count) = (Looks::of(position), position.tubes.len());
     let items: usize = position.tubes.iter().map(Vec::len).sum();
-    let widest_row = (2 * count.isqrt()).max(10);
+    let widest_row = (2 * count.isqrt()).max(14);
     let layout = Layout {
         per_row: count.div_ceil(count.div_ceil(widest_row)),
         width: (0.62 * LETTER_HEIGHT * looks.widest() as f64 + 0.4).max(1.3),
@@ -95,7 +95,9 @@ pub(super) fn animated(position: &Position, moves: &[Move]) -> Picture {
     }
     for (colour, flight) in flights(position, moves, &layout) {
         let ([x, y], fill) = (flight[0].1, looks.colours[colour]);
-        let block = Shape::rectangle([x, y], [width, 0.95], 0.2).fill(fill);
+        let block = Shape::rectangle([x, y], [width, 0.95], 0.2)
+            .fill(fill)
+            .stroke(RIM, 0.02);
         let label = Shape::label(
             [x + width / 2.0, y + 0.48],
             LETTER_HEIGHT,

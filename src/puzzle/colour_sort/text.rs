@@ -44,8 +44,9 @@ impl Looks {
     }
 }
 
-/// The tubes side by side, each a spot, with arrows over the source and the target of a move.
-pub(super) fn tubes(position: &Position, from: Option<usize>, to: Option<usize>) -> Text {
+/// The tubes side by side, each a spot, with a line for `arrows` over the source and the target
+/// of a move.
+pub(super) fn tubes(position: &Position, arrows: &[Option<usize>]) -> Text {
     let (looks, mut text) = (Looks::of(position), Text::default());
     let digits = position.tubes.len().to_string().len();
     let width = looks.widest().max(digits).max(3);
@@ -59,12 +60,13 @@ pub(super) fn tubes(position: &Position, from: Option<usize>, to: Option<usize>)
             }
             text.push('\n');
         };
-        line(&|text, index, spot| {
-            let mark = [(from, "↑"), (to, "↓")]
-                .into_iter()
-                .find(|m| m.0 == Some(index));
-            text.styled(centred(mark.map_or("", |m| m.1), width + 2), spot.bold());
-        });
+        if !arrows.is_empty() || band > 0 {
+            line(&|text, index, spot| {
+                let mut marked = arrows.iter().zip(["↑", "↓"]);
+                let mark = marked.find(|mark| *mark.0 == Some(index));
+                text.styled(centred(mark.map_or("", |m| m.1), width + 2), spot.bold());
+            });
+        }
         let tallest = tubes.iter().map(Vec::len).max().unwrap_or(0);
         for level in (0..position.capacity.min(tallest + MOST_HEADROOM)).rev() {
             line(&|text, index, spot| {
@@ -100,7 +102,7 @@ pub(super) fn solution(position: &Position, moves: &[Move]) -> Text {
     if moves.is_empty() {
         return hint(position, None);
     }
-    let (looks, mut text) = (Looks::of(position), tubes(position, None, None));
+    let (looks, mut text) = (Looks::of(position), tubes(position, &[]));
     let digits = moves.len().to_string().len();
     for (number, step) in (1..).zip(moves) {
         text.push(format!("\n{number:>digits$}. "));
@@ -110,7 +112,7 @@ pub(super) fn solution(position: &Position, moves: &[Move]) -> Text {
 }
 
 pub(super) fn hint(position: &Position, next: Option<&Move>) -> Text {
-    let mut text = tubes(position, next.map(|m| m.from), next.map(|m| m.to));
+    let mut text = tubes(position, &[next.map(|m| m.from), next.map(|m| m.to)]);
     text.push('\n');
     match next {
         Some(step) => describe(&mut text, position, &Looks::of(position), step),
@@ -146,7 +148,7 @@ mod tests {
     fn long_names_get_short_labels_that_differ() {
         let mut puzzle = ColourSort::lettered("-", usize::MAX, Rule::Pour);
         puzzle.tubes[0] = vec!["a very long name".into(), "a very long name too".into()];
-        let text = tubes(&Position::of(&puzzle), None, None).to_string();
+        let text = tubes(&Position::of(&puzzle), &[]).to_string();
         assert!(text.contains("│a very lon…1│") && text.contains("│a very lon…2│"));
     }
 }

@@ -99,17 +99,15 @@ impl Choices {
         &self.showing[feature][(value as usize + 1) * self.words - words..][..words]
     }
 
-    /// Keeps the cards that go with `first` and `other`, in the last words of a bitset.
+    /// The cards that go with two that have these values, in the same form.
     #[inline]
-    fn narrow(&self, cards: &mut [u64], first: u32, other: u32) {
-        let [first, other] = [first, other].map(|card| &self.deck.cards[card as usize]);
-        for (feature, (&a, &b)) in first.iter().zip(other).enumerate() {
-            let [like_a, like_b] = [a, b].map(|value| self.showing(feature, value, cards.len()));
-            let unlike = u64::from(a != b).wrapping_neg();
-            for ((word, like_a), like_b) in cards.iter_mut().zip(like_a).zip(like_b) {
-                *word &= unlike ^ (like_a | like_b);
-            }
-        }
+    fn suiting(&self, feature: usize, [a, b]: [u32; 2], words: usize) -> impl Iterator<Item = u64> {
+        let unlike = u64::from(a != b).wrapping_neg();
+        let both = self
+            .showing(feature, a, words)
+            .iter()
+            .zip(self.showing(feature, b, words));
+        both.map(move |(like_a, like_b)| unlike ^ (like_a | like_b))
     }
 
     /// The later cards that go with all of `chosen`.
@@ -123,7 +121,14 @@ impl Choices {
         earlier.fill(0);
         later[0] &= !1 << (last % 64);
         for &other in &chosen[1..] {
-            self.narrow(later, first, other);
+            let [first, other] = [first, other].map(|card| &self.deck.cards[card as usize]);
+            for (feature, (&a, &b)) in first.iter().zip(other).enumerate() {
+                let suiting = self.suiting(feature, [a, b], later.len());
+                later
+                    .iter_mut()
+                    .zip(suiting)
+                    .for_each(|(word, s)| *word &= s);
+            }
         }
         // A feature with too few values to be different on all must be the same.
         let features = 0..self.deck.values.len();
@@ -149,12 +154,30 @@ impl Choices {
         if ones(&candidates) as usize * self.words * self.deck.values.len() > MOST_WORK {
             return None;
         }
-        let mut lasts = Vec::new();
+        // Layer `f` has the candidates that suit the next card in its first `f` features. Cards
+        // in a row often begin alike, and then share those layers.
+        let (words, features) = (self.words, self.deck.values.len());
+        let (first, mut previous) = (&self.deck.cards[chosen[0] as usize], &[][..]);
+        let mut layers = candidates.repeat(features + 1);
         each_member(&candidates, |next| {
-            candidates[next as usize / 64..].clone_into(&mut lasts);
-            lasts[0] &= !1 << (next % 64);
-            self.narrow(&mut lasts, chosen[0], next);
-            total += ones(&lasts);
+            let (card, from) = (&self.deck.cards[next as usize], next as usize / 64);
+            let shared = card
+                .iter()
+                .zip(previous)
+                .take_while(|(a, b)| a == b)
+                .count();
+            for feature in shared..features {
+                let (above, below) = layers[feature * words..].split_at_mut(words);
+                let suiting = self.suiting(feature, [first[feature], card[feature]], words - from);
+                for ((word, kept), suits) in
+                    below[from..].iter_mut().zip(&above[from..]).zip(suiting)
+                {
+                    *word = kept & suits;
+                }
+            }
+            previous = card;
+            let lasts = &layers[features * words + from..];
+            total += ones(&[lasts[0] & !1 << (next % 64)]) + ones(&lasts[1..]);
         });
         Some(total)
     }

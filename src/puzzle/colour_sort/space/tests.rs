@@ -7,6 +7,7 @@ use proptest::prelude::*;
 
 use super::super::position::Position;
 use super::*;
+use crate::model::Successors;
 
 /// Up to four colours of uneven numbers, spread over tubes that need not be full.
 fn puzzles() -> impl Strategy<Value = ColourSort> {

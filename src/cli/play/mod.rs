@@ -1,0 +1,79 @@
+//! `engine play`.
+
+mod board;
+mod job;
+mod screen;
+mod session;
+mod status;
+mod terminal;
+#[cfg(test)]
+mod tests;
+
+use std::io::IsTerminal;
+use std::sync::Arc;
+use std::time::Duration;
+
+use clap::Args;
+
+use super::arguments::{Limits, Sources};
+use super::generate::fresh_seed;
+use super::{Context, Exit};
+use crate::control::Control;
+use crate::error::{Error, Result};
+use crate::solve::Wishes;
+use screen::Screen;
+use session::Session;
+
+/// The game that is dealt when no file is given.
+const USUAL_GAME: &str = "toggle";
+/// How long a position is studied, unless `--time-limit` says otherwise.
+const THINKING: Duration = Duration::from_secs(3);
+
+/// Play a puzzle in the terminal, by keys or mouse
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  engine play
+  engine play -D rows=5 -D cols=5
+  engine play --example colour-sort
+  engine generate set | engine play -")]
+pub(super) struct Play {
+    #[command(flatten)]
+    sources: Sources,
+    #[command(flatten)]
+    limits: Limits,
+}
+
+impl Play {
+    pub fn run(self, mut context: Context<'_>) -> Result<Exit> {
+        let is_dumb = std::env::var_os("TERM").is_some_and(|term| term == "dumb");
+        if !std::io::stdout().is_terminal() || is_dumb {
+            return Err(Error::input("playing needs a terminal")
+                .with_help("`engine hint` and `engine solve` work without one"));
+        }
+        let seed = self.limits.seed.unwrap_or_else(fresh_seed);
+        let options = context.options(&self.limits)?.seed(seed);
+        let control = Arc::new(Control::new(&options));
+        let (engine, console) = (&context.engine, context.console);
+        let puzzle = if self.sources.files.is_empty() && self.sources.example.is_empty() {
+            let wishes = Wishes {
+                settings: &self.sources.settings,
+                min_moves: 0,
+            };
+            let usual = engine.puzzle_named(USUAL_GAME)?;
+            usual.generate(engine, &wishes, &control)?
+        } else {
+            context.only(&self.sources, &control)?
+        };
+        let name = puzzle.name();
+        let options = options.time_limit(self.limits.time_limit.unwrap_or(THINKING));
+        let puzzle: Box<dyn crate::solve::playable::Playable> = puzzle;
+        let Some(session) = Session::new(puzzle.into(), engine.clone(), options) else {
+            return Err(Error::unsupported(format!("{name} cannot be played")));
+        };
+        let mut screen = Screen::new(name, session, console.palette);
+        let ending = terminal::run(&mut screen, &console.interrupt);
+        screen.session.close();
+        ending
+    }
+}
