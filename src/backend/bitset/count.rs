@@ -72,22 +72,18 @@ fn by_sweeping(
     method: Method,
     control: &Control,
 ) -> Result<Option<Count>, Stop> {
-    // A node of the search takes about as long as this many steps of the sweep.
-    const STEPS_A_NODE: f64 = 8.0;
     let Some(frontier) = Frontier::new(cover, control).filter(|_| method.sweep_steps > 0) else {
         return Ok(None);
     };
-    let mut nodes = None;
+    // Measured: a node of the search takes as long as one step of the sweep where the options fit
+    // a few words, and as five where there are thousands.
+    let steps_a_node = (cover.options.len() as f64).sqrt().clamp(9.0, 70.0) / 9.0;
+    let mut search_steps = None;
     let count = frontier.count(control, &mut |steps| {
-        if steps > method.sweep_steps && nodes.is_none() {
-            nodes = Some(estimate_nodes(cover, control)?);
+        if steps > method.sweep_steps && search_steps.is_none() {
+            search_steps = Some(estimate_nodes(cover, control)? * steps_a_node);
         }
-        if std::env::var("DBG").is_ok() {
-            eprintln!("{steps} {nodes:?} {:?}", control.elapsed());
-            return Ok(true);
-        }
-        Ok(nodes
-            .is_none_or(|nodes| steps as f64 <= STEPS_A_NODE * nodes / control.threads() as f64))
+        Ok(search_steps.is_none_or(|all| steps as f64 <= all / control.threads() as f64))
     });
     control.progress().set_share(0.0);
     count

@@ -8,7 +8,6 @@ use rayon::prelude::*;
 
 use super::frontier::Frontier;
 use super::oracle::{Oracle, Rewritten};
-use super::sparse::{Order, Sparse};
 use super::tree::{self, CoverTree};
 use super::walk::{Halt, Verdict, Walk, finished};
 use super::{Method, invariants};
@@ -88,17 +87,6 @@ pub(super) fn list(
         }
     };
     finished(ending).map(drop)
-}
-
-/// Reports every solution, those with the earlier options first.
-pub(super) fn list_in_order(
-    cover: &ExactCover,
-    control: &Control,
-    findings: &mut Findings<'_>,
-) -> Result<(), Stop> {
-    let mut report = |answer: &[u32]| findings.solution(answer);
-    let mut walk = Walk::new(control, Walk::ENDLESS, Some(&mut report));
-    finished(Sparse::new(cover, 1, control)?.explore(Order::Options, &mut walk)).map(drop)
 }
 
 /// A model with its options in another order, and a rule to branch by.

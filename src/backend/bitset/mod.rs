@@ -22,7 +22,7 @@ mod weighing;
 use super::kernel::Kernel;
 use super::{Backend, Findings, first_in_order, wrong_kind};
 use crate::control::Control;
-use crate::error::Result;
+use crate::error::{Result, Stop};
 use crate::model::{ExactCover, Feature, Kind, Model, Objective, Query, Witness};
 use dense::{Dense, Repacking, Size};
 use oracle::{Oracle, Rewritten};
@@ -59,7 +59,7 @@ impl Method {
             dense_options: Size::MOST_OPTIONS,
             glance_nodes: 4_000,
             restarts: 24,
-            sweep_steps: 1_000_000,
+            sweep_steps: 600_000,
             turn_nodes: 50_000,
             memo_nodes: 12,
             weighing_nodes: 20_000,
@@ -97,7 +97,7 @@ impl Method {
                 Err(witness) => findings.refute(witness),
             },
             Query::All if cover.objective == Objective::FirstInOrder => {
-                find::list_in_order(cover, control, findings)?;
+                first_in_order::list(cover, findings, |rest| self.any_solution(rest, control))?;
             }
             Query::All => find::list(cover, self, control, findings)?,
             Query::Count => {
@@ -116,6 +116,11 @@ impl Method {
         Ok(())
     }
 
+    fn any_solution(self, cover: &ExactCover, control: &Control) -> Result<Option<Vec<u32>>, Stop> {
+        control.check()?;
+        Ok(find::any_solution(cover, self, control)?.ok())
+    }
+
     fn first_in_order(
         self,
         cover: &ExactCover,
@@ -123,9 +128,9 @@ impl Method {
         findings: &mut Findings<'_>,
     ) -> Result<()> {
         let Some(model) = Rewritten::new(cover, self) else {
-            let any_solution =
-                |rest: &ExactCover| Ok(find::any_solution(rest, self, control)?.ok());
-            return Ok(first_in_order::solve(cover, findings, any_solution)?);
+            return Ok(first_in_order::solve(cover, findings, |rest| {
+                self.any_solution(rest, control)
+            })?);
         };
         if let Some(mut oracle) = Oracle::new(&model, self, control)? {
             oracle.first_in_order(findings)?;

@@ -35,17 +35,6 @@ pub(super) enum Next {
     Branch(u32, Option<u32>),
 }
 
-/// The order in which a walk must meet the solutions.
-pub(super) enum Order<'a> {
-    /// Whichever is fastest. Subtrees of at most `most_options` options are left to `dense`.
-    Any {
-        dense: &'a mut dyn Dense,
-        most_options: usize,
-    },
-    /// Those that have an earlier option come first.
-    Options,
-}
-
 /// A state to come back to.
 #[derive(Clone, Copy, Default)]
 struct Mark {
@@ -300,8 +289,14 @@ impl<'a> Sparse<'a> {
         self.live_slots(item)[index as usize].option
     }
 
-    /// Walks the tree under the current node. The state is left anywhere.
-    pub fn explore(&mut self, mut order: Order<'_>, walk: &mut Walk<'_>) -> Result<(), Halt> {
+    /// Walks the tree under the current node, and leaves to `dense` each subtree of at most
+    /// `dense_options` options. The state is left anywhere.
+    pub fn explore(
+        &mut self,
+        dense: &mut dyn Dense,
+        dense_options: usize,
+        walk: &mut Walk<'_>,
+    ) -> Result<(), Halt> {
         // Each level has taken an option, and will do without it afterwards.
         let mut levels: Vec<(Mark, u32)> = Vec::new();
         let mut hidden = self.hidden.len();
@@ -309,38 +304,23 @@ impl<'a> Sparse<'a> {
             walk.node(
                 1 + std::mem::replace(&mut hidden, self.hidden.len()).abs_diff(hidden) as u64 / 16,
             )?;
-            let option = match (self.next(), &mut order) {
-                (Next::Dead, _) => None,
-                (Next::Solution, _) => {
+            match self.next() {
+                Next::Dead => {}
+                Next::Solution => {
                     walk.chosen.clone_from(&self.taken);
                     walk.solution()?;
-                    None
                 }
-                (
-                    _,
-                    Order::Any {
-                        dense,
-                        most_options,
-                    },
-                ) if self.size.is_dense(*most_options) => {
+                Next::Branch(..) if self.size.is_dense(dense_options) => {
                     walk.chosen.clone_from(&self.taken);
-                    self.hand_over(*dense);
+                    self.hand_over(dense);
                     dense.explore(&[], None, walk)?;
-                    None
                 }
-                (Next::Branch(item, Some(1)), _) | (Next::Branch(item, _), Order::Any { .. }) => {
-                    Some(self.first_option(item))
-                }
-                (_, Order::Options) => self
-                    .is_live
-                    .iter()
-                    .position(|&is_live| is_live)
-                    .map(|option| option as u32),
-            };
-            if let Some(option) = option {
-                levels.push((self.mark(), option));
-                if self.take(option) {
-                    continue;
+                Next::Branch(item, _) => {
+                    let option = self.first_option(item);
+                    levels.push((self.mark(), option));
+                    if self.take(option) {
+                        continue;
+                    }
                 }
             }
             let Some((mark, option)) = levels.pop() else {

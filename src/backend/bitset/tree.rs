@@ -2,7 +2,7 @@
 
 use super::Method;
 use super::dense::{Dense, Size};
-use super::sparse::{Next, Order, Sparse};
+use super::sparse::{Next, Sparse};
 use super::walk::{Halt, Walk, decision, finished};
 use crate::backend::parts::{Part, Tree};
 use crate::control::Control;
@@ -60,13 +60,8 @@ impl<'a> CoverTree<'a> {
         if !self.sparse.decide(part) {
             return Ok(());
         }
-        self.sparse.explore(
-            Order::Any {
-                dense: &mut *self.dense,
-                most_options: self.method.dense_options,
-            },
-            walk,
-        )
+        self.sparse
+            .explore(&mut *self.dense, self.method.dense_options, walk)
     }
 }
 

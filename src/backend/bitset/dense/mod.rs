@@ -5,6 +5,7 @@
 //! and packs the live options into fewer words where the subtree is likely to repay that.
 
 mod layout;
+mod node;
 mod search;
 mod table;
 

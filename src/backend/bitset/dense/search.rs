@@ -3,6 +3,7 @@
 use std::array::from_fn;
 
 use super::layout::{Layout, Remainder};
+use super::node::{Bits, Node};
 use super::table::{Columns, Table, each_bit, ones};
 use super::{Dense, Repacking};
 use crate::backend::bitset::guide::Guide;
@@ -34,49 +35,6 @@ fn width_for(options: usize) -> usize {
     NARROW
         .get(words)
         .map_or(words.next_power_of_two(), |&width| width.into())
-}
-
-#[derive(Clone, Copy)]
-struct Node<const W: usize> {
-    live: [u64; W],
-    /// The units not yet covered. A covered unit has no live option, so the search need not know
-    /// which these are: the node is dead if fewer units than this have one.
-    open: usize,
-}
-
-impl<const W: usize> Node<W> {
-    #[inline(always)]
-    fn whole(options: usize, open: usize) -> Self {
-        let word = |index: usize| {
-            let spare = (64 * (index + 1)).saturating_sub(options);
-            u64::MAX.unbounded_shr(spare as u32)
-        };
-        Node {
-            live: from_fn(word),
-            open,
-        }
-    }
-
-    #[inline(always)]
-    fn has(&self, bit: usize) -> bool {
-        self.live[bit / 64] >> (bit % 64) & 1 == 1
-    }
-
-    #[inline(always)]
-    fn remove(&mut self, bit: usize) {
-        // Indexing the one word would stall the vector loads that follow on the narrow store.
-        self.live = from_fn(|word| self.live[word] & !(u64::from(word == bit / 64) << (bit % 64)));
-    }
-
-    #[inline(always)]
-    fn remove_all(&mut self, options: &[u64; W]) {
-        self.live = from_fn(|word| self.live[word] & !options[word]);
-    }
-
-    #[inline(always)]
-    fn among(&self, options: &[u64; W]) -> [u64; W] {
-        from_fn(|word| self.live[word] & options[word])
-    }
 }
 
 pub(super) struct Searcher<V> {
@@ -321,13 +279,9 @@ impl<'s, 'g, 'w, V: Vector> Search<'s, 'g, 'w, V> {
                 let row = table.row::<W>(table.units[column]);
                 forced = from_fn(|word| forced[word] | row[word]);
             });
-            for (word, mut rest) in node.among(&forced).into_iter().enumerate() {
-                while rest != 0 {
-                    let bit = 64 * word + rest.trailing_zeros() as usize;
-                    if !node.has(bit) || !self.take(table, bit, node) {
-                        return Ok(false);
-                    }
-                    rest &= rest - 1;
+            for bit in Bits::new(node.among(&forced)) {
+                if !node.has(bit) || !self.take(table, bit, node) {
+                    return Ok(false);
                 }
             }
         }
@@ -429,7 +383,7 @@ impl<'s, 'g, 'w, V: Vector> Search<'s, 'g, 'w, V> {
             (open + table.other_rows()) * (V::EXTRACT_COST * W + 3 * width + 4) + 3 * options + 100;
         let saving = self.scratch.usual_nodes[open] / 16 * (wide - narrow) as u64;
         self.scratch.repacking != Repacking::WhereItPays
-            || (3 * narrow <= 2 * wide && saving > packing as u64)
+            || (3 * narrow <= 2 * wide && saving > 2 * packing as u64)
     }
 
     /// Tries each live option of `row` in turn, and then does without it.
@@ -452,29 +406,25 @@ impl<'s, 'g, 'w, V: Vector> Search<'s, 'g, 'w, V> {
                 if row.is_none() {
                     self.walk.solution()?;
                 }
-                for (word, mut rest) in candidates.into_iter().enumerate() {
-                    while rest != 0 {
-                        let bit = 64 * word + rest.trailing_zeros() as usize;
-                        rest &= rest - 1;
-                        let mut child = *node;
-                        if self.take(table, bit, &mut child) {
-                            self.descend(table, &mut child)?;
-                        }
-                        self.walk.chosen.truncate(depth);
-                        if !self.used.is_empty() {
-                            self.trail
-                                .drain(trail..)
-                                .for_each(|counter| self.used[counter as usize] -= 1);
-                        }
-                        // The other options of a unit rule this one out by themselves.
-                        if !is_unit {
-                            node.remove(bit);
-                        }
-                        if self.walk.nodes >= weighing_due {
-                            weighing_due = u64::MAX;
-                            if self.is_outweighed(table, &node.live)? {
-                                return Ok(());
-                            }
+                for bit in Bits::new(candidates) {
+                    let mut child = *node;
+                    if self.take(table, bit, &mut child) {
+                        self.descend(table, &mut child)?;
+                    }
+                    self.walk.chosen.truncate(depth);
+                    if !self.used.is_empty() {
+                        self.trail
+                            .drain(trail..)
+                            .for_each(|counter| self.used[counter as usize] -= 1);
+                    }
+                    // The other options of a unit rule this one out by themselves.
+                    if !is_unit {
+                        node.remove(bit);
+                    }
+                    if self.walk.nodes >= weighing_due {
+                        weighing_due = u64::MAX;
+                        if self.is_outweighed(table, &node.live)? {
+                            return Ok(());
                         }
                     }
                 }
