@@ -1,9 +1,9 @@
 //! Counts solutions by the method that suits the model's shape.
 
-use rand::{RngExt, SeedableRng};
+use rand::SeedableRng;
 
 use super::frontier::Frontier;
-use super::sparse::{Next, Sparse};
+use super::sparse::Sparse;
 use super::tree::{self, CoverTree, SPLITTING_RULE};
 use super::walk::{Walk, finished};
 use super::{Method, invariants};
@@ -93,18 +93,10 @@ fn by_sweeping(
 fn estimate_nodes(cover: &ExactCover, control: &Control) -> Result<f64, Stop> {
     const PATHS: u32 = 48;
     let mut sparse = Sparse::new(cover, tree::heaviest(cover), control)?;
-    let (mut random, mut ticker) = (Random::seed_from_u64(0), control.ticker());
-    let mut sum = 0.0;
+    let (mut random, mut sum) = (Random::seed_from_u64(0), 0.0);
     for _ in 0..PATHS {
-        let mut is_alive = sparse.decide(&[]);
-        let mut level = 1.0;
-        while is_alive && let Next::Branch(item, branches) = sparse.next() {
-            ticker.tick_by(16)?;
-            let branches = branches.unwrap_or(1);
-            level *= f64::from(branches);
-            sum += level;
-            is_alive = sparse.take(sparse.nth_option(item, random.random_range(0..branches)));
-        }
+        sparse.decide(&[]);
+        sum += sparse.dive(0, &mut random, control)?;
         // No search would ever end, so there is no need to know more.
         if sum > 1e20 {
             break;

@@ -3,13 +3,12 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
 use super::frontier::Frontier;
 use super::oracle::{Oracle, Rewritten};
 use super::tree::{self, CoverTree};
-use super::walk::{Halt, Verdict, Walk, finished};
+use super::walk::{Verdict, Walk, finished};
 use super::{Method, invariants};
 use crate::backend::{Findings, parts};
 use crate::control::Control;
@@ -31,6 +30,15 @@ pub(super) fn any_solution(
         Verdict::Impossible => return Ok(Err(Witness::Exhausted)),
         Verdict::OutOfNodes => {}
     }
+    hard_solution(cover, method, control)
+}
+
+/// The same for a model that a short search has not settled.
+fn hard_solution(
+    cover: &ExactCover,
+    method: Method,
+    control: &Control,
+) -> Result<Result<Vec<u32>, Witness>, Stop> {
     if let Some(witness) = invariants::refutation(cover, control)? {
         return Ok(Err(witness));
     }
@@ -42,8 +50,9 @@ pub(super) fn any_solution(
                 None => None,
             },
             None => match restart(cover, method, control)? {
-                Some((shuffled, answer)) => answer.map(|answer| shuffled.lift(&answer)),
-                None => exhaust(cover, method, control)?,
+                Verdict::Found(answer) => Some(answer),
+                Verdict::Impossible => None,
+                Verdict::OutOfNodes => exhaust(cover, method, control)?,
             },
         };
     Ok(answer.ok_or(Witness::Exhausted))
@@ -63,96 +72,49 @@ pub(super) fn list(
         return Ok(());
     }
     drop(walk);
-    if let Some(witness) = invariants::refutation(cover, control)? {
-        findings.refute(witness);
-        return Ok(());
+    match hard_solution(cover, method, control)? {
+        Err(witness) => findings.refute(witness),
+        // Other solutions tend to lie near this one, so the listing starts from it.
+        Ok(first) => {
+            let mut walk = Walk::new(control, Walk::ENDLESS, Some(&mut report));
+            finished(CoverTree::new(cover, method, control)?.explore_from_here(&first, &mut walk))?;
+        }
     }
-    // The order in which one solution came quickly is a good one to list them in.
-    let ending = match restart(cover, method, control)? {
-        Some((_, None)) => Ok(()),
-        Some((shuffled, Some(_))) => {
-            let mut report = |answer: &[u32]| findings.solution(&shuffled.lift(answer));
-            shuffled.explore(
-                method,
-                &mut Walk::new(control, Walk::ENDLESS, Some(&mut report)),
-            )
-        }
-        None => {
-            let mut report = |answer: &[u32]| findings.solution(answer);
-            tree::explore(
-                cover,
-                method,
-                &mut Walk::new(control, Walk::ENDLESS, Some(&mut report)),
-            )
-        }
-    };
-    finished(ending).map(drop)
+    Ok(())
 }
 
-/// A model with its options in another order, and a rule to branch by.
-struct Shuffled {
-    cover: ExactCover,
-    originals: Vec<u32>,
-    sweeps: bool,
-}
-
-impl Shuffled {
-    fn explore(&self, method: Method, walk: &mut Walk<'_>) -> Result<(), Halt> {
-        let mut tree = CoverTree::new(&self.cover, method, walk.control)?;
-        if self.sweeps {
-            tree.sparse.most_branches = 2;
+/// Short searches from other places. An early wrong turn can cost any time at all, while most
+/// parts of the tree of a model with many solutions have one close by.
+fn restart(cover: &ExactCover, method: Method, control: &Control) -> Result<Verdict, Stop> {
+    let mut tree = CoverTree::new(cover, method, control)?;
+    // Filling a board from one side leaves no pockets behind.
+    tree.sparse.most_branches = 2;
+    let nodes = method.glance_nodes(cover);
+    let swept = Verdict::of(control, nodes, |walk| tree.explore(&[], walk))?;
+    if swept != Verdict::OutOfNodes {
+        return Ok(swept);
+    }
+    drop(tree);
+    let mut tree = CoverTree::new(cover, method, control)?;
+    let (mut random, options) = (control.random(), cover.options.len());
+    let bottom = (options / 2).min(method.dense_options / 2);
+    let mut middle = tree.sparse.mark();
+    // A large model costs much to descend, so most of its rounds start from part of the way down.
+    for round in 0..method.restarts * (1 + options / 30_000) {
+        if round % method.restarts.min(1 + options / 4_000) == 0 {
+            tree.sparse.decide(&[]);
+            tree.sparse.dive(16 * bottom, &mut random, control)?;
+            middle = tree.sparse.mark();
         }
-        tree.explore(&[], walk)
-    }
-
-    fn lift(&self, answer: &[u32]) -> Vec<u32> {
-        answer
-            .iter()
-            .map(|&option| self.originals[option as usize])
-            .collect()
-    }
-}
-
-/// An order, and what a short search in it has settled.
-type Settled = (Shuffled, Option<Vec<u32>>);
-
-/// Short searches in other orders. An early wrong turn can cost any time at all, while most
-/// orders of a model with many solutions make none.
-fn restart(cover: &ExactCover, method: Method, control: &Control) -> Result<Option<Settled>, Stop> {
-    let mut random = control.random();
-    for round in 0..method.restarts {
-        if control
-            .reserve(size_of_val(cover.options.entries()))
-            .is_err()
+        tree.sparse.undo(middle);
+        tree.sparse.dive(bottom, &mut random, control)?;
+        if let found @ Verdict::Found(_) =
+            Verdict::of(control, nodes, |walk| tree.explore_from_here(&[], walk))?
         {
-            break;
-        }
-        let mut originals: Vec<u32> = (0..cover.options.len() as u32).collect();
-        if round > 0 {
-            originals.shuffle(&mut random);
-        }
-        let mut reordered = cover.without_options();
-        let mut ticker = control.ticker();
-        for &option in &originals {
-            ticker.tick()?;
-            reordered
-                .options
-                .push(cover.options[option as usize].iter().copied());
-        }
-        let shuffled = Shuffled {
-            cover: reordered,
-            originals,
-            sweeps: round % 4 == 0,
-        };
-        match Verdict::of(control, method.attempt_nodes(cover), |walk| {
-            shuffled.explore(method, walk)
-        })? {
-            Verdict::Found(answer) => return Ok(Some((shuffled, Some(answer)))),
-            Verdict::Impossible => return Ok(Some((shuffled, None))),
-            Verdict::OutOfNodes => {}
+            return Ok(found);
         }
     }
-    Ok(None)
+    Ok(Verdict::OutOfNodes)
 }
 
 /// The first solution of the first part that has one. Threads take the parts in order, and leave

@@ -199,7 +199,7 @@ impl Frontier {
     }
 
     /// The count, unless it runs out of memory or `is_affordable` refuses to go on. That is asked
-    /// after each item, with the steps that the whole sweep is then expected to take.
+    /// after each item, with the steps that are then expected to remain.
     pub fn count(
         &self,
         control: &Control,
@@ -231,10 +231,10 @@ impl Frontier {
                 .sum(),
             N::from(1),
         );
-        let (mut ticker, mut steps) = (control.ticker(), 0);
+        let mut ticker = control.ticker();
         for item in 0..items {
             let mut states = std::mem::take(&mut ahead[0]);
-            let before = steps;
+            let mut steps = 0;
             for (state, ways) in states.drain() {
                 ticker.tick()?;
                 for batch in &self.batches[item] {
@@ -273,7 +273,8 @@ impl Frontier {
             control
                 .progress()
                 .set_share((item + 1) as f64 / items as f64);
-            if !is_affordable(steps + (steps - before) * (items - item - 1) as u64)? {
+            // The states thin out towards the end, so the items left cost less than this one.
+            if !is_affordable(steps * (items - item - 1) as u64 * 2 / 3)? {
                 return Ok(Swept::TooWide);
             }
         }

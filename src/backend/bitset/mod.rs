@@ -39,7 +39,7 @@ struct Method {
     dense_options: usize,
     /// The nodes of a first look, which settles small models before anything is prepared.
     glance_nodes: u64,
-    /// The short searches in other orders that come before an exhaustive one.
+    /// The short searches from random places that come before an exhaustive one.
     restarts: usize,
     /// The steps that a sweep may be expected to take before it is weighed against the search.
     sweep_steps: u64,
@@ -59,7 +59,7 @@ impl Method {
             dense_options: Size::MOST_OPTIONS,
             glance_nodes: 4_000,
             restarts: 24,
-            sweep_steps: 600_000,
+            sweep_steps: 400_000,
             turn_nodes: 50_000,
             memo_nodes: 12,
             weighing_nodes: 20_000,

@@ -1,9 +1,11 @@
 //! Algorithm X on sparse sets, for models of any size. Set-up is linear and nothing recurses.
 
+use rand::RngExt;
+
 use super::dense::{Dense, Remainder, Size};
 use super::ranking::Ranking;
 use super::walk::{Halt, Walk, decision};
-use crate::control::Control;
+use crate::control::{Control, Random};
 use crate::error::Stop;
 use crate::model::{Bounds, ExactCover};
 
@@ -37,7 +39,7 @@ pub(super) enum Next {
 
 /// A state to come back to.
 #[derive(Clone, Copy, Default)]
-struct Mark {
+pub(super) struct Mark {
     hidden: usize,
     taken: usize,
 }
@@ -205,14 +207,14 @@ impl<'a> Sparse<'a> {
         fits
     }
 
-    fn mark(&self) -> Mark {
+    pub fn mark(&self) -> Mark {
         Mark {
             hidden: self.hidden.len(),
             taken: self.taken.len(),
         }
     }
 
-    fn undo(&mut self, mark: Mark) {
+    pub fn undo(&mut self, mark: Mark) {
         for option in self.taken.drain(mark.taken..) {
             for used in &self.cover.options[option as usize] {
                 if let Some(bounds) = self.cover.bounds.get(used.item as usize) {
@@ -284,26 +286,51 @@ impl<'a> Sparse<'a> {
             .expect("the search branches on items with options")
     }
 
-    /// One option of `item` for each `index` below its number of branches.
-    pub fn nth_option(&self, item: u32, index: u32) -> u32 {
-        self.live_slots(item)[index as usize].option
+    /// Takes random options of the scarcest items, until at most `options` are live or there is no
+    /// way on. Returns Knuth's estimate of the nodes of the tree, from that one path.
+    pub fn dive(
+        &mut self,
+        options: usize,
+        random: &mut Random,
+        control: &Control,
+    ) -> Result<f64, Stop> {
+        let (mut level, mut nodes, mut ticker) = (1.0, 0.0, control.ticker());
+        while self.size.options > options
+            && let Next::Branch(item, branches) = self.next()
+        {
+            let (branches, mark) = (branches.unwrap_or(1), self.mark());
+            level *= f64::from(branches);
+            nodes += level;
+            if !self.take(self.live_slots(item)[random.random_range(0..branches) as usize].option) {
+                self.undo(mark);
+                break;
+            }
+            ticker.tick_by(1 + (self.hidden.len() - mark.hidden) as u64 / 4)?;
+        }
+        Ok(nodes)
     }
 
-    /// Walks the tree under the current node, and leaves to `dense` each subtree of at most
-    /// `dense_options` options. The state is left anywhere.
+    /// Walks the tree under the current node, starting with the branch that takes `first`, which
+    /// is part of a solution. Each subtree of at most `dense_options` options is left to `dense`.
+    /// The state is left anywhere.
     pub fn explore(
         &mut self,
+        first: &[u32],
         dense: &mut dyn Dense,
         dense_options: usize,
         walk: &mut Walk<'_>,
     ) -> Result<(), Halt> {
         // Each level has taken an option, and will do without it afterwards.
         let mut levels: Vec<(Mark, u32)> = Vec::new();
+        for &option in first {
+            walk.control.check()?;
+            levels.push((self.mark(), option));
+            self.take(option);
+        }
         let mut hidden = self.hidden.len();
         loop {
-            walk.node(
-                1 + std::mem::replace(&mut hidden, self.hidden.len()).abs_diff(hidden) as u64 / 16,
-            )?;
+            let changed = std::mem::replace(&mut hidden, self.hidden.len()).abs_diff(hidden);
+            walk.node(1 + changed as u64 / 4)?;
             match self.next() {
                 Next::Dead => {}
                 Next::Solution => {

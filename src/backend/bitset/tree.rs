@@ -60,8 +60,13 @@ impl<'a> CoverTree<'a> {
         if !self.sparse.decide(part) {
             return Ok(());
         }
+        self.explore_from_here(&[], walk)
+    }
+
+    /// Walks the tree under the current node, starting with the branch that takes `first`.
+    pub fn explore_from_here(&mut self, first: &[u32], walk: &mut Walk<'_>) -> Result<(), Halt> {
         self.sparse
-            .explore(&mut *self.dense, self.method.dense_options, walk)
+            .explore(first, &mut *self.dense, self.method.dense_options, walk)
     }
 }
 
