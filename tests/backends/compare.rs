@@ -79,3 +79,12 @@ fn a_stopped_run_has_no_count_and_no_ratio() {
         assert!(row["count"].is_null() && row["ratio"].is_null());
     }
 }
+
+#[test]
+fn a_backend_is_listed_for_a_puzzle_of_which_it_takes_only_some_models() {
+    let listing = Folder::new().run("list --json").exits(0).json();
+    let mut puzzles = listing["puzzles"].as_array().unwrap().iter();
+    let cover = puzzles.find(|puzzle| puzzle["name"] == "exact-cover");
+    let backends = cover.unwrap()["backends"].as_array().unwrap();
+    assert!(backends.contains(&"dancing-links".into()));
+}

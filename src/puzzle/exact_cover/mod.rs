@@ -128,6 +128,10 @@ impl ExactCover {
 impl Puzzle for ExactCover {
     const NAME: &'static str = "exact-cover";
     const EXAMPLE: &'static str = include_str!("../../../models/exact-cover.json");
+    const OTHER_EXAMPLES: &'static [(&'static str, &'static str)] = &[(
+        "plain-cover",
+        include_str!("../../../models/plain-cover.json"),
+    )];
     const FORMATS: &'static [Format<Self>] = &[dlx::FORMAT];
 
     type Solution = Chosen;
