@@ -121,6 +121,12 @@ fn fits(text: &str) -> bool {
 }
 
 fn read(source: &mut Source<'_>) -> Result<Sudoku> {
+    // The usual line of a collection needs none of what follows, which costs microseconds.
+    let text = source.text().trim();
+    if text.len() == 81 && text.bytes().all(|mark| matches!(mark, b'.' | b'0'..=b'9')) {
+        let grid = Grid::Cells(text.replace("0", "."));
+        return Ok(Sudoku { grid });
+    }
     let lines: Vec<&str> = content(source.text()).take(26).collect();
     let Some(&first) = lines.first() else {
         return Err(Error::input("there is no grid, only words and rules"));
