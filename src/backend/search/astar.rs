@@ -113,7 +113,10 @@ impl Search<'_, '_> {
                 }
                 Event::Paused if proof.visits >= next_beam => {
                     let visits = self.sweep()?;
-                    next_beam = (2 * proof.visits).max(proof.visits + visits * tuning.proof_share);
+                    next_beam = match self.is_pressed() {
+                        true => proof.visits + (2 * visits).max(proof.visits / 4 + 1),
+                        false => proof.visits + (visits * tuning.proof_share).max(proof.visits),
+                    };
                 }
                 Event::Paused => {
                     let may_give_up = !self.has_time_limit() && self.best != NONE;
@@ -142,6 +145,12 @@ impl Search<'_, '_> {
 
     fn has_time_limit(&self) -> bool {
         self.control.options().time_limit.is_some()
+    }
+
+    /// Whether there is no solution yet for a caller who may not wait for the proof. The beams
+    /// then get most of the time.
+    fn is_pressed(&self) -> bool {
+        self.best == NONE && (self.has_time_limit() || self.control.sufficient_bound().is_some())
     }
 
     /// Whether the best solution is proved so. It is an error if the caller needs no more.

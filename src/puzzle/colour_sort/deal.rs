@@ -22,8 +22,9 @@ fn sorted(dealer: &mut Dealer<'_, ColourSort>) -> Result<ColourSort> {
     // A random level takes a little more than two moves for every three items.
     let hard_enough = (dealer.min_moves().min(1000) as usize * 4).div_ceil(3 * capacity) + 1;
     let colours = dealer.size("colours", hard_enough.clamp(6, 200), 2..=200)?;
-    // With fewer, most large levels are unsolvable.
-    let empty = dealer.size("empty", 2 + colours * capacity / 64, 1..=200)?;
+    // With fewer, a large level is often unsolvable, or a solution is hard to find.
+    let items = colours * capacity;
+    let empty = dealer.size("empty", (2 + items / 64).max(items / 32), 1..=200)?;
     let name = |index: usize| match palette::NAMED[..32].get(index) {
         Some(named) => named.0.into(),
         None => format!("c{}", index + 1),
