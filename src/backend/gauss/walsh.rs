@@ -23,6 +23,7 @@ const LANES: usize = 1 << LANE_BITS;
 const PASS_BITS: usize = 3;
 /// So many rows fit the first-level cache.
 const CHUNK_ROWS: usize = 512;
+const CACHE_LINE: usize = 64;
 const MOST_ROW_BITS: usize = 18;
 /// A thread takes pages of about this many rows in all between two checks of the limits.
 const BATCH_ROWS: u64 = 1 << 18;
@@ -48,18 +49,10 @@ impl Score for Wrapping<i32> {
     }
 }
 
-#[derive(Clone, Copy, Default)]
-#[repr(align(32))]
-struct Row<S>([S; LANES]);
-
-impl<S: Score> Row<S> {
-    #[inline(always)]
-    fn with(mut self, other: Self, operation: impl Fn(S, S) -> S) -> Self {
-        for lane in 0..LANES {
-            self.0[lane] = operation(self.0[lane], other.0[lane]);
-        }
-        self
-    }
+/// `length` scores within `buffer`, placed so that no vector straddles two cache lines.
+fn aligned<S>(buffer: &mut [S], length: usize) -> &mut [S] {
+    let skipped = buffer.as_ptr().align_offset(CACHE_LINE).min(CACHE_LINE);
+    &mut buffer[skipped..][..length]
 }
 
 /// The variables that the same choices flip.
@@ -74,47 +67,47 @@ struct Table<S> {
     /// For each chunk of rows.
     terms: Vec<Vec<Term<S>>>,
     /// The signs that each `lane_flips` gives the lanes, and then their opposites.
-    signs: [Row<S>; 2 * LANES],
+    signs: [[S; LANES]; 2 * LANES],
     row_bits: usize,
 }
 
-/// Rows `at`, `at + stride` and so on of `group`, eight in all, transformed.
+/// The transform of eight scores.
 #[inline(always)]
-fn butterflies<S: Score>(group: &[Row<S>], at: usize, stride: usize) -> [Row<S>; 8] {
+fn butterflies<S: Score>(scores: [S; 8]) -> [S; 8] {
     #[inline(always)]
-    fn level<S: Score>([a, b, c, d, e, f, g, h]: [Row<S>; 8]) -> [Row<S>; 8] {
-        let (add, sub) = (S::add, S::sub);
-        let [i, j, k, l] = [
-            a.with(b, add),
-            c.with(d, add),
-            e.with(f, add),
-            g.with(h, add),
-        ];
-        let [m, n, o, p] = [
-            a.with(b, sub),
-            c.with(d, sub),
-            e.with(f, sub),
-            g.with(h, sub),
-        ];
-        [i, j, k, l, m, n, o, p]
+    fn level<S: Score>([a, b, c, d, e, f, g, h]: [S; 8]) -> [S; 8] {
+        [a + b, c + d, e + f, g + h, a - b, c - d, e - f, g - h]
     }
-    let mut rows = [Row::default(); 8];
-    for (nth, row) in rows.iter_mut().enumerate() {
-        *row = group[at + nth * stride];
-    }
-    level(level(level(rows)))
+    level(level(level(scores)))
 }
 
+/// Three levels of the transform, between scores that are `stride` apart. A plain loop over
+/// slices that cannot overlap is the form that the compiler vectorises on every processor.
 #[inline(always)]
-fn pass<S: Score>(rows: &mut [Row<S>], stride: usize) {
-    for group in rows.chunks_exact_mut(8 * stride) {
+fn pass<S: Score>(scores: &mut [S], stride: usize) {
+    for group in scores.chunks_exact_mut(8 * stride) {
+        let mut parts = group.chunks_exact_mut(stride);
+        let [a, b, c, d, e, f, g, h] =
+            std::array::from_fn(|_| &mut parts.next().expect("there are eight")[..stride]);
         for at in 0..stride {
-            let transformed = butterflies(group, at, stride);
-            for nth in 0..8 {
-                group[at + nth * stride] = transformed[nth];
-            }
+            [a[at], b[at], c[at], d[at], e[at], f[at], g[at], h[at]] =
+                butterflies([a[at], b[at], c[at], d[at], e[at], f[at], g[at], h[at]]);
         }
     }
+}
+
+/// The best score that the last pass would give, or zero.
+#[inline(always)]
+fn top_after_pass<S: Score>(scores: &[S]) -> S {
+    let stride = scores.len() / 8;
+    let [a, b, c, d, e, f, g, h] = std::array::from_fn(|nth| &scores[nth * stride..][..stride]);
+    let mut top = S::default();
+    for at in 0..stride {
+        let [a, b, c, d, e, f, g, h] =
+            butterflies([a[at], b[at], c[at], d[at], e[at], f[at], g[at], h[at]]);
+        top = top.max(a.max(b).max(c.max(d)).max(e.max(f).max(g.max(h))));
+    }
+    top
 }
 
 impl<S: Score> Table<S> {
@@ -136,7 +129,7 @@ impl<S: Score> Table<S> {
         }
         let sign =
             |flips: usize, lane: usize| 1 - 2 * ((flips & (lane + LANES)).count_ones() as i32 % 2);
-        let signs = |flips| Row(std::array::from_fn(|lane| S::of(sign(flips, lane))));
+        let signs = |flips| std::array::from_fn(|lane| S::of(sign(flips, lane)));
         Table {
             terms,
             signs: std::array::from_fn(signs),
@@ -144,47 +137,37 @@ impl<S: Score> Table<S> {
         }
     }
 
-    /// Fills `rows` for a page, and transforms them but for the last pass.
+    /// Fills `scores` for a page, and transforms them but for the last pass.
     #[inline(always)]
-    fn prepare(&self, page: u64, rows: &mut [Row<S>]) {
-        let last = rows.len() / 8;
-        for (chunk, terms) in rows.chunks_mut(CHUNK_ROWS).zip(&self.terms) {
-            chunk.fill(Row::default());
+    fn prepare(&self, page: u64, scores: &mut [S]) {
+        let last = scores.len() / 8;
+        for (chunk, terms) in scores.chunks_mut(LANES * CHUNK_ROWS).zip(&self.terms) {
+            chunk.fill(S::default());
+            let rows = chunk.as_chunks_mut::<LANES>().0;
             for term in terms {
                 let is_flipped = (term.page_flips & page).count_ones() as usize % 2;
                 let signs = self.signs[usize::from(term.lane_flips) % LANES + LANES * is_flipped];
-                let row = &mut chunk[term.row as usize];
-                *row = row.with(signs, |sum, sign| sum + sign * term.weight);
+                let (row, weight) = (&mut rows[term.row as usize], term.weight);
+                for lane in 0..LANES {
+                    row[lane] = row[lane] + signs[lane] * weight;
+                }
             }
-            // Constant strides spare the bounds checks.
-            if last > 1 {
-                pass(chunk, 1);
+            // Constant strides spare the tests for length and overlap.
+            if last > LANES {
+                pass(chunk, LANES);
             }
-            if last > 8 {
-                pass(chunk, 8);
+            if last > 8 * LANES {
+                pass(chunk, 8 * LANES);
             }
-            if last > 64 {
-                pass(chunk, 64);
+            if last > 64 * LANES {
+                pass(chunk, 64 * LANES);
             }
         }
-        let mut stride = CHUNK_ROWS;
+        let mut stride = LANES * CHUNK_ROWS;
         while stride < last {
-            pass(rows, stride);
+            pass(scores, stride);
             stride *= 8;
         }
-    }
-
-    /// The best score on a page.
-    #[inline(always)]
-    fn top(&self, page: u64, rows: &mut [Row<S>]) -> S {
-        self.prepare(page, rows);
-        let (mut top, stride) = (Row::default(), rows.len() / 8);
-        for at in 0..stride {
-            for row in butterflies(rows, at, stride) {
-                top = row.with(top, S::max);
-            }
-        }
-        top.0.into_iter().fold(S::default(), S::max)
     }
 
     /// The first of the best choices; when stopped, the best until then.
@@ -194,31 +177,35 @@ impl<S: Score> Table<S> {
         let batch = (BATCH_ROWS >> self.row_bits).min(pages);
         // The scores add up to zero. So if none is above zero, all are zero, and page 0 will do.
         let best = Mutex::new((S::default(), Reverse(0)));
-        let new_rows = || vec![Row::default(); 1 << self.row_bits];
-        let search = |rows: &mut Vec<Row<S>>, first: u64| {
+        let new_buffer = || vec![S::default(); (1 << page_shift) + CACHE_LINE];
+        let search = |buffer: &mut Vec<S>, first: u64| {
+            let scores = aligned(buffer, 1 << page_shift);
             for page in first..first + batch {
                 let top = vectorised(
                     context.kernel,
                     #[inline(always)]
-                    || self.top(page, rows),
+                    || {
+                        self.prepare(page, scores);
+                        top_after_pass(scores)
+                    },
                 );
                 let mut best = best.lock().expect("no thread panics");
                 *best = (top, Reverse(page)).max(*best);
             }
             control.ticker().tick_by(batch << self.row_bits)
         };
-        let (mut rows, mut batches) = (new_rows(), (0..pages / batch).map(|nth| nth * batch));
+        let (mut buffer, mut batches) = (new_buffer(), (0..pages / batch).map(|nth| nth * batch));
         let ending = match control.threads() == 1 || pages == batch {
-            true => batches.try_for_each(|first| search(&mut rows, first)),
+            true => batches.try_for_each(|first| search(&mut buffer, first)),
             false => control
-                .in_pool(|| batches.par_bridge().try_for_each_init(new_rows, search))
+                .in_pool(|| batches.par_bridge().try_for_each_init(new_buffer, search))
                 .flatten(),
         };
         let (_, Reverse(page)) = best.into_inner().expect("no thread panics");
-        self.prepare(page, &mut rows);
-        pass(&mut rows, 1 << (self.row_bits - PASS_BITS));
-        let scores = (0..).zip(rows.iter().flat_map(|row| row.0));
-        let place = scores.min_by_key(|&(_, score)| Reverse(score));
+        let scores = aligned(&mut buffer, 1 << page_shift);
+        self.prepare(page, scores);
+        pass(scores, 1 << (page_shift - PASS_BITS));
+        let place = (0..).zip(&*scores).min_by_key(|&(_, score)| Reverse(score));
         (page << page_shift | place.map_or(0, |(at, _)| at), ending)
     }
 }
