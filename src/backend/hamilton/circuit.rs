@@ -10,6 +10,7 @@ use itertools::Itertools;
 use super::Halt;
 use super::survey::Survey;
 use crate::control::Control;
+use crate::error::Stop;
 use crate::model::{Graph, Lists, Witness};
 
 pub(super) struct Circuit<'a> {
@@ -114,13 +115,15 @@ impl<'a> Circuit<'a> {
     }
 
     /// The vertices by their distance from `origin`, then the hubs.
-    pub fn sweep(&self, origin: u32) -> Vec<u32> {
+    pub fn sweep(&self, origin: u32, control: &Control) -> Result<Vec<u32>, Stop> {
+        let mut ticker = control.ticker();
         let mut is_seen = vec![false; self.first_hub as usize];
         let mut order = Vec::with_capacity(self.links.len());
         is_seen[origin as usize] = true;
         order.push(origin);
         // The survey has shown that the graph is connected.
         for done in 0..is_seen.len() {
+            ticker.tick()?;
             for &next in &self.links[order[done] as usize] {
                 if let Some(is_seen @ false) = is_seen.get_mut(next as usize) {
                     *is_seen = true;
@@ -129,14 +132,14 @@ impl<'a> Circuit<'a> {
             }
         }
         order.extend(self.first_hub..self.links.len() as u32);
-        order
+        Ok(order)
     }
 
     /// Two vertices that are far apart.
-    pub fn far_ends(&self) -> [u32; 2] {
-        let farthest = |origin| self.sweep(origin)[self.first_hub as usize - 1];
-        let one = farthest(0);
-        [farthest(one), one]
+    pub fn far_ends(&self, control: &Control) -> Result<[u32; 2], Stop> {
+        let last = self.first_hub as usize - 1;
+        let one = self.sweep(0, control)?[last];
+        Ok([self.sweep(one, control)?[last], one])
     }
 
     /// The tour that a cycle, given as its vertices in order, stands for.

@@ -23,6 +23,35 @@ pub(super) struct Factor {
     pub journal: Vec<(u32, u32, bool)>,
 }
 
+/// For each vertex of the circuit, edges that come close to a 2-factor; or nothing. Building on
+/// them spares most of the searches for paths, which get long in a large graph.
+#[derive(Default)]
+pub(super) struct Draft(Vec<[u32; 2]>);
+
+impl Draft {
+    /// The steps from each vertex of `order` to the next. They need not all be edges.
+    pub fn along(order: &[u32], vertices: usize) -> Self {
+        let mut beside = vec![[NONE; 2]; vertices];
+        for &[a, b] in order.array_windows() {
+            (beside[a as usize][1], beside[b as usize][0]) = (b, a);
+        }
+        Draft(beside)
+    }
+
+    /// The edges of a factor whose vertices have these `names` among the circuit's `vertices`.
+    pub fn of(factor: &Factor, names: &[u32], vertices: usize) -> Self {
+        let mut beside = vec![[NONE; 2]; vertices];
+        for (&name, chosen) in names.iter().zip(&factor.chosen) {
+            beside[name as usize] = chosen.map(|at| *names.get(at as usize).unwrap_or(&NONE));
+        }
+        Draft(beside)
+    }
+
+    pub fn beside(&self, vertex: u32) -> [u32; 2] {
+        *self.0.get(vertex as usize).unwrap_or(&[NONE; 2])
+    }
+}
+
 /// How one search for a path goes about it.
 #[derive(Clone, Copy)]
 pub(super) struct Reach<'a> {
@@ -36,8 +65,9 @@ pub(super) struct Reach<'a> {
 }
 
 impl Factor {
-    /// Chooses edges greedily, between vertices that are early in the order.
-    pub fn greedy(links: &Lists, need: &[u8]) -> Self {
+    /// Chooses edges greedily: those of the draft, then those between vertices that are early in
+    /// the order. `name` gives a vertex's number in the circuit.
+    pub fn greedy(links: &Lists, need: &[u8], draft: &Draft, name: impl Fn(u32) -> u32) -> Self {
         let mut factor = Factor {
             chosen: vec![[NONE; 2]; links.len()],
             lack: need.to_vec(),
@@ -45,6 +75,15 @@ impl Factor {
             reached: Vec::new(),
             journal: Vec::new(),
         };
+        for (vertex, ends) in (0..).zip(links.iter()).take_while(|_| !draft.0.is_empty()) {
+            let drafted = draft.beside(name(vertex));
+            for &to in ends.iter().filter(|&&to| to > vertex) {
+                if drafted.contains(&name(to)) && factor.lacks(vertex) && factor.lacks(to) {
+                    factor.set(vertex, to, true);
+                }
+            }
+            factor.journal.clear();
+        }
         for (vertex, ends) in (0..).zip(links.iter()) {
             while factor.lacks(vertex) {
                 let is_open = |&&to: &&u32| factor.lacks(to) && !factor.has(vertex, to);

@@ -21,9 +21,11 @@ use crate::error::{Result, Stop};
 use crate::model::{Count, Feature, Graph, Kind, Model, Query, Witness};
 use circuit::Circuit;
 use edges::Edges;
+use factor::Draft;
 use patch::Patcher;
 use search::{Ending, Search};
 use survey::Survey;
+use walk::Walked;
 
 /// No vertex.
 const NONE: u32 = u32::MAX;
@@ -153,31 +155,37 @@ impl Methods {
         let survey = Survey::new(graph, control)?;
         let walked = match self.walks && !graph.directed {
             true => walk::tour(graph, &survey, control)?,
-            false => None,
+            false => Walked::Nowhere,
         };
-        if query == Query::Best && walked.is_some() {
-            return Ok(Some(Vec::from_iter(walked)));
-        }
+        let (mut draft, tour) = match walked {
+            Walked::Tour(tour) if query == Query::Best => return Ok(Some(vec![tour])),
+            Walked::Tour(tour) => (Draft::along(&tour, graph.vertices()), Some(tour)),
+            Walked::Pieces(order) => (Draft::along(&order, graph.vertices()), None),
+            Walked::Nowhere => (Draft::default(), None),
+        };
         let circuit = Circuit::new(graph, &survey, control)?;
         drop(survey);
         let mut edges = Edges::new(&circuit, control)?;
-        if self.prunes {
-            prune::at_the_root(&mut edges, control)?;
+        // A listing that has a tour to start from stays near it, and gains little from pruning.
+        if self.prunes && (query != Query::All || tour.is_none()) {
+            prune::at_the_root(&mut edges, &mut draft, control)?;
         }
         if !edges.propagate() {
             return Err(Halt::NoTour(Witness::Exhausted));
         }
         edges.make_root();
+        let far_ends = circuit.far_ends(control)?;
         // Even a count looks for one tour first, as that is the quicker way to see there is none.
-        let cycle = match walked {
+        let cycle = match tour {
             Some(tour) => circuit.cycle_of(&tour),
-            None => self.find(&mut edges, control)?,
+            None => self.find(&mut edges, draft, far_ends, control)?,
         };
         if query == Query::Best {
             return Ok(Some(vec![circuit.tour_of(&cycle)]));
         }
-        edges.set_order(&circuit.sweep(circuit.far_ends()[0]));
+        edges.set_order(&circuit.sweep(far_ends[0], control)?);
         if query == Query::All {
+            control.reserve(edges.bytes())?;
             let mut search = Search::new(edges, self.nodes_per_test, control);
             search.list(&cycle, findings)?;
         } else {
@@ -191,15 +199,20 @@ impl Methods {
     }
 
     /// Patching and searching take ever longer turns, until one finds a cycle or the search ends.
-    fn find(self, edges: &mut Edges<'_>, control: &Control) -> Result<Vec<u32>, Halt> {
+    fn find(
+        self,
+        edges: &mut Edges<'_>,
+        draft: Draft,
+        far_ends: [u32; 2],
+        control: &Control,
+    ) -> Result<Vec<u32>, Halt> {
         let (circuit, mut random) = (edges.circuit(), control.random());
-        let far_ends = circuit.far_ends();
         let mut nodes = self.first_turn;
         let mut patcher = None;
         loop {
             if self.patches && patcher.is_none() {
-                edges.set_order(&circuit.sweep(far_ends[0]));
-                patcher = Patcher::new(edges, &mut random, control)?;
+                edges.set_order(&circuit.sweep(far_ends[0], control)?);
+                patcher = Patcher::new(edges, &draft, &mut random, control)?;
             }
             let mut stuck = None;
             if let Some(patcher) = &mut patcher {
@@ -217,7 +230,8 @@ impl Methods {
                 .chain(far_ends);
             let origins = Vec::from_iter(origins);
             for (nth, &origin) in origins.iter().enumerate() {
-                edges.set_order(&circuit.sweep(origin));
+                edges.set_order(&circuit.sweep(origin, control)?);
+                control.reserve(edges.bytes())?;
                 let mut search = Search::new(edges.clone(), self.nodes_per_test, control);
                 match search.find(nodes, nth + 1 == origins.len())? {
                     Ending::Found => return Ok(search.cycle()),

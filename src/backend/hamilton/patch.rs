@@ -6,10 +6,11 @@
 
 use rand::RngExt;
 use rand::seq::IndexedRandom;
+use rustc_hash::FxHashMap;
 
 use super::NONE;
 use super::edges::{Edges, ring};
-use super::factor::{Factor, Reach};
+use super::factor::{Draft, Factor, Reach};
 use super::residual::Residual;
 use super::rings::Rings;
 use crate::control::{Control, Random, Ticker};
@@ -21,6 +22,8 @@ const NODES_PER_MOVE: u64 = 2;
 const LEAST_REACH: usize = 64;
 /// One move in this many is kept even if it makes one more loop, to get out of a corner.
 const SETBACK_ODDS: u32 = 50;
+/// The most borders between one pair of loops that a round tries.
+const BORDERS_PER_PAIR: usize = 4;
 
 pub(super) struct Patcher {
     residual: Residual,
@@ -34,11 +37,13 @@ impl Patcher {
     /// `None` if no 2-factor was found.
     pub fn new(
         edges: &Edges<'_>,
+        draft: &Draft,
         random: &mut Random,
         control: &Control,
     ) -> Result<Option<Self>, Stop> {
         let residual = Residual::new(edges, control)?;
-        let mut factor = Factor::greedy(&residual.links, &residual.need);
+        let name = |vertex: u32| residual.names[vertex as usize];
+        let mut factor = Factor::greedy(&residual.links, &residual.need, draft, name);
         if !factor.complete(&residual.links, random.random(), &mut control.ticker())? {
             return Ok(None);
         }
@@ -66,7 +71,9 @@ impl Patcher {
         }
     }
 
-    fn find_borders(&mut self) {
+    /// Two loops that are hard to merge may have very many borders, and a hub borders on all. So
+    /// each pair gets a few at random, and a hub counts as a loop of its own.
+    fn find_borders(&mut self, first_hub: u32, random: &mut Random) {
         let links = &self.residual.links;
         let mut loop_of = vec![NONE; links.len()];
         for first in 0..links.len() as u32 {
@@ -74,11 +81,28 @@ impl Patcher {
                 ring(first, |at| self.beside(at)).for_each(|at| loop_of[at as usize] = first);
             }
         }
-        self.borders.clear();
+        let group = |at: u32| match self.residual.names[at as usize] < first_hub {
+            true => loop_of[at as usize],
+            false => NONE,
+        };
+        let mut samples = FxHashMap::<_, (u32, [_; BORDERS_PER_PAIR])>::default();
         for (from, ends) in (0..).zip(links.iter()) {
             let crosses = |&&to: &&u32| to > from && loop_of[to as usize] != loop_of[from as usize];
-            (self.borders).extend(ends.iter().filter(crosses).map(|&to| [from, to]));
+            for &to in ends.iter().filter(crosses) {
+                let pair = (group(from).min(group(to)), group(from).max(group(to)));
+                let (seen, sample) = samples.entry(pair).or_default();
+                let place = match *seen as usize {
+                    ..BORDERS_PER_PAIR => *seen,
+                    _ => random.random_range(0..=*seen),
+                };
+                *seen += 1;
+                if let Some(kept) = sample.get_mut(place as usize) {
+                    *kept = Some([from, to]);
+                }
+            }
         }
+        self.borders = Vec::from_iter(samples.into_values().flat_map(|(_, kept)| kept).flatten());
+        self.borders.sort_unstable();
     }
 
     /// Makes moves for as long as they merge loops, and for about `nodes` beyond that. Returns the
@@ -99,7 +123,7 @@ impl Patcher {
             if idle > patience {
                 return Ok(None);
             }
-            self.find_borders();
+            self.find_borders(edges.circuit().first_hub, random);
             ticker.tick_by(vertices as u64)?;
             let mut moves = 0;
             while moves < round && !self.borders.is_empty() {
@@ -112,15 +136,17 @@ impl Patcher {
             };
             fewest = fewest.min(self.rings.loops);
         }
-        let mut beside = vec![[NONE; 2]; edges.circuit().links.len()];
-        let names = &self.residual.names;
-        for (&name, chosen) in names.iter().zip(&self.factor.chosen) {
-            beside[name as usize] = chosen.map(|at| *names.get(at as usize).unwrap_or(&NONE));
-        }
-        for (vertex, pair) in (0..).zip(&mut beside) {
+        let chosen = Draft::of(
+            &self.factor,
+            &self.residual.names,
+            edges.circuit().links.len(),
+        );
+        let beside = |vertex| {
+            let mut pair = chosen.beside(vertex);
             pair[edges.need(vertex) as usize..].copy_from_slice(edges.taken(vertex));
-        }
-        Ok(Some(ring(0, |at| beside[at as usize]).collect()))
+            pair
+        };
+        Ok(Some(ring(0, beside).collect()))
     }
 
     /// Tries a move at or near each border. Returns how many it tried.
@@ -145,12 +171,19 @@ impl Patcher {
             }
             if !self.factor.has(a, b) {
                 self.try_edge(a, b, random, ticker)?;
+                // Where a move only shifts the border, the next try follows it.
+                let mut dropped = self.factor.journal.iter().filter(|change| !change.2);
+                if let Some(&(a, b, _)) = dropped.find(|&&(a, b, _)| !self.rings.are_together(a, b))
+                {
+                    self.borders[kept - 1] = [a, b];
+                }
             }
         }
         self.borders.truncate(kept);
         Ok(kept)
     }
 
+    /// Leaves the move in the journal, if it is kept.
     fn try_edge(
         &mut self,
         a: u32,
@@ -169,8 +202,8 @@ impl Patcher {
         let reach = Reach {
             links: &self.residual.links,
             avoided: &[a, b],
-            // Each doubling is half as likely, so that far searches take a small share of the time.
-            most: LEAST_REACH << (random.random::<u32>() | 1 << 20).trailing_zeros(),
+            // Far searches are so rare that they take a small share of the time.
+            most: LEAST_REACH << (random.random::<u32>().trailing_zeros() * 3 / 4),
             turn: random.random(),
         };
         if self.factor.augment(gap, reach, ticker)? {

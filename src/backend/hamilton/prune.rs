@@ -6,7 +6,7 @@
 //! out there is ruled out here.
 
 use super::edges::Edges;
-use super::factor::Factor;
+use super::factor::{Draft, Factor};
 use super::residual::Residual;
 use super::{Halt, NONE};
 use crate::backend::classes::Classes;
@@ -26,9 +26,15 @@ struct Factored {
     names: Vec<u32>,
 }
 
+/// The circuit's number for a vertex or for its copy.
+fn name(names: &[u32], vertex: usize) -> u32 {
+    names[vertex.checked_sub(names.len()).unwrap_or(vertex)]
+}
+
 impl Factored {
     /// `None` proves that there is no 2-factor.
-    fn new(residual: Residual, control: &Control) -> Result<Option<Self>, Stop> {
+    fn new(residual: Residual, draft: &Draft, control: &Control) -> Result<Option<Self>, Stop> {
+        control.check()?;
         let (sides, count) = (residual.sides(), residual.links.len());
         let (mut links, mut need) = (residual.links, residual.need);
         if sides.is_none() {
@@ -40,7 +46,10 @@ impl Factored {
             }
             (links, need) = (double, need.repeat(2));
         }
-        let mut factor = Factor::greedy(&links, &need);
+        control.check()?;
+        let mut factor = Factor::greedy(&links, &need, draft, |at| {
+            name(&residual.names, at as usize)
+        });
         let is_complete = factor.complete(&links, 0, &mut control.ticker())?;
         Ok(is_complete.then(|| Factored {
             is_left: sides.unwrap_or_else(|| (0..2 * count).map(|at| at < count).collect()),
@@ -48,6 +57,13 @@ impl Factored {
             factor,
             names: residual.names,
         }))
+    }
+
+    /// Keeps the factor for the next to build on, unless it is only a double's.
+    fn keep_as(&self, draft: &mut Draft, edges: &Edges<'_>) {
+        if self.links.len() == self.names.len() {
+            *draft = Draft::of(&self.factor, &self.names, edges.circuit().links.len());
+        }
     }
 
     /// Numbers the strong components, where chosen edges lead left and the others right (Tarjan).
@@ -98,10 +114,7 @@ impl Factored {
         mut visit: impl FnMut(u32, u32, Option<bool>),
     ) -> Result<(), Stop> {
         let components = self.components(control)?;
-        let name = |vertex: usize| {
-            let is_copy = vertex >= self.names.len();
-            self.names[vertex - if is_copy { self.names.len() } else { 0 }]
-        };
+        let name = |vertex| name(&self.names, vertex);
         for from in (0..self.links.len()).filter(|&from| self.is_left[from]) {
             for &to in &self.links[from] {
                 let is_settled = components[from] != components[to as usize];
@@ -124,20 +137,27 @@ fn settle(edges: &mut Edges<'_>, a: u32, b: u32, verdict: Option<bool>) -> bool 
 }
 
 /// Takes the edges that are in every 2-factor and bans those in none, or refutes the circuit.
-pub(super) fn at_the_root(edges: &mut Edges<'_>, control: &Control) -> Result<(), Halt> {
+pub(super) fn at_the_root(
+    edges: &mut Edges<'_>,
+    draft: &mut Draft,
+    control: &Control,
+) -> Result<(), Halt> {
     let circuit = edges.circuit();
-    let factored = Factored::new(Residual::plain(circuit, control)?, control)?;
+    let factored = Factored::new(Residual::plain(circuit, control)?, draft, control)?;
+    let factored = factored.ok_or(Halt::NoTour(Witness::NoLoops))?;
+    factored.keep_as(draft, edges);
     let mut pieces = Classes::new(circuit.links.len());
     for &[a, b] in &circuit.fixed {
         pieces.join(a, b);
     }
     let mut is_possible = true;
-    (factored.ok_or(Halt::NoTour(Witness::NoLoops))?).verdicts(control, |a, b, verdict| {
+    factored.verdicts(control, |a, b, verdict| {
         if verdict != Some(false) {
             pieces.join(a, b);
         }
         is_possible &= settle(edges, a, b, verdict);
     })?;
+    drop(factored);
     if let Some(apart) = (0..circuit.first_hub).find(|&vertex| pieces.find(vertex) != 0) {
         let witness = Witness::SeparateLoops(0, circuit.original(apart));
         return Err(Halt::NoTour(witness));
@@ -152,11 +172,13 @@ pub(super) fn at_the_root(edges: &mut Edges<'_>, control: &Control) -> Result<()
         }
         let (before, residual) = (edges.mark(), Residual::new(edges, control)?);
         is_possible = residual.is_biconnected();
-        let factored = Factored::new(residual, control)?.ok_or_else(refuted)?;
+        let factored = Factored::new(residual, draft, control)?.ok_or_else(refuted)?;
+        factored.keep_as(draft, edges);
         factored.verdicts(control, |a, b, verdict| {
             is_possible &= settle(edges, a, b, verdict);
         })?;
-        if edges.mark() == before {
+        // In a large graph, a few more edges settled are not worth another round.
+        if edges.mark() - before <= edges.left() / 1024 {
             break;
         }
     }
@@ -169,5 +191,5 @@ pub(super) fn is_possible(edges: &Edges<'_>, control: &Control) -> Result<bool, 
         return Ok(true);
     }
     let residual = Residual::new(edges, control)?;
-    Ok(residual.is_biconnected() && Factored::new(residual, control)?.is_some())
+    Ok(residual.is_biconnected() && Factored::new(residual, &Draft::default(), control)?.is_some())
 }

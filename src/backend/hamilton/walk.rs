@@ -14,12 +14,15 @@ use crate::control::{Control, Random, Ticker};
 use crate::error::Stop;
 use crate::model::Graph;
 
-/// The work allowed, in vertices moved, for each vertex. Past that, patching is quicker.
-const WORK_PER_VERTEX: usize = 256;
+/// The work allowed for each vertex, in vertices moved: for the dead ends, and as much again for
+/// reaching the end. Past that, patching is quicker.
+const WORK_PER_VERTEX: usize = 112;
 /// What a rotation costs beside the vertices that it moves, and a breadth-first search for each.
 const OVERHEAD: usize = 16;
 /// Most dead ends are left within so many rotations, with no map to steer by.
 const UNGUIDED_ROTATIONS: usize = 64;
+/// Shorter pieces than this are no better a start for a 2-factor than greedy choices.
+const VERTICES_PER_PIECE: usize = 100;
 /// The place of the last vertex, which is kept out of the path until the end.
 const HELD_BACK: u32 = NONE - 1;
 
@@ -41,12 +44,16 @@ struct Walk<'a> {
     work_left: usize,
 }
 
+/// How far a walk got.
+pub(super) enum Walked {
+    Tour(Vec<u32>),
+    /// A few paths, end to end, that cover nearly all the vertices.
+    Pieces(Vec<u32>),
+    Nowhere,
+}
+
 /// One try at a tour of an undirected graph.
-pub(super) fn tour(
-    graph: &Graph,
-    survey: &Survey,
-    control: &Control,
-) -> Result<Option<Vec<u32>>, Stop> {
+pub(super) fn tour(graph: &Graph, survey: &Survey, control: &Control) -> Result<Walked, Stop> {
     let (start, finish) = ends(graph, survey);
     let free = |neighbours: &[u32]| Visit {
         place: NONE,
@@ -64,7 +71,7 @@ pub(super) fn tour(
         work_left: WORK_PER_VERTEX * graph.vertices(),
     };
     match walk.run(start, finish) {
-        Err(Stop::GaveUp) => return Ok(None),
+        Err(Stop::GaveUp) => return walk.into_pieces(),
         ending => ending?,
     }
     let mut path = walk.path;
@@ -76,8 +83,12 @@ pub(super) fn tour(
         (false, None, Some(_)) => path.reverse(),
         _ => {}
     }
+    // With both its ends given, a closed tour is walked like an open one.
     let closes = graph.neighbours(path[0]).contains(&path[path.len() - 1]);
-    Ok((closes || !graph.closed).then_some(path))
+    Ok(match closes || !graph.closed {
+        true => Walked::Tour(path),
+        false => Walked::Nowhere,
+    })
 }
 
 /// Where the walk starts, and the vertex that it must finish on.
@@ -105,16 +116,38 @@ impl Walk<'_> {
         self.extend(start);
         while self.path.len() + usize::from(finish.is_some()) < self.graph.vertices() {
             self.ticker.tick()?;
-            match self.next_step() {
+            match self.step_from(self.tip()) {
                 Some(next) => self.extend(next),
                 None => self.leave_dead_end()?,
             }
         }
+        self.work_left += WORK_PER_VERTEX * self.graph.vertices();
         match finish {
             Some(finish) => self.approach(vec![finish]),
             None if self.graph.closed => self.come_beside(&self.survey.depth),
             None => Ok(()),
         }
+    }
+
+    /// Covers the rest without rotations, by starting afresh near each dead end.
+    fn into_pieces(mut self) -> Result<Walked, Stop> {
+        let mut trail = self.path.clone();
+        let mut starts_left = self.graph.vertices() / VERTICES_PER_PIECE;
+        while let Some(&vertex) = trail.last() {
+            self.ticker.tick()?;
+            let next = (self.ways_on(vertex) > 0).then(|| self.step_from(vertex));
+            let Some(next) = next.flatten() else {
+                trail.pop();
+                continue;
+            };
+            match starts_left.checked_sub(usize::from(vertex != self.tip())) {
+                Some(left) => starts_left = left,
+                None => return Ok(Walked::Nowhere),
+            }
+            self.extend(next);
+            trail.push(next);
+        }
+        Ok(Walked::Pieces(self.path))
     }
 
     fn tip(&self) -> u32 {
@@ -144,12 +177,12 @@ impl Walk<'_> {
     }
 
     #[inline]
-    fn next_step(&self) -> Option<u32> {
+    fn step_from(&self, vertex: u32) -> Option<u32> {
         let free_around = |vertex| {
             let neighbours = self.graph.neighbours(vertex).iter().copied();
             neighbours.filter(|&next| self.is_free(next))
         };
-        free_around(self.tip()).min_by_key(|&next| {
+        free_around(vertex).min_by_key(|&next| {
             let mut ways = self.ways_on(next);
             // Two vertices that only have each other are as urgent as one that has nothing.
             if ways == 1 && free_around(next).all(|after| self.ways_on(after) == 1) {

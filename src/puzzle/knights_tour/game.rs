@@ -107,3 +107,33 @@ impl Game<KnightsTour> for Position {
         ahead.map(|cell| vec![cell]).collect()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::puzzle::Puzzle;
+
+    #[test]
+    fn what_remains_of_a_closed_tour_leads_back_to_its_start() {
+        let fields = r#"{"rows":3,"cols":3,"holes":["b2"],"closed":true,"start":"a3"}"#;
+        let puzzle: KnightsTour = serde_json::from_str(fields).unwrap();
+        let mut game = Position::new(&puzzle);
+        for (spot, why) in [
+            (0, "visited"),
+            (4, "hole"),
+            (1, "not a leap"),
+            (9, "no such"),
+        ] {
+            assert!(game.choose(spot).unwrap_err().contains(why));
+        }
+        assert_eq!([game.choose(5), game.choose(6)], [Ok(()), Ok(())]);
+        let path = [6, 1, 8, 3, 2, 7, 0].map(|cell| puzzle.place(cell)).into();
+        let rest = Visits { path };
+        assert_eq!(game.remaining().unwrap().check(&rest), Ok(()));
+        for spots in game.winning_moves(&[rest]) {
+            assert!(!game.is_won());
+            game.choose(spots[0]).unwrap();
+        }
+        assert!(game.is_won() && game.moves_made() == 7);
+    }
+}

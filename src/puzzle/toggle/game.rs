@@ -79,3 +79,26 @@ impl Game<Toggle> for Position {
         presses.map(|&cell| vec![cell as usize]).collect()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::puzzle::Puzzle;
+
+    #[test]
+    fn what_remains_is_won_by_the_other_presses() {
+        let mut game = Position::new(&Toggle::plain(3, 3));
+        assert!(game.choose(4).is_ok() && game.choose(9).is_err());
+        let view = game.view().to_string();
+        assert!(view.starts_with("board        target\n 1  0  1      0  0  0 \n"));
+        let rest = Presses {
+            presses: vec![0, 2, 6, 8],
+        };
+        assert_eq!(game.remaining().unwrap().check(&rest), Ok(()));
+        for spots in game.winning_moves(&[rest]) {
+            assert!(!game.is_won());
+            game.choose(spots[0]).unwrap();
+        }
+        assert!(game.is_won() && game.moves_made() == 5);
+    }
+}
