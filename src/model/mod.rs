@@ -22,7 +22,9 @@ use std::fmt;
 use crate::error::{Error, Result};
 pub(crate) use clause_writer::ClauseWriter;
 pub use cnf::Cnf;
-pub(crate) use cnf::{holds, literal_of, variable_of};
+#[cfg(any(test, feature = "cli"))]
+pub(crate) use cnf::holds;
+pub(crate) use cnf::{literal_of, variable_of};
 pub use count::Count;
 pub use exact_cover::ExactCover;
 pub(crate) use exact_cover::{Bounds, Use};
