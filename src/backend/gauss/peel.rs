@@ -96,7 +96,7 @@ impl Peeler<'_> {
     }
 
     /// An unknown of the current component, if possible one that lets another be defined.
-    fn to_set_aside(&mut self) -> Option<u32> {
+    fn next_to_set_aside(&mut self) -> Option<u32> {
         while let Some(equation) = self.pairs.pop_front() {
             if self.unknowns[equation as usize] == 2 {
                 return self.unknown_of(equation);
@@ -161,7 +161,7 @@ impl Peeled {
                 (peeler.constants, peeler.scan.0) = (steps as u32, steps);
                 peeler.pairs.clear();
             }
-            let variable = peeler.to_set_aside().or_else(|| {
+            let variable = peeler.next_to_set_aside().or_else(|| {
                 peeler.peeled.ends.push(steps as u32);
                 untouched.find(|&variable| peeler.step_of[variable as usize] == NONE)
             });
