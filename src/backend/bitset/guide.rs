@@ -57,7 +57,7 @@ pub(super) fn key_steps(cover: &ExactCover) -> Option<Vec<Key>> {
 }
 
 pub(super) struct Guide<'a> {
-    cover: &'a ExactCover,
+    pub cover: &'a ExactCover,
     method: Method,
     pub holes: Option<HoleSums>,
     steps: Option<Vec<Key>>,
@@ -121,9 +121,9 @@ impl<'a> Guide<'a> {
     }
 
     #[inline]
-    pub fn key(&self, chosen: &[u32]) -> Option<Key> {
+    pub fn key_after(&self, key: Key, chosen: &[u32]) -> Option<Key> {
         let steps = self.steps.as_ref()?;
-        Some(chosen.iter().fold(Key::default(), |key, &option| {
+        Some(chosen.iter().fold(key, |key, &option| {
             let step = &steps[option as usize];
             from_fn(|word| key[word].wrapping_add(step[word]))
         }))

@@ -87,7 +87,7 @@ impl<'a> Oracle<'a> {
             }
         }
         let mut dense = method.dense();
-        dense.load_whole(cover, 1);
+        dense.load_whole(cover, 1, None);
         let guide = Guide::new(cover, sums, &model.sweeps(), method);
         Ok(Some(Oracle {
             twins,
@@ -122,6 +122,8 @@ impl<'a> Oracle<'a> {
                 Verdict::Impossible => return Ok(None),
                 Verdict::OutOfNodes => self.guide.next_rule(),
             }
+            self.dense
+                .load_whole(self.guide.cover, 1, self.guide.sweep());
             turn += turn.div_ceil(8);
         }
     }

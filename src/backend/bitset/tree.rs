@@ -33,7 +33,7 @@ pub(super) fn explore(cover: &ExactCover, method: Method, walk: &mut Walk<'_>) -
         return CoverTree::new(cover, method, walk.control)?.explore(&[], walk);
     }
     let mut dense = method.dense();
-    dense.load_whole(cover, heaviest(cover));
+    dense.load_whole(cover, heaviest(cover), None);
     dense.explore(&[], None, walk)
 }
 

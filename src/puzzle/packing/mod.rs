@@ -1,6 +1,7 @@
 //! Packing: polyominoes or polycubes that fill a board exactly.
 
 mod geometry;
+mod reasons;
 mod rules;
 
 use itertools::Itertools;
@@ -13,8 +14,8 @@ use super::{Hint, Puzzle};
 use crate::control::Control;
 use crate::encode::{Cover, Encoding};
 use crate::error::{Error, Result};
-use crate::model::{Witness, board_cells, limit_entries};
-use crate::show::words::{counted, escaped, grouped};
+use crate::model::{board_cells, limit_entries};
+use crate::show::words::escaped;
 use crate::show::{Picture, Text};
 use geometry::{Board, Cell, Poses, Turn};
 
@@ -193,65 +194,6 @@ impl Packing {
             .iter()
             .map(|&at| at.into())
             .collect()
-    }
-
-    fn reason(&self, witness: Witness<Item>, board: &Board, poses: &[Poses]) -> String {
-        let area = |piece: &Piece| piece.shape.cells().count() as u128 * u128::from(piece.copies);
-        let area: u128 = self.pieces.iter().map(area).sum();
-        if area != board.cells.len() as u128 {
-            return format!(
-                "the pieces have {}, but the board has {}",
-                counted(area, "cell"),
-                grouped(board.cells.len())
-            );
-        }
-        match witness {
-            Witness::Uncoverable(Item::Cell(cell)) => {
-                format!("no piece can cover the cell {:?}", self.coordinates(cell))
-            }
-            Witness::Uncoverable(Item::Piece(piece)) => {
-                let Piece { name, copies, .. } = &self.pieces[piece];
-                format!(
-                    "the board has no room for {copies} of the piece {}",
-                    escaped(name)
-                )
-            }
-            Witness::Weights { weights, modulus } => {
-                self.colouring(&weights, board, poses).unwrap_or_else(|| {
-                    format!(
-                        "the cells can be numbered so that each piece covers the same sum modulo \
-                     {modulus} wherever it lies, and those sums do not add up to the board's"
-                    )
-                })
-            }
-            _ => "every way to place the pieces leaves a gap or an overlap".into(),
-        }
-    }
-
-    /// The argument by two colours, if the cells that weigh as much as the first one make it.
-    fn colouring(&self, weights: &[(Item, u32)], board: &Board, poses: &[Poses]) -> Option<String> {
-        let weights: FxHashMap<Item, u32> = weights.iter().copied().collect();
-        let is_dark = |cell: &Cell| {
-            weights.get(&Item::Cell(*cell)) == weights.get(&Item::Cell(board.cells[0]))
-        };
-        let mut covered = 0;
-        for (piece, poses) in self.pieces.iter().zip(poses) {
-            let places = poses.iter().flat_map(|pose| {
-                board
-                    .origins(pose)
-                    .map(move |origin| geometry::at(pose, origin))
-            });
-            let dark = places
-                .map(|cells| cells.filter(is_dark).count())
-                .all_equal_value()
-                .ok()?;
-            covered += dark * piece.copies as usize;
-        }
-        let dark = board.cells.iter().filter(|cell| is_dark(cell)).count();
-        (covered != dark).then(|| {
-            let [dark, light, covered] = [dark, board.cells.len() - dark, covered].map(grouped);
-            format!("the cells can be coloured, {dark} dark and {light} light, so that the pieces cover {covered} dark ones wherever they lie")
-        })
     }
 
     /// The board with the placements on it, and a line for each name that is not its own label.

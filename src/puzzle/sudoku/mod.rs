@@ -1,5 +1,7 @@
 //! Sudoku, from 4 × 4 to 25 × 25.
 
+mod encoder;
+mod generator;
 mod typed;
 mod views;
 
@@ -9,9 +11,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Dealer, Format, Hint, Puzzle};
 use crate::control::Control;
-use crate::encode::{Cover, Encoding};
+use crate::encode::Encoding;
 use crate::error::{Error, Result};
-use crate::model::Witness;
 use crate::show::{Picture, Text};
 
 const SIDES: [usize; 4] = [4, 9, 16, 25];
@@ -41,43 +42,6 @@ enum Grid {
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Filled {
     grid: Vec<String>,
-}
-
-/// What must be done once: to fill a cell, or to put a digit into a row, column or box.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Duty(u32);
-
-impl Duty {
-    const KINDS: [&str; 3] = ["row", "column", "box"];
-
-    fn cell(row: usize, column: usize) -> Self {
-        Self::digit(3, row, column)
-    }
-
-    fn digit(kind: usize, house: usize, digit: usize) -> Self {
-        Duty(u32::from_le_bytes([
-            kind as u8,
-            house as u8,
-            digit as u8,
-            0,
-        ]))
-    }
-
-    fn unmet(self) -> String {
-        let [kind, place, other, _] = self.0.to_le_bytes().map(usize::from);
-        match Self::KINDS.get(kind) {
-            Some(kind) => format!(
-                "the clues leave no place for {} in {kind} {}",
-                char::from(MARKS[other]),
-                place + 1
-            ),
-            None => format!(
-                "the clues leave no digit for row {}, column {}",
-                place + 1,
-                other + 1
-            ),
-        }
-    }
 }
 
 /// The digit of a mark, which is zero for a blank.
@@ -135,27 +99,6 @@ impl Sudoku {
             grid: Grid::Rows(rows_of(clues)),
         }
     }
-
-    fn reason(&self, witness: Witness<Duty>) -> String {
-        let clues = self.clues();
-        let given = houses(clues.len().isqrt())
-            .zip(clues)
-            .filter(|&(_, digit)| digit > 0);
-        let uses =
-            given.flat_map(|(houses, digit)| (0..3).map(move |kind| (kind, houses[kind], digit)));
-        match (uses.duplicates().next(), witness) {
-            (Some((kind, house, digit)), _) => {
-                format!(
-                    "{} {} has the clue {} twice",
-                    Duty::KINDS[kind],
-                    house + 1,
-                    char::from(MARKS[digit])
-                )
-            }
-            (None, Witness::Uncoverable(duty)) => duty.unmet(),
-            _ => "every way to fill the blanks repeats a digit in a row, column or box".into(),
-        }
-    }
 }
 
 impl Puzzle for Sudoku {
@@ -207,42 +150,7 @@ impl Puzzle for Sudoku {
     }
 
     fn encode<'a>(&'a self, control: &'a Control) -> Result<Encoding<'a, Filled>> {
-        let clues = self.clues();
-        let side = clues.len().isqrt();
-        // The digits that the clues give to each row, column and box, as bits.
-        let mut given = [[0u32; 25]; 3];
-        for (houses, &digit) in houses(side).zip(&clues) {
-            (0..3).for_each(|kind| given[kind][houses[kind]] |= 1 << digit);
-        }
-        let mut cover = Cover::new(control);
-        cover.exactly_once(
-            iproduct!(0..side, 0..side).map(|(row, column)| Duty::cell(row, column)),
-        )?;
-        cover.exactly_once(
-            iproduct!(0..3, 0..side, 1..side + 1)
-                .map(|(kind, house, digit)| Duty::digit(kind, house, digit)),
-        )?;
-        for (houses, &clue) in houses(side).zip(&clues) {
-            let taken = (0..3).fold(0, |taken, kind| taken | given[kind][houses[kind]]);
-            let allowed = if clue > 0 { 1 << clue } else { !taken };
-            for digit in (1..=side).filter(|digit| allowed >> digit & 1 == 1) {
-                let within = |kind: usize| Duty::digit(kind, houses[kind], digit);
-                cover.option(
-                    digit,
-                    [
-                        Duty::cell(houses[0], houses[1]),
-                        within(0),
-                        within(1),
-                        within(2),
-                    ],
-                )?;
-            }
-        }
-        state_symmetries(&mut cover, &clues)?;
-        cover.explain(|witness| Some(self.reason(witness)));
-        cover.decode(|digits| Filled {
-            grid: rows_of(&digits),
-        })
+        encoder::encode(self.clues(), control)
     }
 
     fn check(&self, filled: &Filled) -> Result<(), String> {
@@ -320,82 +228,9 @@ impl Puzzle for Sudoku {
         ))
     }
 
-    /// Fills a grid at random, and then blanks each cell that leaves the solution unique.
     fn generate(dealer: &mut Dealer<'_, Self>) -> Result<Self> {
-        let side = dealer.size("size", 9, 4..=25)?;
-        if !SIDES.contains(&side) {
-            return Err(Error::input(format!(
-                "size is {side}, but must be 4, 9, 16 or 25"
-            )));
-        }
-        let mut clues = loop {
-            // The boxes on the diagonal share no row or column, so any digits will do for them.
-            let mut boxes = vec![(1..=side).collect_vec(); side];
-            boxes.iter_mut().for_each(|digits| dealer.shuffle(digits));
-            let is_diagonal = |house: usize| house.is_multiple_of(side.isqrt() + 1);
-            let seed = |[_, _, house]: [usize; 3]| {
-                boxes[house]
-                    .pop()
-                    .filter(|_| is_diagonal(house))
-                    .unwrap_or(0)
-            };
-            let seeded = Self::with_clues(&houses(side).map(seed).collect_vec());
-            if let Some(filled) = dealer.solutions(&seeded, 1)?.pop() {
-                break digits_in(&filled.grid);
-            }
-        };
-        // On a large grid, proving a solution unique gets out of hand as the clues thin out.
-        let fewest = match side {
-            25 => 330,
-            16 => 110,
-            _ => 0,
-        };
-        let (mut cells, mut given) = ((0..clues.len()).collect_vec(), clues.len());
-        dealer.shuffle(&mut cells);
-        for cell in cells {
-            let digit = std::mem::take(&mut clues[cell]);
-            if given > fewest && dealer.solutions(&Self::with_clues(&clues), 2)?.len() == 1 {
-                given -= 1;
-            } else {
-                clues[cell] = digit;
-            }
-        }
-        Ok(Self::with_clues(&clues))
+        generator::deal(dealer)
     }
-}
-
-/// States each rotation and reflection that leaves the clues as they are.
-fn state_symmetries(cover: &mut Cover<'_, Duty, usize>, clues: &[usize]) -> Result<()> {
-    let side = clues.len().isqrt();
-    cover.no_symmetry();
-    for (swaps, down, across) in iproduct!([false, true], [false, true], [false, true]).skip(1) {
-        let moved = |[row, column]: [usize; 2], side: usize| {
-            let flip = |index: usize, flips: bool| if flips { side - 1 - index } else { index };
-            let (row, column) = (flip(row, down), flip(column, across));
-            if swaps { [column, row] } else { [row, column] }
-        };
-        let clue = |[row, column]: [usize; 2]| clues[row * side + column];
-        if iproduct!(0..side, 0..side)
-            .all(|cell| clue(cell.into()) == clue(moved(cell.into(), side)))
-        {
-            cover.symmetry(|duty| {
-                let [kind, house, other, _] = duty.0.to_le_bytes().map(usize::from);
-                let (line, wide) = (kind ^ usize::from(swaps), side.isqrt());
-                match kind {
-                    0 | 1 => Duty::digit(line, moved([house; 2], side)[line], other),
-                    2 => {
-                        let [band, stack] = moved([house / wide, house % wide], wide);
-                        Duty::digit(kind, band * wide + stack, other)
-                    }
-                    _ => {
-                        let [row, column] = moved([house, other], side);
-                        Duty::cell(row, column)
-                    }
-                }
-            })?;
-        }
-    }
-    Ok(())
 }
 
 #[cfg(test)]

@@ -7,7 +7,7 @@ use crate::model::{Bounds, ExactCover, Use};
 /// What is left of a model below some node.
 pub(in crate::backend::bitset) struct Remainder<'a> {
     pub cover: &'a ExactCover,
-    /// The primary items that can still be covered, ascending, and how often.
+    /// The primary items that can still be covered, and how often. Ties go to the earlier.
     pub items: &'a [(u32, Bounds)],
     /// The live options, ascending. Each has only such primary items.
     pub options: &'a [u32],

@@ -72,12 +72,16 @@ pub(super) trait Dense: Send {
 }
 
 impl dyn Dense {
-    pub fn load_whole(&mut self, cover: &ExactCover, heaviest: u32) {
+    /// Takes on a whole model, with its items in the order of `ranks` if there are any.
+    pub fn load_whole(&mut self, cover: &ExactCover, heaviest: u32, ranks: Option<&[u32]>) {
         let is_open = |&(_, bounds): &(u32, Bounds)| bounds.high > 0;
-        let items: Vec<_> = (0..)
+        let mut items: Vec<_> = (0..)
             .zip(cover.bounds.iter().copied())
             .filter(is_open)
             .collect();
+        if let Some(ranks) = ranks {
+            items.sort_by_key(|&(item, _)| ranks[item as usize]);
+        }
         let mut options: Vec<u32> = (0..cover.options.len() as u32).collect();
         if items.len() < cover.primary() {
             let is_barred =

@@ -6,7 +6,7 @@ use super::layout::{Layout, Remainder};
 use super::node::{Bits, Node};
 use super::table::{Columns, Table, each_bit, ones};
 use super::{Dense, Repacking};
-use crate::backend::bitset::guide::Guide;
+use crate::backend::bitset::guide::{Guide, Key};
 use crate::backend::bitset::vector::Vector;
 use crate::backend::bitset::walk::{Halt, Walk, decision};
 
@@ -117,6 +117,8 @@ struct Search<'s, 'g, 'w, V> {
     /// How often each counter has been covered, and the counters in the order of that.
     used: Vec<u32>,
     trail: Vec<u32>,
+    /// The guide's key at the nearest branching above, and how many options were chosen there.
+    keyed: (Key, usize),
     /// What the latest screening found.
     open: Columns,
     single: Columns,
@@ -138,6 +140,7 @@ impl<'s, 'g, 'w, V: Vector> Search<'s, 'g, 'w, V> {
             walk,
             used,
             trail,
+            keyed: Default::default(),
             open,
             single,
         }
@@ -213,17 +216,14 @@ impl<'s, 'g, 'w, V: Vector> Search<'s, 'g, 'w, V> {
             return self.walk.solution();
         }
         let (nodes, open) = (self.walk.nodes, node.open);
-        let key = self
-            .guide
-            .as_ref()
-            .and_then(|guide| guide.key(&self.walk.chosen));
-        if self
-            .guide
-            .as_ref()
-            .zip(key)
-            .is_some_and(|(guide, key)| guide.has_failed(&key))
-        {
-            return Ok(());
+        let (above, mut key) = (self.keyed, None);
+        if let Some(guide) = &self.guide {
+            key = guide.key_after(above.0, &self.walk.chosen[above.1..]);
+            match key {
+                Some(key) if guide.has_failed(&key) => return Ok(()),
+                Some(key) => self.keyed = (key, self.walk.chosen.len()),
+                None => {}
+            }
         }
         let (row, options) = V::enter(
             #[inline(always)]
@@ -245,6 +245,7 @@ impl<'s, 'g, 'w, V: Vector> Search<'s, 'g, 'w, V> {
         let usual = &mut self.scratch.usual_nodes[open];
         *usual = *usual - *usual / 16 + nodes;
         if let Some((guide, key)) = self.guide.as_mut().zip(key) {
+            self.keyed = above;
             guide.note_failure(key, nodes, self.walk.control);
         }
         Ok(())
@@ -338,18 +339,15 @@ impl<'s, 'g, 'w, V: Vector> Search<'s, 'g, 'w, V> {
     /// The row to branch on; `None` if every item is covered often enough.
     #[inline(always)]
     fn choose<const W: usize>(&self, table: &Table<V>, node: &Node<W>) -> Option<u32> {
-        if let Some(ranks) = self
-            .guide
-            .as_ref()
-            .and_then(|guide| guide.sweep())
-            .filter(|_| node.open > 0)
+        // For a sweep, the units were loaded in its order.
+        if node.open > 0
+            && self
+                .guide
+                .as_ref()
+                .is_some_and(|guide| guide.sweep().is_some())
         {
-            let mut first = (u32::MAX, u32::MAX);
-            each_bit(&self.open[..table.units.len().div_ceil(64)], |column| {
-                let row = table.units[column];
-                first = first.min((ranks[self.layout.items[row as usize] as usize], row));
-            });
-            return Some(first.1);
+            let word = self.open.iter().position(|&word| word != 0)?;
+            return Some(table.units[64 * word + self.open[word].trailing_zeros() as usize]);
         }
         let mut best = if node.open > 0 {
             Some(table.scarcest(&node.live))
