@@ -4,6 +4,9 @@
 //! the answer is decoded and checked by the puzzle's own rules. An [`Engine`] holds the puzzles
 //! and backends, and finds the route between them.
 
+// What only the command line calls is crate-private, and so unused without it.
+#![cfg_attr(not(feature = "cli"), allow(dead_code))]
+
 // The layers, each of which imports only those above it. `tests/layers.rs` holds this.
 mod error;
 
@@ -36,4 +39,4 @@ pub use backend::{Backend, Findings};
 pub use control::{Control, Options};
 pub use error::{Error, ErrorKind, Result, Stop};
 pub use puzzle::{Dealer, Encoder, Format, Game, Hint, Puzzle, Source};
-pub use solve::{Engine, Outcome, Status};
+pub use solve::{Engine, Outcome, Status, puzzles};

@@ -98,6 +98,8 @@ pub(super) fn count<T: Tree>(
     let threads = control.threads().min(1024);
     let mut tree = new_tree()?;
     let parts = split(&mut tree, parts, PARTS_PER_THREAD * threads, control)?;
+    // Some share, however small, tells the display that this is a count with an estimate.
+    control.progress().advance(1e-9);
     let total = Mutex::new(total);
     let count_part = |tree: &mut T, part: &Part| {
         let mut found = Count::default();

@@ -15,7 +15,7 @@ use crate::show::words::{counted, escaped, listed};
 
 /// Give each variable the value 0 or 1 so that every equation holds modulo 2.
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
-pub(crate) struct Gf2 {
+pub struct Gf2 {
     /// The equations. The variables are the names that they use.
     equations: Vec<Equation>,
     /// Whether to make as few variables 1 as possible.
@@ -32,8 +32,9 @@ struct Equation {
     equals: u8,
 }
 
+/// A solution: the variables that are `ones`.
 #[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct Ones {
+pub struct Ones {
     ones: Vec<String>,
 }
 

@@ -17,7 +17,7 @@ use crate::show::words::escaped;
 
 /// Find a shortest path in a graph, or a path or cycle that visits every vertex once.
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
-pub(crate) struct Graph {
+pub struct Graph {
     /// Pairs of names. The vertices are the names that they use.
     edges: Vec<[String; 2]>,
     /// Whether an edge leads only from its first name to its second.
@@ -44,8 +44,9 @@ enum Goal {
     HamiltonianCycle,
 }
 
+/// A solution: the `path` of vertices.
 #[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct Path {
+pub struct Path {
     path: Vec<String>,
 }
 

@@ -16,13 +16,14 @@ const GOLD: Colour = Colour::rgb(0xf2, 0xb7, 0x05);
 /// Put a queen on each row of a square board so that no two share a column or a diagonal.
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Queens {
+pub struct Queens {
     /// The side of the board, from 1 to 4,096.
     size: usize,
 }
 
+/// A solution: the `columns` of the queens, from the top row down.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Placed {
+pub struct Placed {
     columns: Vec<usize>,
 }
 

@@ -24,8 +24,10 @@ use crate::model::{Kind, Model, Query};
 use crate::puzzle::Puzzle;
 use crate::reduce::Reduction;
 pub(crate) use claims::Claims;
+#[cfg(feature = "cli")]
 pub(crate) use generate::Wishes;
 pub use outcome::{Outcome, Status};
+pub use standard::puzzles;
 
 /// Puzzles, backends, and the reductions between their models.
 ///

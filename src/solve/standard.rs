@@ -2,35 +2,57 @@
 
 use super::Engine;
 
+/// Registers each puzzle, and makes its type public.
+macro_rules! puzzles {
+    ($($module:ident::$puzzle:ident,)*) => {
+        pub mod puzzles {
+            //! The built-in puzzles, for programs that solve them without the command line.
+            //!
+            //! They have no methods of their own. A puzzle deserialises from the fields of its
+            //! model file, less `puzzle`, and a solution serialises as it does in a result.
+            //!
+            //! ```
+            //! use engine::{Engine, Options, puzzles::Toggle};
+            //! use serde_json::json;
+            //!
+            //! let lights: Toggle = serde_json::from_value(json!({"rows": 3, "cols": 3}))?;
+            //! let outcome = Engine::standard().solve(&lights, &Options::default())?;
+            //! assert_eq!(json!(outcome.solutions), json!([{"presses": [0, 2, 4, 6, 8]}]));
+            //! # Ok::<(), Box<dyn std::error::Error>>(())
+            //! ```
+
+            $(pub use crate::puzzle::$module::$puzzle;)*
+        }
+
+        fn with_puzzles(engine: Engine) -> Engine {
+            engine$(.puzzle::<puzzles::$puzzle>())*
+        }
+    };
+}
+
+puzzles! {
+    colour_sort::ColourSort,
+    toggle::Toggle,
+    fillit::Fillit,
+    knights_tour::KnightsTour,
+    set::Set,
+    packing::Packing,
+    sudoku::Sudoku,
+    queens::Queens,
+    exact_cover::ExactCover,
+    gf2::Gf2,
+    sat::Sat,
+    graph::Graph,
+}
+
 impl Engine {
     /// An engine with all the built-in puzzles and backends.
     pub fn standard() -> Self {
-        Engine::empty()
-            // Puzzles over exact covers.
-            .puzzle::<crate::puzzle::fillit::Fillit>()
-            .puzzle::<crate::puzzle::packing::Packing>()
-            .puzzle::<crate::puzzle::sudoku::Sudoku>()
-            .puzzle::<crate::puzzle::queens::Queens>()
-            .puzzle::<crate::puzzle::exact_cover::ExactCover>()
-            // Puzzles over linear systems and graphs.
-            .puzzle::<crate::puzzle::toggle::Toggle>()
-            .puzzle::<crate::puzzle::gf2::Gf2>()
-            .puzzle::<crate::puzzle::knights_tour::KnightsTour>()
-            .puzzle::<crate::puzzle::graph::Graph>()
-            //
-            // Puzzles over state spaces.
-            .puzzle::<crate::puzzle::colour_sort::ColourSort>()
-            .puzzle::<crate::puzzle::set::Set>()
-            //
-            // Puzzles over clauses.
-            .puzzle::<crate::puzzle::sat::Sat>()
-            //
+        with_puzzles(Engine::empty())
             // By default a model goes to the first backend here that can take it.
             .backend(crate::backend::bitset::Bitset)
-            //
             .backend(crate::backend::gauss::Gauss::default())
             .backend(crate::backend::hamilton::Warnsdorff)
-            //
             .backend(crate::backend::dfs::Dfs)
             .backend(crate::backend::search::Astar::default())
             .backend(crate::backend::search::Bfs)

@@ -3,6 +3,7 @@
 #![cfg(feature = "cli")]
 
 mod commands;
+mod covers;
 #[cfg(unix)]
 mod ends;
 mod files;

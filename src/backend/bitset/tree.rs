@@ -111,8 +111,9 @@ impl Tree for CoverTree<'_> {
 
     fn count(&mut self, part: &[u32], total: &mut Count) -> Result<(), Stop> {
         let mut walk = Walk::new(self.control, Walk::ENDLESS, None);
+        walk.shown = Some(0);
         let ending = self.explore(part, &mut walk);
-        self.control.progress().add_solutions(walk.solutions);
+        walk.show_solutions();
         *total += walk.solutions.into();
         finished(ending).map(drop)
     }

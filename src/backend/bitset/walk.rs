@@ -89,6 +89,8 @@ pub(super) struct Walk<'a> {
     /// The options taken on the way to the current node.
     pub chosen: Vec<u32>,
     pub solutions: u64,
+    /// How many of those the progress has been told, if it is to be told.
+    pub shown: Option<u64>,
     visitor: Option<Visitor<'a>>,
 }
 
@@ -105,6 +107,7 @@ impl<'a> Walk<'a> {
             race: None,
             chosen: Vec::new(),
             solutions: 0,
+            shown: None,
             visitor,
         }
     }
@@ -113,17 +116,28 @@ impl<'a> Walk<'a> {
     #[inline(always)]
     pub fn node(&mut self, weight: u64) -> Result<(), Halt> {
         self.nodes += 1;
-        if self.nodes > self.most_nodes || (self.nodes.is_multiple_of(4096) && self.is_beaten()) {
+        if self.nodes > self.most_nodes || (self.nodes.is_multiple_of(4096) && !self.check_in()) {
             return Err(Halt::OutOfNodes);
         }
         Ok(self.ticker.tick_by(weight)?)
     }
 
+    /// Brings the progress up to date, and returns whether the walk is still in its race.
     #[cold]
-    fn is_beaten(&self) -> bool {
-        self.race
-            .as_ref()
-            .is_some_and(|(own, first)| first.load(Relaxed) < *own)
+    fn check_in(&mut self) -> bool {
+        self.show_solutions();
+        let race = self.race.as_ref();
+        race.is_none_or(|(own, first)| first.load(Relaxed) >= *own)
+    }
+
+    /// Adds the new solutions to the progress, if they are to be shown there.
+    pub fn show_solutions(&mut self) {
+        if let Some(shown) = &mut self.shown {
+            let before = std::mem::replace(shown, self.solutions);
+            self.control
+                .progress()
+                .add_solutions(self.solutions - before);
+        }
     }
 
     /// Reports the chosen options as a solution.

@@ -26,7 +26,7 @@ use position::Position;
 /// Pour between tubes, in the fewest moves, until each colour has one tube to itself.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct ColourSort {
+pub struct ColourSort {
     /// The colours in each tube. An empty list is an empty tube.
     tubes: Vec<Vec<String>>,
     /// Which end of a tube its list begins with.
@@ -62,8 +62,9 @@ enum Rule {
     Ball,
 }
 
+/// A solution: the `moves`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Solution {
+pub struct Solution {
     moves: Vec<Move>,
 }
 

@@ -19,7 +19,7 @@ use crate::show::words::{counted, escaped, listed};
 /// Choose options that cover each item as often as it asks.
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct ExactCover {
+pub struct ExactCover {
     /// The primary items: each is covered once, unless `multiplicity` says otherwise.
     items: Vec<String>,
     /// Items that are covered at most once, or by any number of options that agree on a colour.
@@ -32,8 +32,9 @@ pub(crate) struct ExactCover {
     multiplicity: BTreeMap<String, [u32; 2]>,
 }
 
+/// A solution: the indices of the chosen `options`.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Chosen {
+pub struct Chosen {
     options: Vec<usize>,
 }
 

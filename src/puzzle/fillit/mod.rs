@@ -23,13 +23,14 @@ const MOST_PIECES: usize = 26;
 /// Put the pieces, without turning them, into the smallest square.
 #[derive(Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Fillit {
+pub struct Fillit {
     /// From 1 to 26 connected pieces, each as rows of `#` and `.`. They are called A, B and so on.
     pieces: Vec<Vec<String>>,
 }
 
+/// A solution: the `side` and `grid` of the square.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Square {
+pub struct Square {
     side: u64,
     grid: Vec<String>,
 }

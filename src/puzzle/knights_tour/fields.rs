@@ -12,7 +12,7 @@ pub(super) type Place = [u32; 2];
 
 /// Visit every square of a board once, by a knight's leaps or by others.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-pub(crate) struct KnightsTour {
+pub struct KnightsTour {
     /// The height of the board.
     #[schemars(range(min = 1))]
     pub(super) rows: u64,

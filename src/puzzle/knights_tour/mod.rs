@@ -13,11 +13,12 @@ use crate::control::Control;
 use crate::encode::Encoding;
 use crate::error::Result;
 use crate::show::{Picture, Text};
-pub(crate) use fields::KnightsTour;
+pub use fields::KnightsTour;
 use fields::{Notation, Place, Square};
 
+/// A solution: the `path` of squares.
 #[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct Visits {
+pub struct Visits {
     path: Vec<Place>,
 }
 

@@ -22,7 +22,7 @@ use geometry::{Board, Cell, Poses, Turn};
 /// Fill the board exactly with the pieces.
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Packing {
+pub struct Packing {
     /// The cells to fill.
     board: Drawing,
     /// All of these must be used.
@@ -72,8 +72,9 @@ enum Moves {
     Flip,
 }
 
+/// A solution: the `placements` of the pieces.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Tiling {
+pub struct Tiling {
     placements: Vec<Placement>,
 }
 

@@ -23,7 +23,7 @@ const LINE_WIDTH: usize = 78;
 
 /// Make each variable true or false so that every clause has a true literal.
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub(crate) struct Sat {
+pub struct Sat {
     /// The number of variables, which are numbered from 1. By default, the highest that is used.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(range(max = MOST_VARIABLES))]
@@ -35,8 +35,9 @@ pub(crate) struct Sat {
     xors: Vec<Vec<i32>>,
 }
 
+/// A solution: `literals`.
 #[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct Assignment {
+pub struct Assignment {
     literals: Vec<i32>,
 }
 

@@ -26,7 +26,7 @@ use value::Value;
 /// Find the groups of cards in which each feature is the same on all or different on all.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Set {
+pub struct Set {
     /// The names of the features.
     features: Vec<String>,
     /// Each card's value for each feature. Equal cards are still different cards.
@@ -40,8 +40,9 @@ const fn usual_size() -> usize {
     3
 }
 
+/// A solution: the indices of the `cards` of one set.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Solution {
+pub struct Solution {
     cards: Vec<usize>,
 }
 

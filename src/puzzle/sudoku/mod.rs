@@ -22,7 +22,7 @@ const MARKS: &[u8; 26] = b".123456789ABCDEFGHIJKLMNOP";
 /// Fill the grid so that each row, column and box has every digit once.
 #[derive(Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Sudoku {
+pub struct Sudoku {
     /// 4 × 4, 9 × 9, 16 × 16 or 25 × 25 cells. `.` or `0` is blank, and `A` is 10.
     grid: Grid,
 }
@@ -39,8 +39,9 @@ enum Grid {
     Rows(Vec<String>),
 }
 
+/// A solution: the rows of the `grid`.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Filled {
+pub struct Filled {
     grid: Vec<String>,
 }
 

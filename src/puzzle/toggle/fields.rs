@@ -12,7 +12,7 @@ const PATTERNS: [&str; 3] = ["plus", "diagonal", "square"];
 
 /// Turn the start into the target with the fewest presses, each of which flips a pattern of cells.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-pub(crate) struct Toggle {
+pub struct Toggle {
     /// The height of the board.
     #[schemars(range(min = 1))]
     pub(super) rows: u64,

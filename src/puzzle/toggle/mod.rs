@@ -16,10 +16,11 @@ use crate::model::board_cells;
 use crate::show::words::{counted, grouped};
 use crate::show::{Picture, Text};
 use fields::Board;
-pub(crate) use fields::Toggle;
+pub use fields::Toggle;
 
+/// A solution: the `presses`, by cell number.
 #[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct Presses {
+pub struct Presses {
     presses: Vec<u64>,
 }
 

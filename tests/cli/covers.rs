@@ -1,0 +1,208 @@
+//! The puzzles over exact covers, from file to answer.
+
+use serde_json::{Value, json};
+
+use crate::Scratch;
+
+fn run(words: &str, model: &Value, code: i32) -> Value {
+    Scratch::new()
+        .run_with(&format!("{words} - --json"), &model.to_string())
+        .json(code)
+}
+
+fn counts(model: &Value) -> [String; 2] {
+    ["count", "count --up-to-symmetry"]
+        .map(|words| run(words, model, 0)["count"].as_str().unwrap().into())
+}
+
+fn packing(board: Value, pieces: &[(&str, u32)], moves: &str) -> Value {
+    let piece = |(index, &(shape, copies)): (usize, &(&str, u32))| json!({"name": format!("p{index}"), "shape": shape.split(' ').collect::<Vec<_>>(), "copies": copies});
+    let pieces: Vec<_> = pieces.iter().enumerate().map(piece).collect();
+    json!({"puzzle": "packing", "board": board, "pieces": pieces, "moves": moves})
+}
+
+#[test]
+fn queens_have_their_published_counts() {
+    for (size, published) in [
+        (1, ["1", "1"]),
+        (5, ["10", "2"]),
+        (8, ["92", "12"]),
+        (9, ["352", "46"]),
+    ] {
+        assert_eq!(
+            counts(&json!({"puzzle": "queens", "size": size})),
+            published
+        );
+    }
+}
+
+#[test]
+fn a_hundred_queens_are_placed_alike_on_any_number_of_threads() {
+    let solve = |threads| {
+        run(
+            &format!("solve --threads {threads}"),
+            &json!({"puzzle": "queens", "size": 100}),
+            0,
+        )
+    };
+    assert_eq!(solve(1)["solutions"], solve(3)["solutions"]);
+}
+
+#[test]
+fn the_soma_cube_has_240_solutions_as_mirror_images_trade_places() {
+    assert_eq!(
+        counts(&serde_json::from_str(include_str!("../../models/soma.json")).unwrap()),
+        ["11520", "240"]
+    );
+}
+
+#[test]
+fn tilings_that_are_their_own_mirror_image_count_once() {
+    assert_eq!(
+        counts(&packing(json!(vec!["####"; 4]), &[("##", 8)], "flip")),
+        ["36", "9"]
+    );
+    // A quarter turn would make a lying domino stand, so only four symmetries are left.
+    assert_eq!(
+        counts(&packing(
+            json!(vec!["###"; 2]),
+            &[("##", 2), ("# #", 1)],
+            "fixed"
+        )),
+        ["2", "1"]
+    );
+}
+
+#[test]
+fn blank_sudokus_are_counted_up_to_rotation_and_reflection() {
+    let model = json!({"puzzle": "sudoku", "grid": ".".repeat(16)});
+    let turn = |grid: &Vec<u8>| (0..16).map(|at| grid[(3 - at % 4) * 4 + at / 4]).collect();
+    let least_image = |solution: &Value| {
+        let grid: Vec<u8> = solution["grid"]
+            .to_string()
+            .bytes()
+            .filter(u8::is_ascii_digit)
+            .collect();
+        let mirrored = grid.rchunks(4).flatten().copied().collect();
+        let turns = |grid| std::iter::successors(Some(grid), |grid| Some(turn(grid))).take(4);
+        turns(grid).chain(turns(mirrored)).min()
+    };
+    let listed = run("solve --all", &model, 0);
+    let classes: std::collections::BTreeSet<_> = listed["solutions"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(least_image)
+        .collect();
+    assert_eq!(
+        counts(&model),
+        ["288".to_string(), classes.len().to_string()]
+    );
+}
+
+#[test]
+fn reasons_are_in_the_puzzles_words() {
+    let mut mutilated = vec!["#".repeat(20); 20];
+    mutilated[0].replace_range(..1, ".");
+    mutilated[19].replace_range(19.., ".");
+    for (model, reason) in [
+        (
+            packing(json!(mutilated), &[("##", 199)], "flip"),
+            "the cells can be coloured, 200 dark and 198 light, so that the pieces cover 199 dark ones wherever they lie",
+        ),
+        (
+            packing(json!(["###"]), &[("##", 1)], "flip"),
+            "the pieces have 2 cells, but the board has 3",
+        ),
+        (
+            packing(json!(["###.#"]), &[("##", 2)], "flip"),
+            "no piece can cover the cell [0, 4]",
+        ),
+        (
+            json!({"puzzle": "sudoku", "grid": "1....1.........."}),
+            "box 1 has the clue 1 twice",
+        ),
+        (
+            json!({"puzzle": "sudoku", "grid": ".23.1...4......."}),
+            "the clues leave no digit for row 1, column 1",
+        ),
+        (
+            json!({"puzzle": "exact-cover", "items": ["a", "b"], "options": [["a"]]}),
+            "no option covers the item b",
+        ),
+    ] {
+        assert_eq!(run("solve", &model, 1)["reason"], reason);
+    }
+}
+
+/// The first square by plain backtracking in the order of the pieces.
+fn first_square(pieces: &[Vec<(usize, usize)>], grid: &mut Vec<Vec<u8>>, letter: u8) -> bool {
+    let Some((cells, others)) = pieces.split_first() else {
+        return true;
+    };
+    itertools::iproduct!(0..grid.len(), 0..grid.len()).any(|(top, left)| {
+        let is_free = |&(row, col): &(usize, usize)| {
+            grid.get(top + row).and_then(|row| row.get(left + col)) == Some(&b'.')
+        };
+        if !cells.iter().all(is_free) {
+            return false;
+        }
+        cells
+            .iter()
+            .for_each(|(row, col)| grid[top + row][left + col] = letter);
+        first_square(others, grid, letter + 1) || {
+            cells
+                .iter()
+                .for_each(|(row, col)| grid[top + row][left + col] = b'.');
+            false
+        }
+    })
+}
+
+#[test]
+fn fillit_finds_the_square_of_plain_backtracking() {
+    for seed in 0..24 {
+        let scratch = Scratch::new();
+        let text = scratch
+            .run(&format!(
+                "generate fillit -D pieces={} --seed {seed}",
+                2 + seed % 8
+            ))
+            .text(0);
+        let model: Value = serde_json::from_str(&text).unwrap();
+        let drawings: Vec<Vec<String>> = serde_json::from_value(model["pieces"].clone()).unwrap();
+        let cells = |rows: &Vec<String>| {
+            itertools::iproduct!(0..4, 0..4)
+                .filter(|&(row, col)| rows[row].as_bytes()[col] == b'#')
+                .collect()
+        };
+        let pieces: Vec<_> = drawings.iter().map(cells).collect();
+        let mut squares =
+            ((4 * pieces.len() - 1).isqrt() + 1..).map(|side| vec![vec![b'.'; side]; side]);
+        let square =
+            squares.find_map(|mut grid| first_square(&pieces, &mut grid, b'A').then_some(grid));
+        let wanted = String::from_utf8(square.unwrap().join(&b'\n')).unwrap() + "\n";
+        assert_eq!(scratch.run_with("solve -", &text).text(0), wanted);
+    }
+}
+
+#[test]
+fn generated_sudokus_have_one_solution() {
+    for size in [4, 9, 16] {
+        let model = Scratch::new()
+            .run(&format!("generate sudoku -D size={size} --seed 3"))
+            .json(0);
+        assert_eq!(run("count", &model, 0)["count"], "1");
+    }
+}
+
+#[test]
+fn dlx_export_keeps_colours_and_multiplicities() {
+    let scratch = Scratch::new();
+    let dlx = scratch.run("export --example exact-cover --to dlx").text(0);
+    let count = scratch.run("count --example exact-cover").text(0);
+    assert_eq!(
+        scratch.run_with("count - --format dlx", &dlx).text(0),
+        count
+    );
+}
