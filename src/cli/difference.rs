@@ -1,7 +1,9 @@
 //! Where two solutions differ.
 
+use indexmap::IndexMap;
 use itertools::{EitherOrBoth, Itertools};
-use serde_json::Value;
+use serde::Deserialize;
+use serde_json::value::RawValue;
 use unicode_width::UnicodeWidthChar;
 
 use super::page::Page;
@@ -24,9 +26,10 @@ impl Sample {
 
     /// Says that this solution is not unique, and where `other` departs from it.
     pub fn show_difference(&self, other: &Sample, page: &mut Page<'_>) -> Result<()> {
-        let [ours, theirs] =
-            [self, other].map(|sample| serde_json::from_slice(&sample.json).unwrap_or_default());
-        let path = first_difference(&ours, &theirs).ok_or_else(|| {
+        let read = |json| serde_json::from_slice::<&RawValue>(json).ok();
+        let both = read(&self.json).zip(read(&other.json));
+        let path = both.and_then(|(ours, theirs)| first_difference(ours, theirs));
+        let path = path.ok_or_else(|| {
             Error::internal("the model gives one solution twice, so it cannot show uniqueness")
         })?;
         let path = path.trim_start_matches('.');
@@ -42,27 +45,41 @@ impl Sample {
     }
 }
 
-/// The JSON path of the first place where two values differ.
-fn first_difference(ours: &Value, theirs: &Value) -> Option<String> {
-    match (ours, theirs) {
-        _ if ours == theirs => None,
-        (Value::Array(ours), Value::Array(theirs)) => {
-            let same = ours.iter().zip(theirs).take_while(|(a, b)| a == b).count();
-            let inner = ours.get(same).zip(theirs.get(same));
-            let inner = inner.and_then(|(ours, theirs)| first_difference(ours, theirs));
-            Some(format!("[{same}]{}", inner.unwrap_or_default()))
-        }
-        (Value::Object(fields), Value::Object(_)) => {
-            let inner = |(name, value)| {
-                Some(format!(
-                    ".{name}{}",
-                    first_difference(value, &theirs[name])?
-                ))
-            };
-            Some(fields.iter().find_map(inner).unwrap_or_default())
-        }
-        _ => Some(String::new()),
+/// Both values as `T`, if they have that form.
+fn both_as<'a, T: Deserialize<'a>>(ours: &'a RawValue, theirs: &'a RawValue) -> Option<(T, T)> {
+    T::deserialize(ours).ok().zip(T::deserialize(theirs).ok())
+}
+
+/// The JSON path of the first place where two values differ. It opens one level at a time, as a
+/// whole tree of a large solution would take many times the memory of its text.
+fn first_difference(ours: &RawValue, theirs: &RawValue) -> Option<String> {
+    if ours.get() == theirs.get() {
+        return None;
     }
+    let inside = |pair: Option<(&&RawValue, &&RawValue)>| {
+        pair.map_or(Some(String::new()), |(ours, theirs)| {
+            first_difference(ours, theirs)
+        })
+    };
+    if let Some((ours, theirs)) = both_as::<Vec<&RawValue>>(ours, theirs) {
+        let same = ours
+            .iter()
+            .zip(&theirs)
+            .take_while(|(a, b)| a.get() == b.get())
+            .count();
+        return Some(format!(
+            "[{same}]{}",
+            inside(ours.get(same).zip(theirs.get(same)))?
+        ));
+    }
+    let (ours, theirs) = both_as::<IndexMap<String, &RawValue>>(ours, theirs).unwrap_or_default();
+    let field = |(name, value)| {
+        Some(format!(
+            ".{name}{}",
+            inside(Some(value).zip(theirs.get::<String>(name)))?
+        ))
+    };
+    Some(ours.iter().find_map(field).unwrap_or_default())
 }
 
 /// The first few lines of `theirs` that differ from `ours`, with a mark under each difference.
@@ -100,6 +117,8 @@ mod tests {
     #[test]
     fn the_first_difference_has_a_path_and_each_has_a_mark() {
         let [ours, theirs] = [2, 3].map(|last| json!({"side": 1, "cells": [[0], [1, last]]}));
+        let [ours, theirs] =
+            [ours, theirs].map(|value| serde_json::value::to_raw_value(&value).unwrap());
         assert_eq!(first_difference(&ours, &theirs).unwrap(), ".cells[1][1]");
         assert_eq!(first_difference(&ours, &ours), None);
         assert_eq!(

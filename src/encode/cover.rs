@@ -7,11 +7,10 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::Encoding;
+use super::encoding::Reasons;
 use crate::control::{Control, Ticker};
 use crate::error::{Error, Result};
 use crate::model::{Bounds, ExactCover, Lists, Model, Objective, Use, Witness, limit_entries};
-
-type Reasons<'a, K> = Box<dyn Fn(Witness<K>) -> Option<String> + Send + Sync + 'a>;
 
 /// An exact cover over items of type `K`, whose options stand for values of type `V`.
 ///

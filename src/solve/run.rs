@@ -280,6 +280,13 @@ fn general_reason(witness: &Witness) -> String {
              while all that must be covered does not"
         ),
         Witness::Contradiction(_) => "some of the equations add up to 0 = 1".into(),
+        Witness::Disconnected(..) => "the graph falls into separate pieces".into(),
+        Witness::DeadEnds(_) => "there are dead ends where a tour cannot begin or end".into(),
+        Witness::Sides { larger, smaller } => format!(
+            "every step crosses between two sides, of {} and {}, and no tour can alternate so",
+            larger.len(),
+            smaller.len()
+        ),
         _ => "every possibility has been ruled out".into(),
     }
 }

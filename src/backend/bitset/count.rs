@@ -6,7 +6,7 @@ use super::frontier::Frontier;
 use super::sparse::Sparse;
 use super::tree::{self, CoverTree, SPLITTING_RULE};
 use super::walk::{Walk, finished};
-use super::{Method, invariants};
+use super::{Method, invariants, sweep};
 use crate::backend::{Findings, parts};
 use crate::control::{Control, Random};
 use crate::error::Stop;
@@ -75,15 +75,16 @@ fn by_sweeping(
     let Some(frontier) = Frontier::new(cover, control).filter(|_| method.sweep_steps > 0) else {
         return Ok(None);
     };
-    // Measured: a node of the search takes as long as one step of the sweep where the options fit
-    // a few words, and as five where there are thousands.
-    let steps_a_node = (cover.options.len() as f64).sqrt().clamp(9.0, 70.0) / 9.0;
+    // Measured: a node of the search takes less time than a step of the sweep where the options
+    // fit a few words, and as long as five where there are thousands.
+    let steps_a_node = (cover.options.len() as f64 / 400.0).clamp(0.4, 6.0);
+    let lead_in_threads = control.threads() as f64 / sweep::threads(control) as f64;
     let mut search_steps = None;
-    let count = frontier.count(control, &mut |steps| {
+    let count = sweep::count(&frontier, control, &mut |steps| {
         if steps > method.sweep_steps && search_steps.is_none() {
             search_steps = Some(estimate_nodes(cover, control)? * steps_a_node);
         }
-        Ok(search_steps.is_none_or(|all| steps as f64 <= all / control.threads() as f64))
+        Ok(search_steps.is_none_or(|all| steps as f64 <= all / lead_in_threads))
     });
     control.progress().set_share(0.0);
     count

@@ -1,17 +1,11 @@
-//! Counts by sweeping over the items in order, for models whose options stay near each other.
+//! The states of a [sweep](super::sweep), for models whose options stay near each other.
 //!
-//! Always covering the first open item makes many partial solutions meet in the same state: the
-//! few items just ahead that are already covered, and the use of the items that options from all
-//! over share, such as pieces. Each state is then extended once, for all the ways that lead to it.
-
-use std::collections::VecDeque;
-
-use num_bigint::BigUint;
-use rustc_hash::FxHashMap;
+//! If the first open item is always covered next, what is left to do depends only on the few items
+//! just ahead that are already covered, and on the use of the items that options from all over
+//! share, such as pieces.
 
 use crate::control::Control;
-use crate::error::Stop;
-use crate::model::{Bounds, Count, ExactCover, Lists};
+use crate::model::{Bounds, ExactCover, Lists};
 
 /// The bits of a shared item in a state. A counter starts so high that one use too many carries
 /// into the bit above it.
@@ -71,31 +65,6 @@ pub(super) struct Frontier {
     window: u32,
     fields: Vec<Field>,
     overflow: u64,
-}
-
-/// A number of ways. Machine words are tried first, being many times faster.
-trait Ways: Clone + Default + From<u8> + Into<BigUint> {
-    /// Returns whether the sum fitted.
-    fn gain(&mut self, other: &Self) -> bool;
-}
-
-impl Ways for u64 {
-    fn gain(&mut self, other: &u64) -> bool {
-        self.checked_add(*other).map(|sum| *self = sum).is_some()
-    }
-}
-
-impl Ways for BigUint {
-    fn gain(&mut self, other: &BigUint) -> bool {
-        *self += other;
-        true
-    }
-}
-
-enum Swept {
-    Counted(Count),
-    Overflowed,
-    TooWide,
 }
 
 /// Whether each item is swept: it is covered exactly once, by options from one stretch of the
@@ -198,94 +167,51 @@ impl Frontier {
         })
     }
 
-    /// The count, unless it runs out of memory or `is_affordable` refuses to go on. That is asked
-    /// after each item, with the steps that are then expected to remain.
-    pub fn count(
-        &self,
-        control: &Control,
-        is_affordable: &mut dyn FnMut(u64) -> Result<bool, Stop>,
-    ) -> Result<Option<Count>, Stop> {
-        let mut swept = self.sweep::<u64>(control, is_affordable)?;
-        if let Swept::Overflowed = swept {
-            swept = self.sweep::<BigUint>(control, is_affordable)?;
-        }
-        Ok(match swept {
-            Swept::Counted(count) => Some(count),
-            _ => None,
-        })
+    /// How many items are swept.
+    pub fn items(&self) -> usize {
+        self.batches.len()
     }
 
-    fn sweep<N: Ways>(
-        &self,
-        control: &Control,
-        is_affordable: &mut dyn FnMut(u64) -> Result<bool, Stop>,
-    ) -> Result<Swept, Stop> {
-        let (items, window) = (self.batches.len(), (1u64 << self.window) - 1);
-        // The states whose first open item is the current one, the next, and so on.
-        let mut ahead: VecDeque<FxHashMap<u64, N>> =
-            (0..=self.window).map(|_| Default::default()).collect();
-        ahead[0].insert(
-            self.fields
-                .iter()
-                .map(|field| field.start << field.shift)
-                .sum(),
-            N::from(1),
-        );
-        let mut ticker = control.ticker();
-        for item in 0..items {
-            let mut states = std::mem::take(&mut ahead[0]);
-            let mut steps = 0;
-            for (state, ways) in states.drain() {
-                ticker.tick()?;
-                for batch in &self.batches[item] {
-                    let mut fitting = batch.fitting(state);
-                    while fitting != 0 {
-                        let sum = state + batch.steps[fitting.trailing_zeros() as usize];
-                        fitting &= fitting - 1;
-                        steps += 1;
-                        let passed = (sum & window).trailing_ones() as usize;
-                        let next = sum & !window | (sum & window) >> passed;
-                        // Most states end at once, and are cheaper to test than to store.
-                        let is_stuck = || {
-                            self.batches[item + passed]
-                                .iter()
-                                .all(|batch| batch.fitting(next) == 0)
-                        };
-                        if sum & self.overflow != 0 || (item + passed < items && is_stuck()) {
-                            continue;
-                        }
-                        let later = &mut ahead[passed];
-                        if later.len() == later.capacity()
-                            && control
-                                .reserve(8 * later.len() * size_of::<(u64, N)>())
-                                .is_err()
-                        {
-                            return Ok(Swept::TooWide);
-                        }
-                        if !later.entry(next).or_default().gain(&ways) {
-                            return Ok(Swept::Overflowed);
-                        }
-                    }
+    /// The most items that one option can pass.
+    pub fn reach(&self) -> usize {
+        self.window as usize
+    }
+
+    pub fn start(&self) -> u64 {
+        let starts = self.fields.iter().map(|field| field.start << field.shift);
+        starts.sum()
+    }
+
+    /// Whether a state past the last item has used each shared item often enough.
+    pub fn is_complete(&self, state: u64) -> bool {
+        let uses = |field: &Field| (state >> field.shift & ((1 << field.bits) - 1)) - field.start;
+        self.fields.iter().all(|field| uses(field) >= field.low)
+    }
+
+    /// Covers `item`, the first open one of `state`, in each way. `visit` gets the next state and
+    /// how many items on its first open one is. Returns the number of ways tried.
+    #[inline]
+    pub fn extend(&self, item: usize, state: u64, mut visit: impl FnMut(u64, usize)) -> u64 {
+        let (window, mut steps) = ((1u64 << self.window) - 1, 0);
+        for batch in &self.batches[item] {
+            let mut fitting = batch.fitting(state);
+            while fitting != 0 {
+                let sum = state + batch.steps[fitting.trailing_zeros() as usize];
+                fitting &= fitting - 1;
+                steps += 1;
+                let passed = (sum & window).trailing_ones() as usize;
+                let next = sum & !window | (sum & window) >> passed;
+                // Most states end at once, and are cheaper to test than to store.
+                let goes_on = || {
+                    self.batches[item + passed]
+                        .iter()
+                        .any(|batch| batch.fitting(next) != 0)
+                };
+                if sum & self.overflow == 0 && (item + passed == self.items() || goes_on()) {
+                    visit(next, passed);
                 }
             }
-            ahead.pop_front();
-            ahead.push_back(states);
-            control
-                .progress()
-                .set_share((item + 1) as f64 / items as f64);
-            // The states thin out towards the end, so the items left cost less than this one.
-            if !is_affordable(steps * (items - item - 1) as u64 * 2 / 3)? {
-                return Ok(Swept::TooWide);
-            }
         }
-        let is_met = |state: u64| {
-            self.fields.iter().all(|field| {
-                (state >> field.shift & ((1 << field.bits) - 1)) - field.start >= field.low
-            })
-        };
-        let complete = ahead[0].drain().filter(|&(state, _)| is_met(state));
-        Ok(Swept::Counted(Count(
-            complete.map(|(_, ways)| ways.into()).sum(),
-        )))
+        steps
     }
 }

@@ -10,6 +10,7 @@ mod invariants;
 mod oracle;
 mod ranking;
 mod sparse;
+mod sweep;
 mod symmetry;
 #[cfg(test)]
 mod tests;

@@ -48,6 +48,7 @@ impl Layout {
         let cover = remainder.cover;
         self.row_of.resize(cover.items.max(self.row_of.len()), 0);
         self.items.clear();
+        self.items.reserve(remainder.items.len());
         self.counters.clear();
         self.colours.clear();
         self.heaviest = remainder.heaviest;
@@ -70,6 +71,11 @@ impl Layout {
         self.choices.clear();
         self.choices.reserve(remainder.options.len());
         self.rows.clear();
+        let typical = remainder
+            .options
+            .first()
+            .map_or(0, |&first| cover.options[first as usize].len());
+        self.rows.reserve(typical * remainder.options.len());
         let mut coloured = FxHashMap::default();
         for &option in remainder.options {
             self.add_choice(option, &cover.options[option as usize], &mut coloured);
@@ -77,6 +83,7 @@ impl Layout {
     }
 
     /// The row of `item`, which is added if it has none.
+    #[inline(always)]
     fn row(&mut self, item: u32) -> u32 {
         let row = &mut self.row_of[item as usize];
         if self.items.get(*row as usize) != Some(&item) {

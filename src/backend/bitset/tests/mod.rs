@@ -169,6 +169,9 @@ fn assert_agrees(cover: &ExactCover, truth: &[Vec<u32>]) {
     for method in methods() {
         let counted = run(method, cover, Query::Count);
         assert_eq!(counted.count, Count::from(truth.len() as u64), "{method:?}");
+        if method.sweep_steps == u64::MAX {
+            assert_eq!(run_on(3, method, cover, Query::Count).count, counted.count);
+        }
         let listed = run(method, cover, Query::All).answers;
         assert_eq!(
             listed.iter().sorted().collect_vec(),
