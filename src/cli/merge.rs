@@ -33,6 +33,7 @@ pub(super) struct Merge {
 
 /// What is read of a result. Other fields are ignored, as a later version may add some.
 #[derive(Deserialize)]
+#[serde(expecting = "the output of `count --shard K/N --json`")]
 struct Stored {
     puzzle: Option<String>,
     shard: Option<Identity>,

@@ -1,7 +1,7 @@
 //! What goes on beside the work: Ctrl-C, flushing, progress, and limits on reading.
 
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 use std::{process, thread};
 
@@ -18,6 +18,9 @@ const GRACE_ROUNDS: u32 = 10;
 const ECHO: Duration = Duration::from_millis(100);
 /// What a shell reports for a process that Ctrl-C has killed.
 const KILLED: i32 = 130;
+/// The rounds that a run gets to end by itself after SIGTERM, and the exit if it does not.
+const LAST_ROUNDS: u32 = 100;
+const TERMINATED: i32 = 143;
 
 /// Starts the threads that serve `console`. If one cannot start, the work goes on without it.
 pub(super) fn start(console: &Arc<Console>) {
@@ -28,11 +31,20 @@ pub(super) fn start(console: &Arc<Console>) {
             process::exit(KILLED);
         }
     });
+    // A request to end is met like Ctrl-C, so that no solver or file is left behind.
+    let terminated = Arc::new(AtomicBool::new(false));
+    for flag in [&console.interrupt, &terminated] {
+        let _ = signal_hook::flag::register(signal_hook::consts::SIGTERM, flag.clone());
+    }
     let console = Arc::downgrade(console);
     let _ = thread::Builder::new().spawn(move || {
-        let mut overdue = 0;
+        let (mut overdue, mut doomed) = (0, 0);
         loop {
             thread::sleep(ROUND);
+            doomed += u32::from(terminated.load(Relaxed));
+            if doomed > LAST_ROUNDS {
+                process::exit(TERMINATED);
+            }
             let Some(console) = console.upgrade() else {
                 return;
             };

@@ -17,6 +17,7 @@ use crate::model::{Bounds, ExactCover, Lists, Model, Objective, Use, Witness, li
 /// Declare the items, then add the options. Ties in the search go to the item declared first, and
 /// counting is fastest when a board's cells are declared line by line along its short side.
 pub struct Cover<'a, K, V> {
+    control: &'a Control,
     ticker: Ticker<'a>,
     /// A secondary item has no bounds.
     items: IndexMap<K, Option<Bounds>, FxBuildHasher>,
@@ -34,6 +35,7 @@ where
     /// A cover with no items yet, built under the limits of `control`.
     pub fn new(control: &'a Control) -> Self {
         Cover {
+            control,
             ticker: control.ticker(),
             items: IndexMap::default(),
             model: ExactCover::default(),
@@ -51,6 +53,10 @@ where
         self.items.reserve(items.size_hint().0.min(1 << 12));
         for item in items {
             self.ticker.tick()?;
+            if self.items.len() == self.items.capacity() {
+                // Growing fills a new index at once, before the limits are looked at again.
+                self.control.reserve(24 * self.items.len())?;
+            }
             if self.items.insert(item, bounds).is_some() {
                 return Err(Error::internal("the encoder declares an item twice"));
             }

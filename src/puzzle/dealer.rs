@@ -7,7 +7,7 @@ use rand::seq::SliceRandom;
 use serde::de::DeserializeOwned;
 
 use super::Puzzle;
-use crate::control::Random;
+use crate::control::{Control, Random};
 use crate::error::{Error, Result};
 
 type Solver<'a, P> = &'a dyn Fn(&P, usize) -> Result<Vec<<P as Puzzle>::Solution>>;
@@ -20,6 +20,7 @@ pub struct Dealer<'a, P: Puzzle> {
     pub(crate) asked: Vec<&'static str>,
     pub(crate) template: Option<&'a P>,
     pub(crate) min_moves: u64,
+    pub(crate) control: &'a Control,
     pub(crate) random: &'a mut Random,
     pub(crate) solver: Solver<'a, P>,
 }

@@ -18,6 +18,7 @@ const GOLD: Colour = Colour::rgb(0xf2, 0xb7, 0x05);
 #[serde(deny_unknown_fields)]
 pub struct Queens {
     /// The side of the board, from 1 to 4,096.
+    #[schemars(range(min = 1, max = 4096))]
     size: usize,
 }
 

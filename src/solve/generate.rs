@@ -42,6 +42,7 @@ impl Engine {
                 asked: Vec::new(),
                 template,
                 min_moves: wishes.min_moves,
+                control,
                 random: &mut random,
                 solver: &solver,
             };
@@ -63,10 +64,12 @@ impl Engine {
                 counted(hardest, "move")
             ),
         };
-        let help = format!(
-            "of {}, {best}; --time-limit keeps dealing",
-            counted(deals, "deal")
-        );
+        let more = if hardest > 0 {
+            "; --time-limit keeps dealing"
+        } else {
+            ""
+        };
+        let help = format!("of {}, {best}{more}", counted(deals, "deal"));
         Err(Error::from(Stop::GaveUp).with_help(help))
     }
 

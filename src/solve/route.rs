@@ -73,7 +73,9 @@ impl Engine {
     pub(super) fn translate(&self, model: Model, target: Kind, control: &Control) -> Result<Model> {
         let kind = model.kind();
         let chain = self.chain(kind, &[target]).ok_or_else(|| {
-            Error::unsupported(format!("there is no way from a {kind} model to {target}"))
+            Error::unsupported(format!(
+                "there is no way from this {kind} model to {target}"
+            ))
         })?;
         chain.iter().try_fold(model, |model, step| {
             Ok((step.apply)(&model, Purpose::Export, control)?.model)
@@ -122,7 +124,7 @@ impl Engine {
         let kind = model.kind();
         Err(Error::unsupported(match refusal {
             Some(first) => format!("no backend can do this; {first}"),
-            None => format!("no backend takes a {kind} model"),
+            None => format!("no backend takes this {kind} model"),
         }))
     }
 
@@ -136,7 +138,7 @@ impl Engine {
         let (name, kind) = (backend.name(), original.kind());
         let chain = self.chain(kind, backend.models()).ok_or_else(|| {
             Error::unsupported(format!(
-                "{name} does not take a {kind} model, nor a reduction of one"
+                "{name} takes no {kind} model, nor a reduction of one"
             ))
         })?;
         let handled = backend.features(chain.last().map_or(kind, |step| step.to));

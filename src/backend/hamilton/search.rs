@@ -188,7 +188,9 @@ impl Tree for Search<'_> {
                 ending => break ending,
             }
         };
-        *total += Count::from(cycles << u32::from(self.edges.circuit().is_mirrored()));
+        let tours = cycles << u32::from(self.edges.circuit().is_mirrored());
+        self.control.progress().add_solutions(tours);
+        *total += Count::from(tours);
         ending.map(drop)
     }
 }

@@ -69,7 +69,8 @@ impl Play {
         let options = options.time_limit(self.limits.time_limit.unwrap_or(THINKING));
         let puzzle: Box<dyn crate::solve::playable::Playable> = puzzle;
         let Some(session) = Session::new(puzzle.into(), engine.clone(), options) else {
-            return Err(Error::unsupported(format!("{name} cannot be played")));
+            return Err(Error::unsupported(format!("this {name} cannot be played"))
+                .with_help("the built-in games are colour-sort, set, and toggle and knights-tour up to 65,536 cells"));
         };
         let mut screen = Screen::new(name, session, console.palette);
         let ending = terminal::run(&mut screen, &console.interrupt);

@@ -25,9 +25,7 @@ struct Takeover;
 impl Takeover {
     fn begin(interrupt: &Arc<AtomicBool>) -> io::Result<Self> {
         #[cfg(unix)]
-        for signal in [signal_hook::consts::SIGTERM, signal_hook::consts::SIGQUIT] {
-            signal_hook::flag::register(signal, interrupt.clone())?;
-        }
+        signal_hook::flag::register(signal_hook::consts::SIGQUIT, interrupt.clone())?;
         #[cfg(not(unix))]
         let _ = interrupt;
         terminal::enable_raw_mode()?;

@@ -48,7 +48,15 @@ pub(super) fn warnings(puzzle: &ColourSort) -> Vec<String> {
             near.unwrap_or_default()
         )
     });
-    marks.chain(uneven).take(MOST_WARNINGS).collect()
+    let is_full = puzzle.tubes.iter().all(|tube| tube.len() == capacity);
+    let is_mixed = puzzle.tubes.iter().any(|tube| !tube.iter().all_equal());
+    let no_room = (is_full && is_mixed)
+        .then(|| "no tube has room; an empty tube is `-` in text and `[]` in JSON".into());
+    marks
+        .chain(uneven)
+        .chain(no_room)
+        .take(MOST_WARNINGS)
+        .collect()
 }
 
 #[cfg(test)]
@@ -69,7 +77,12 @@ mod tests {
             warned("red blue red,blue rde blue")[0],
             "`rde` appears 1 time, where 3 is usual; the nearest other name is `red`"
         );
-        assert!(warned("red blue,blue red").is_empty());
+        assert!(warned("red blue,blue,red").is_empty());
+    }
+
+    #[test]
+    fn a_level_with_no_room_is_pointed_out() {
+        assert!(warned("red blue,blue red,0 0")[0].starts_with("no tube has room"));
     }
 
     #[test]

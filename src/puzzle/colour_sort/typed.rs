@@ -20,7 +20,8 @@ fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
     let is_comment =
         |line: &str| line.starts_with('#') && words(line).next().and_then(palette::named).is_none();
     let lines = text.lines().map(str::trim);
-    let tubes = lines.filter(move |line| words(line).next().is_some() && !is_comment(line));
+    let is_tube = |line: &str| words(line).next().is_some() || line.contains("[]");
+    let tubes = lines.filter(move |line| is_tube(line) && !is_comment(line));
     let mut tubes = tubes.map(unremarked).peekable();
     tubes.next_if(|first| is_title(first));
     tubes.map(unnumbered)
@@ -50,7 +51,9 @@ fn unnumbered(line: &str) -> &str {
 }
 
 fn unquoted(item: &str) -> &str {
-    item.trim().trim_matches(['"', '“', '”']).trim()
+    item.trim()
+        .trim_matches(['"', '“', '”', '\'', '[', ']'])
+        .trim()
 }
 
 fn words(line: &str) -> impl Iterator<Item = &str> + Clone {
@@ -72,7 +75,14 @@ fn letters(word: &str) -> impl Iterator<Item = &str> {
 }
 
 fn is_empty_tube(line: &str) -> bool {
-    words(line).all(is_gap) || line.eq_ignore_ascii_case("empty")
+    let is_filler = |word: &str| word.chars().all(|mark| matches!(mark, '.' | '_'));
+    words(line).all(|word| is_gap(word) || is_filler(word) || word.eq_ignore_ascii_case("empty"))
+}
+
+/// The rows that a spreadsheet saved with nothing in their cells.
+fn bare_rows(text: &str) -> impl Iterator<Item = &str> {
+    text.lines()
+        .filter(|line| line.contains(SEPARATORS) && words(line).next().is_none())
 }
 
 pub(super) fn fits(text: &str) -> bool {
@@ -82,7 +92,8 @@ pub(super) fn fits(text: &str) -> bool {
         return false;
     };
     // Longer runs of dashes are also the rules drawn in a grid of digits.
-    let has_empty = |line: &&str| line.len() == 1 || first.contains(char::is_alphabetic);
+    let is_lettered = first.contains(char::is_alphabetic);
+    let has_empty = |line: &&str| (line.len() == 1 || is_lettered) && !line.contains(['.', '_']);
     empty.iter().any(has_empty) || words(first).all(|word| palette::named(word).is_some())
 }
 
@@ -151,17 +162,29 @@ pub(super) fn read(source: &mut Source<'_>) -> Result<ColourSort> {
 
     let capacity = reading.iter().map(Vec::len).max();
     let (mut reading, mut spellings) = (reading.into_iter(), Spellings::default());
+    let has_empty_tube = filled.len() < all.len();
     let mut tubes = Vec::new();
     for (number, line) in (1..).zip(all) {
         let items = (!is_empty_tube(line)).then(|| reading.next()).flatten();
         let items = items.unwrap_or_default();
-        refuse_slips(number, line, &items, source)?;
+        refuse_slips(number, line, &items, capacity, source)?;
         let colours = items.iter().filter(|item| !is_gap(item));
         let name = |&item: &&str| match keeps_case {
             true => item.into(),
             false => spellings.join(item, item, source),
         };
         tubes.push(colours.map(name).collect());
+    }
+    // Such a row may be a spacer. But a level needs room, so with no other it is a tube.
+    if !has_empty_tube
+        && tubes
+            .iter()
+            .all(|tube: &Vec<_>| Some(tube.len()) == capacity)
+    {
+        for row in bare_rows(source.text()) {
+            source.warn(row, "this empty row is read as an empty tube");
+            tubes.push(Vec::new());
+        }
     }
     Ok(ColourSort {
         tubes,
@@ -170,14 +193,23 @@ pub(super) fn read(source: &mut Source<'_>) -> Result<ColourSort> {
     })
 }
 
-fn refuse_slips(number: usize, line: &str, items: &[&str], source: &Source<'_>) -> Result<()> {
+fn refuse_slips(
+    number: usize,
+    line: &str,
+    items: &[&str],
+    capacity: Option<usize>,
+    source: &Source<'_>,
+) -> Result<()> {
     if let Some(hidden) = items.iter().find(|item| is_hidden(item)) {
         let cause = format!("tube {number} has a hidden colour, `{hidden}`");
         let help = "play on until every colour shows, and type them all";
         return Err(source.error(hidden, cause).with_help(help));
     }
     let dash = first_gap_under_item(items.iter().copied());
-    let empty_cell = || first_gap_under_item(line.split([',', ';']).map(unquoted));
+    // Tabs that line up typed words make more cells than a tube has places.
+    let has_tabbed_cells = Some(line.split('\t').count()) <= capacity;
+    let separates = |mark: char| SEPARATORS.contains(&mark) && (mark != '\t' || has_tabbed_cells);
+    let empty_cell = || first_gap_under_item(line.split(separates).map(unquoted));
     match dash.or_else(empty_cell) {
         Some(gap) => Err(source
             .error(gap, format!("tube {number} has a gap under an item"))
@@ -211,6 +243,9 @@ mod tests {
             "# level 1\n\n red,  Blue \nBLUE;RED,\n,,\n- -",
             "\"red\",\"blue\"\nblue\tred\n–",
             "Level 12:\nred blue # the left one\nblue red\n-",
+            "red,blue\nblue,red\n,\n",
+            "[red, blue],\n['blue', 'red'],\n[]",
+            "red\t\tblue\nblue\tred\nempty empty",
             "1: red blue\nTube 2: blue red\n3. empty",
         ] {
             assert_eq!(tubes(text).to_lowercase(), "red+blue/blue+red/", "{text}");
@@ -250,6 +285,7 @@ mod tests {
     fn hidden_colours_and_gaps_are_refused_at_their_place() {
         assert!(tubes("-\nRB??").starts_with("line 2, column 3: tube 2 has a hidden colour"));
         assert!(tubes("red - blue").starts_with("line 1, column 5: tube 1 has a gap"));
+        assert!(tubes("a b c\na\t\tb").starts_with("line 2, column 3: tube 2 has a gap"));
         assert!(tubes("red,,blue").starts_with("line 1, column 5: tube 1 has a gap"));
     }
 

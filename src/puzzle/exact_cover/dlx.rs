@@ -81,6 +81,11 @@ fn read_items<'a>(
             Some([Some(low), Some(high)]) if low <= high => {
                 puzzle.multiplicity.insert(after.into(), [low, high]);
             }
+            Some([Some(_), Some(_)]) => {
+                return Err(
+                    source.error(word, format!("in `{before}`, the least is above the most"))
+                );
+            }
             Some(_) => {
                 return Err(source.error(word, format!("`{before}` is no range of 32-bit numbers")));
             }
@@ -136,7 +141,7 @@ mod tests {
             ("A A", "line 1, column 3: the item `A` is declared twice"),
             (
                 "3:2|A",
-                "line 1, column 1: `3:2` is no range of 32-bit numbers",
+                "line 1, column 1: in `3:2`, the least is above the most",
             ),
             (
                 "A | x | y",

@@ -8,6 +8,7 @@ mod game;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
+use super::game::MOST_PLAYED_CELLS;
 use super::{Dealer, Game, Hint, Puzzle};
 use crate::control::Control;
 use crate::encode::Encoding;
@@ -109,7 +110,8 @@ impl Puzzle for KnightsTour {
     }
 
     fn game(&self) -> Option<Box<dyn Game<Self>>> {
-        Some(Box::new(game::Position::new(self)))
+        (self.rows * self.cols <= MOST_PLAYED_CELLS)
+            .then(|| Box::new(game::Position::new(self)) as _)
     }
 
     /// The same board from a random square.
@@ -133,9 +135,10 @@ impl Puzzle for KnightsTour {
             ..like
         };
         puzzle.validate()?;
-        let squares = puzzle.hole_map().into_iter().positions(|is_hole| !is_hole);
-        let squares = squares.collect_vec();
-        let start = squares[dealer.below(squares.len())];
+        let holes = puzzle.hole_map();
+        let mut squares = holes.iter().positions(|is_hole| !is_hole);
+        let chosen = dealer.below(squares.clone().count());
+        let start = squares.nth(chosen).expect("a valid board has a square");
         puzzle.start = Some(Square::At(puzzle.place(start)));
         Ok(puzzle)
     }

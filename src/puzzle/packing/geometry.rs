@@ -1,9 +1,12 @@
 //! Turning shapes, and finding where they fit on a board.
 
+use std::array::from_fn;
 use std::collections::BTreeSet;
 
 use itertools::{Itertools, iproduct};
-use rustc_hash::FxHashSet;
+
+use crate::control::Control;
+use crate::error::Stop;
 
 /// `[layer, row, column]`. A flat board is one layer.
 pub(super) type Cell = [i32; 3];
@@ -23,20 +26,15 @@ fn negative(cell: Cell) -> Cell {
     cell.map(|at| -at)
 }
 
-/// The least corner of the box around some cells, and its sides.
-fn bounds(cells: impl Iterator<Item = Cell> + Clone) -> (Cell, [u32; 3]) {
-    let spans = [0, 1, 2].map(|axis| {
-        cells
-            .clone()
-            .map(|cell| cell[axis])
-            .minmax()
-            .into_option()
-            .unwrap_or_default()
+/// The least corner of the box around one or more cells, and its sides.
+fn bounds(cells: impl Iterator<Item = Cell>) -> (Cell, [u32; 3]) {
+    let (least, most) = cells.fold(([i32::MAX; 3], [i32::MIN; 3]), |(least, most), cell| {
+        (
+            from_fn(|axis| least[axis].min(cell[axis])),
+            from_fn(|axis| most[axis].max(cell[axis])),
+        )
     });
-    (
-        spans.map(|(least, _)| least),
-        spans.map(|(least, most)| most.abs_diff(least) + 1),
-    )
+    (least, from_fn(|axis| most[axis].abs_diff(least[axis]) + 1))
 }
 
 /// A rotation or reflection: each axis takes the place of another, perhaps reversed.
@@ -89,25 +87,54 @@ impl Turn {
 pub(super) struct Board {
     /// Line by line along the shortest side, which keeps the frontier of a sweep short.
     pub cells: Vec<Cell>,
-    inside: FxHashSet<Cell>,
+    /// For each place of the box around the board.
+    inside: Vec<bool>,
     corner: Cell,
     sides: [u32; 3],
 }
 
 impl Board {
-    pub fn new(cells: impl Iterator<Item = Cell> + Clone) -> Self {
+    pub fn new(cells: impl Iterator<Item = Cell> + Clone, control: &Control) -> Result<Self, Stop> {
         let (corner, sides) = bounds(cells.clone());
-        let mut axes = [0, 1, 2];
-        axes.sort_by_key(|&axis| std::cmp::Reverse(sides[axis]));
-        let cells = cells
-            .sorted_by_key(|cell| axes.map(|axis| cell[axis]))
-            .collect_vec();
-        Board {
-            inside: cells.iter().copied().collect(),
-            cells,
+        let inside = control.filled(false, sides.iter().product::<u32>() as usize)?;
+        let mut board = Board {
+            cells: Vec::new(),
+            inside,
             corner,
             sides,
+        };
+        let mut ticker = control.ticker();
+        for cell in cells {
+            ticker.tick()?;
+            let place = board.place(cell).expect("the box holds every cell");
+            board.inside[place] = true;
         }
+        let mut axes = [0, 1, 2];
+        axes.sort_by_key(|&axis| std::cmp::Reverse(sides[axis]));
+        let [outer, middle, inner] = axes.map(|axis| 0..sides[axis] as i32);
+        for offsets in iproduct!(outer, middle, inner).map(<[i32; 3]>::from) {
+            ticker.tick()?;
+            let mut cell = corner;
+            (0..3).for_each(|rank| cell[axes[rank]] += offsets[rank]);
+            if board.has(cell) {
+                board.cells.push(cell);
+            }
+        }
+        Ok(board)
+    }
+
+    fn place(&self, cell: Cell) -> Option<usize> {
+        (0..3).try_fold(0, |place, axis| {
+            let (offset, side) = (
+                u32::try_from(cell[axis] - self.corner[axis]).ok()?,
+                self.sides[axis],
+            );
+            (offset < side).then(|| place * side as usize + offset as usize)
+        })
+    }
+
+    fn has(&self, cell: Cell) -> bool {
+        self.place(cell).is_some_and(|place| self.inside[place])
     }
 
     /// The cells on which `pose` can have its first.
@@ -119,9 +146,8 @@ impl Board {
                 offset >= 0 && offset as u32 + sides[axis] <= self.sides[axis]
             })
         };
-        let fits = move |&origin: &Cell| {
-            is_within(origin) && at(pose, origin).all(|cell| self.inside.contains(&cell))
-        };
+        let fits =
+            move |&origin: &Cell| is_within(origin) && at(pose, origin).all(|cell| self.has(cell));
         self.cells.iter().copied().filter(fits)
     }
 
@@ -146,7 +172,7 @@ impl Board {
         let moved = move |cell: Cell| sum(turn.apply(cell), shift);
         self.cells
             .iter()
-            .all(|&cell| self.inside.contains(&moved(cell)))
+            .all(|&cell| self.has(moved(cell)))
             .then_some(moved)
     }
 }

@@ -279,6 +279,11 @@ impl Puzzle for Packing {
                 )
             } else if piece.copies == 0 {
                 ("copies", "a piece needs at least one copy".into())
+            } else if piece.shape.cells().nth(1 << 16).is_some() {
+                (
+                    "shape",
+                    "the shape is past the limit of 65,536 cells".into(),
+                )
             } else if self.board.is_flat() && !piece.shape.is_flat() {
                 (
                     "shape",
@@ -293,7 +298,10 @@ impl Puzzle for Packing {
     }
 
     fn encode<'a>(&'a self, control: &'a Control) -> Result<Encoding<'a, Tiling>> {
-        let (board, poses) = (Board::new(self.board.cells()), self.poses(control)?);
+        let (board, poses) = (
+            Board::new(self.board.cells(), control)?,
+            self.poses(control)?,
+        );
         limit_entries(
             poses
                 .iter()

@@ -19,7 +19,7 @@ pub(super) fn deal(dealer: &mut Dealer<'_, Set>) -> Result<Set> {
         let column = |at: usize| template.cards.iter().map(move |card| card[at].clone());
         let pools = (0..template.features.len()).map(|at| column(at).unique().collect());
         return Ok(Set {
-            cards: draw(dealer, &pools.collect_vec(), template.cards.len()),
+            cards: draw(dealer, &pools.collect_vec(), template.cards.len())?,
             ..template.clone()
         });
     }
@@ -44,18 +44,32 @@ pub(super) fn deal(dealer: &mut Dealer<'_, Set>) -> Result<Set> {
     let pool = |names: Vec<String>| names.into_iter().take(values).map(Value::Text).collect();
     Ok(Set {
         features,
-        cards: draw(dealer, &names.into_iter().map(pool).collect_vec(), cards),
+        cards: draw(dealer, &names.into_iter().map(pool).collect_vec(), cards)?,
         size,
     })
 }
 
 /// Cards with a value from each pool. None comes again before all have come.
-fn draw(dealer: &mut Dealer<'_, Set>, pools: &[Vec<Value>], wanted: usize) -> Vec<Vec<Value>> {
+fn draw(
+    dealer: &mut Dealer<'_, Set>,
+    pools: &[Vec<Value>],
+    wanted: usize,
+) -> Result<Vec<Vec<Value>>> {
+    // A value is a number while drawing, and then a string of its own.
+    const BYTES_A_VALUE: usize = 72;
+    dealer
+        .control
+        .reserve(wanted * pools.len() * BYTES_A_VALUE)?;
+    let mut ticker = dealer.control.ticker();
     let possible = pools.iter().map(Vec::len).fold(1, usize::saturating_mul);
     let mut drawn = IndexSet::<Vec<usize>>::new();
     while drawn.len() < wanted.min(possible) {
+        ticker.tick()?;
         drawn.insert(pools.iter().map(|pool| dealer.below(pool.len())).collect());
     }
     let card = |card: &Vec<usize>| card.iter().zip(pools).map(|(&v, p)| p[v].clone()).collect();
-    drawn.iter().cycle().take(wanted).map(card).collect()
+    let cards = drawn.iter().cycle().take(wanted);
+    cards
+        .map(|values| Ok(ticker.tick().map(|()| card(values))?))
+        .collect()
 }

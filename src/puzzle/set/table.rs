@@ -110,9 +110,11 @@ pub(super) fn fits(text: &str) -> bool {
     let is_word = |name: &&String| name.chars().filter(|c| c.is_alphanumeric()).count() > 1;
     let is_name = |name: &&String| is_word(name) && palette::named(name).is_none();
     let has_empty_tube = rows.iter().any(|row| row.cells == ["-"]);
+    let is_sudoku = first.cells[0].len() == 81 && !first.cells[0].contains(char::is_alphabetic);
     first.cells.len() == header.cells.len()
         && 2 * names().filter(is_name).count() > names().count()
         && !has_empty_tube
+        && !is_sudoku
 }
 
 /// Splits rows at spaces if that gives each the same number of cells: an editor may have
@@ -130,9 +132,20 @@ fn split_at_spaces(rows: &mut [Row<'_>], source: &mut Source<'_>) {
     }
 }
 
+/// The line under the header of a Markdown table.
+fn is_markdown_rule(line: &str) -> bool {
+    line.contains('|')
+        && line.contains("--")
+        && line.trim().chars().all(|mark| "|-: ".contains(mark))
+}
+
 pub(super) fn read(source: &mut Source<'_>) -> Result<Set> {
-    let separator = separator(source.text());
+    let is_markdown = source.lines().any(is_markdown_rule);
+    let separator = is_markdown
+        .then_some(b'|')
+        .or_else(|| separator(source.text()));
     let mut rows = rows(source.text(), separator.unwrap_or(b'\t'));
+    rows.retain(|row| !is_markdown_rule(row.text));
     if separator.is_none() {
         split_at_spaces(&mut rows, source);
     }
@@ -199,6 +212,18 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+
+    #[test]
+    fn a_markdown_table_reads_like_tabs() {
+        let cards = |text: &str| {
+            read(&mut Source::new(text, 1))
+                .map(|set| (set.features, set.cards))
+                .unwrap()
+        };
+        assert!(
+            cards("| A | B |\n|---|:-:|\n| x | y |\n| x | z |\n") == cards("A\tB\nx\ty\nx\tz\n")
+        );
+    }
 
     fn table(text: &str) -> (String, String) {
         let mut source = Source::new(text, 1);

@@ -39,13 +39,18 @@ fn content(text: &str) -> impl Iterator<Item = &str> + Clone {
     lines
 }
 
+/// Whether `word` can be one cell of a row of `side`. Large grids are also typed with numbers.
+fn is_cell(word: &str, side: usize) -> bool {
+    word.len() <= 1 || (side > 9 && word.len() == 2 && word.parse::<usize>().is_ok())
+}
+
 /// The marks of a line's cells, each a slice of it; an empty one is a blank.
 fn marks(line: &str) -> Vec<&str> {
     let fields = line
         .split(SEPARATORS)
         .map(|field| field.trim().trim_matches('"'));
     let fields: Vec<&str> = fields.take(26).collect();
-    if SIDES.contains(&fields.len()) && fields.iter().all(|field| field.len() <= 1) {
+    if SIDES.contains(&fields.len()) && fields.iter().all(|field| is_cell(field, fields.len())) {
         return fields;
     }
     let is_mark = |mark: char| {
@@ -54,6 +59,13 @@ fn marks(line: &str) -> Vec<&str> {
             || SEPARATORS.contains(&mark)
             || "|!\"".contains(mark))
     };
+    let words = line
+        .split(|mark| !is_mark(mark))
+        .filter(|word| !word.is_empty());
+    let words: Vec<&str> = words.take(26).collect();
+    if SIDES.contains(&words.len()) && words.iter().all(|word| is_cell(word, words.len())) {
+        return words;
+    }
     line.matches(is_mark).take(25 * 25 + 1).collect()
 }
 
@@ -88,6 +100,7 @@ fn is_collection(text: &str) -> bool {
 
 fn digit(mark: &str) -> Option<usize> {
     match mark.chars().next() {
+        Some(_) if mark.len() > 1 => mark.parse().ok(),
         None | Some('_' | '*' | '-' | 'x' | 'X') => Some(0),
         Some(mark) => digit_of(mark.to_ascii_uppercase()),
     }
@@ -180,6 +193,15 @@ mod tests {
 
     fn cells(text: &str) -> Result<String> {
         read(&mut Source::new(text, 1)).map(|sudoku| sudoku.parts().concat())
+    }
+
+    #[test]
+    fn a_large_grid_may_be_typed_with_numbers() {
+        let grid = |first: &str| format!("{first}{}\n", " .".repeat(13)).repeat(16);
+        assert_eq!(
+            cells(&grid("10 9 16")).unwrap(),
+            cells(&grid("A9G")).unwrap()
+        );
     }
 
     #[test]

@@ -8,6 +8,7 @@ mod grid;
 
 use serde::{Deserialize, Serialize};
 
+use super::game::MOST_PLAYED_CELLS;
 use super::{Dealer, Format, Game, Hint, Puzzle};
 use crate::control::Control;
 use crate::encode::Encoding;
@@ -117,7 +118,8 @@ impl Puzzle for Toggle {
     }
 
     fn game(&self) -> Option<Box<dyn Game<Self>>> {
-        Some(Box::new(game::Position::new(self)))
+        (self.rows * self.cols <= MOST_PLAYED_CELLS)
+            .then(|| Box::new(game::Position::new(self)) as _)
     }
 
     /// From all white to the target that some random presses reach.
@@ -140,12 +142,21 @@ impl Puzzle for Toggle {
                 grouped(dealer.min_moves())
             )));
         }
+        dealer.control.reserve(4 * cells)?;
         let tossed = (0..cells).filter(|_| dealer.below(2) == 1).count();
-        let mut presses = Vec::from_iter(0..cells);
-        dealer.shuffle(&mut presses);
-        presses.truncate(tossed.max(dealer.min_moves() as usize));
-        let mut target = puzzle.start_cells();
+        let mut wanted = tossed.max(dealer.min_moves() as usize);
+        let (mut target, mut ticker) = (puzzle.start_cells(), dealer.control.ticker());
+        // Taking each cell with the chance that is left chooses just that many, all alike.
+        let presses = (0..cells)
+            .take_while(|_| ticker.tick().is_ok())
+            .filter(|cell| {
+                let is_pressed = dealer.below(cells - cell) < wanted;
+                wanted -= usize::from(is_pressed);
+                is_pressed
+            });
         puzzle.play(&mut target, presses);
+        drop(ticker);
+        dealer.control.check()?;
         puzzle.target = Some(Board::of(&target, puzzle.width()));
         Ok(puzzle)
     }
