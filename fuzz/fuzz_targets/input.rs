@@ -1,5 +1,6 @@
-//! Fuzzes the reader that the variable `FORMAT` names: a value of `--format`, or `answer` for the
-//! answers of `engine check`. Without it, the format is guessed.
+//! Fuzzes the reader that the variable `FORMAT` names: a value of `--format`, `answer` for the
+//! answers of `engine check`, or `solver` for an external solver's output. Without it, the format
+//! is guessed.
 
 #![no_main]
 
@@ -11,5 +12,6 @@ static FORMAT: LazyLock<Option<String>> = LazyLock::new(|| std::env::var("FORMAT
 
 libfuzzer_sys::fuzz_target!(|content: &[u8]| match FORMAT.as_deref() {
     Some("answer") => fuzzing::answer(content),
+    Some("solver") => fuzzing::solver_output(content),
     format => fuzzing::file(content, format),
 });

@@ -22,6 +22,8 @@ pub(crate) mod search;
 // Clauses.
 mod sat;
 pub(crate) use sat::Sat;
+#[cfg(all(feature = "cli", any(test, fuzzing)))]
+pub(crate) use sat::read_output;
 
 // Other people's solvers.
 mod dancing_links;

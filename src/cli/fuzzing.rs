@@ -98,6 +98,14 @@ pub fn answer(content: &[u8]) {
     }
 }
 
+/// Reads `content` as what an external solver printed. A fault is the solver's, and must be safe
+/// to show.
+pub fn solver_output(content: &[u8]) {
+    if let Err(error) = crate::backend::read_output(content, &control(Duration::MAX)) {
+        assert!(!error.to_string().contains(char::is_control));
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use std::fs;
@@ -205,6 +213,11 @@ mod tests {
         #[test]
         fn random_bytes_are_refused_or_read_back_the_same(content in prop::collection::vec(any::<u8>(), 0..40)) {
             in_every_format(&content);
+        }
+
+        #[test]
+        fn edited_solver_output_is_read_without_a_panic(content in edited(vec![b"s SATISFIABLE\nv 1 -2 9 0\n".into()])) {
+            solver_output(&content);
         }
 
         #[test]

@@ -58,6 +58,10 @@ impl<K: PartialEq> Wording<'_, K> {
                 Some(first) if self.first == self.last && !self.closed => {
                     format!("the tour cannot both begin and end at {}", name(first))
                 }
+                Some(first) if self.first == self.last && self.closed => format!(
+                    "a closed tour visits {} once, so it cannot both begin and end there; leave the end out",
+                    name(first)
+                ),
                 _ => format!("every order of visiting the {vertices} has been ruled out"),
             },
         }

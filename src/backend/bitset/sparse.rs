@@ -59,6 +59,8 @@ pub(super) struct Sparse<'a> {
     taken: Vec<u32>,
     /// The state with nothing taken.
     root: Mark,
+    /// The latest decisions, each with the state after it.
+    decided: Vec<(u32, Mark)>,
     size: Size,
     ranking: Ranking,
     /// Items with more branches than this count as equal, so that at 2 the search sweeps over
@@ -105,6 +107,7 @@ impl<'a> Sparse<'a> {
             hidden: Vec::new(),
             taken: Vec::new(),
             root: Mark::default(),
+            decided: Vec::new(),
             size: Size::of(cover),
             ranking: Ranking::new(cover.primary()),
             most_branches: OPTIONAL - 1,
@@ -233,19 +236,24 @@ impl<'a> Sparse<'a> {
 
     /// Goes to the node that `decisions` lead to from the root. Returns whether there is one.
     pub fn decide(&mut self, decisions: &[u32]) -> bool {
-        self.undo(self.root);
-        decisions
-            .iter()
-            .copied()
-            .map(decision::read)
-            .all(|(option, is_taken)| {
-                match (self.is_live[option as usize], is_taken) {
-                    (true, true) => return self.take(option),
-                    (true, false) => self.hide(option),
-                    (false, _) => {}
-                }
-                !is_taken
-            })
+        // Neighbouring parts begin alike, and their first decisions hide the most.
+        let pairs = self.decided.iter().zip(decisions);
+        let shared = pairs
+            .take_while(|(made, wanted)| made.0 == **wanted)
+            .count();
+        self.decided.truncate(shared);
+        self.undo(self.decided.last().map_or(self.root, |made| made.1));
+        for &wanted in &decisions[shared..] {
+            let (option, is_taken) = decision::read(wanted);
+            match (self.is_live[option as usize], is_taken) {
+                (true, true) if self.take(option) => {}
+                (_, true) => return false,
+                (true, false) => self.hide(option),
+                (false, false) => {}
+            }
+            self.decided.push((wanted, self.mark()));
+        }
+        true
     }
 
     /// Looks at the first item among those with the fewest branches.

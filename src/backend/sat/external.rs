@@ -182,3 +182,20 @@ fn first_line(file: &mut File) -> Option<String> {
     let line = BufReader::new(file.take(300)).lines().next()?.ok()?;
     Some(line).filter(|line| !line.trim().is_empty())
 }
+
+/// Reads `output` as a solver's answer about a few variables, for the fuzzer and its tests.
+#[cfg(all(feature = "cli", any(test, fuzzing)))]
+pub(crate) fn read_output(output: &[u8], control: &Control) -> Result<()> {
+    let cnf = Cnf {
+        variables: 9,
+        ..Cnf::default()
+    };
+    let program = PathBuf::from("solver");
+    External {
+        program,
+        control,
+        cnf,
+    }
+    .read(output)
+    .map(drop)
+}

@@ -15,6 +15,9 @@ mod tests;
 mod varisat;
 mod watch;
 
+#[cfg(all(feature = "cli", any(test, fuzzing)))]
+pub(crate) use external::read_output;
+
 use super::{Backend, Findings, wrong_kind};
 use crate::control::Control;
 use crate::error::Result;

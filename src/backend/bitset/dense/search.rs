@@ -381,7 +381,7 @@ impl<'s, 'g, 'w, V: Vector> Search<'s, 'g, 'w, V> {
             (open + table.other_rows()) * (V::EXTRACT_COST * W + 3 * width + 4) + 3 * options + 100;
         let saving = self.scratch.usual_nodes[open] / 16 * (wide - narrow) as u64;
         self.scratch.repacking != Repacking::WhereItPays
-            || (3 * narrow <= 2 * wide && saving > 2 * packing as u64)
+            || (5 * narrow <= 4 * wide && saving > 2 * packing as u64)
     }
 
     /// Tries each live option of `row` in turn, and then does without it.
