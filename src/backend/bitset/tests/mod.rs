@@ -321,15 +321,18 @@ fn every_kernel_walks_the_same_tree_at_every_width() {
 }
 
 #[test]
-fn a_sweep_counts_past_64_bits() {
+fn a_sweep_counts_past_64_and_256_bits() {
     // The tilings of a strip two wide are the Fibonacci numbers.
-    let (fibonacci, _) = (0..150).fold((1u128, 1), |(a, b), _| (b, a + b));
-    let counted = run(
-        Method::tuned(Kernel::chosen().unwrap()),
-        &dominoes([150, 2], &[]),
-        Query::Count,
-    );
-    assert_eq!(counted.count.to_u128(), Some(fibonacci));
+    for length in [300, 400] {
+        let one = num_bigint::BigUint::from(1u8);
+        let (fibonacci, _) = (0..length).fold((one.clone(), one), |(a, b), _| (b.clone(), a + b));
+        let counted = run(
+            Method::tuned(Kernel::chosen().unwrap()),
+            &dominoes([length, 2], &[]),
+            Query::Count,
+        );
+        assert_eq!(counted.count, Count(fibonacci));
+    }
     let pieces = [0, 1].map(|shape| (shape, Bounds { low: 1, high: 5 }));
     assert!(Frontier::new(&tiling([6, 3], &pieces), &Control::for_tests()).is_some());
 }
