@@ -1,4 +1,4 @@
-//! What must hold for any input. The fuzzers in `fuzz/` and the property tests both call this.
+//! What must hold for any input. The fuzzers in `.fuzz/` and the property tests both call this.
 
 use std::ops::ControlFlow;
 use std::sync::LazyLock;
