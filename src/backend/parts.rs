@@ -10,6 +10,7 @@ use super::Findings;
 use crate::control::Control;
 use crate::error::Stop;
 use crate::model::{Count, Shard};
+use crate::show::words::hexadecimal;
 
 /// Parts vary a lot in size, so a shard needs many for its share to be fair.
 const PARTS_PER_SHARD: usize = 64;
@@ -72,12 +73,7 @@ pub(super) fn of_shard(
             hash.update(word.to_le_bytes());
         }
     }
-    findings.split = Some(
-        hash.finalize()
-            .iter()
-            .map(|byte| format!("{byte:02x}"))
-            .collect(),
-    );
+    findings.split = Some(hexadecimal(&hash.finalize()));
     // Each round of parts is dealt from a different shard, lest one always get first children.
     let owner = |index: usize| (index + index / shards) % shards + 1;
     let own = parts
@@ -95,7 +91,7 @@ pub(super) fn count<T: Tree>(
     control: &Control,
     total: &mut Count,
 ) -> Result<(), Stop> {
-    let threads = control.threads().min(1024);
+    let threads = control.pool_threads();
     let mut tree = new_tree()?;
     let parts = split(&mut tree, parts, PARTS_PER_THREAD * threads, control)?;
     // Some share, however small, tells the display that this is a count with an estimate.

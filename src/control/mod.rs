@@ -158,13 +158,18 @@ impl Control {
         Random::seed_from_u64(self.seed())
     }
 
+    /// The threads of [`Self::in_pool`].
+    pub(crate) fn pool_threads(&self) -> usize {
+        // More threads than this only cost stacks.
+        const MOST_THREADS: usize = 1024;
+        self.threads().min(MOST_THREADS)
+    }
+
     /// Runs `work` with rayon's parallel iterators on a pool of its own, whose threads have all
     /// ended when this returns.
     pub(crate) fn in_pool<T: Send>(&self, work: impl FnOnce() -> T + Send) -> Result<T, Stop> {
-        // More threads than this only cost stacks.
-        const MOST_THREADS: usize = 1024;
         rayon::ThreadPoolBuilder::new()
-            .num_threads(self.threads().min(MOST_THREADS))
+            .num_threads(self.pool_threads())
             .build_scoped(rayon::ThreadBuilder::run, |pool| pool.install(work))
             // Threads fail to start when there is no room for their stacks.
             .map_err(|_| Stop::MemoryLimit)

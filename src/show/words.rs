@@ -15,6 +15,11 @@ pub(crate) fn grouped(number: impl Display) -> String {
     text
 }
 
+/// Two digits for each byte of a hash.
+pub(crate) fn hexadecimal(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
 /// `1 move`, `1,204 moves`, `2 presses`.
 pub(crate) fn counted(number: impl Display, noun: &str) -> String {
     let number = grouped(number);

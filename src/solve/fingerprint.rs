@@ -5,6 +5,7 @@ use sha2::{Digest, Sha256};
 use crate::error::{Error, Result};
 use crate::model::Model;
 use crate::puzzle::Puzzle;
+use crate::show::words::hexadecimal;
 
 /// Hashes the puzzle's fields and its encoding, as a part's numbers mean nothing without both.
 /// It is the same on every platform.
@@ -40,9 +41,5 @@ pub(super) fn fingerprint<P: Puzzle>(puzzle: &P, model: &Model) -> Result<String
             .for_each(|list| add(&mut list.iter().map(|l| l.cast_unsigned()))),
         Model::Space(space) => add(&mut space.start.iter().copied()),
     }
-    Ok(hash
-        .finalize()
-        .iter()
-        .map(|byte| format!("{byte:02x}"))
-        .collect())
+    Ok(hexadecimal(&hash.finalize()))
 }

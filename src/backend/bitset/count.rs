@@ -44,7 +44,7 @@ pub(super) fn count(
     Ok(None)
 }
 
-/// Counts one shard. It always searches: a sweep cannot be split, and needs no cluster.
+/// Counts one shard. It always searches: a sweep has no parts that can be counted apart.
 pub(super) fn count_shard(
     cover: &ExactCover,
     shard: Shard,
