@@ -13,6 +13,7 @@ pub(crate) mod bitset;
 pub(crate) mod gauss;
 
 // Graphs.
+pub(crate) mod frontier;
 pub(crate) mod hamilton;
 
 // State spaces.
@@ -23,6 +24,7 @@ pub(crate) mod search;
 pub(crate) mod propagate;
 
 // Clauses.
+pub(crate) mod components;
 mod sat;
 pub(crate) use sat::Sat;
 #[cfg(any(test, fuzzing))]

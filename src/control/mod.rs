@@ -45,7 +45,7 @@ pub struct Control {
     sufficient_bound: Option<u64>,
     /// The ticks after which a side search gives up.
     tick_limit: Option<u64>,
-    may_take_turns: bool,
+    is_pinned: bool,
     /// For a backend at work, the portfolio that it is in.
     link: Option<Link>,
     counters: Mutex<Counters>,
@@ -67,7 +67,7 @@ impl Control {
             progress,
             sufficient_bound: None,
             tick_limit: None,
-            may_take_turns: true,
+            is_pinned: false,
             link: None,
             counters: Mutex::default(),
         }
@@ -77,7 +77,7 @@ impl Control {
     fn with_progress(&self, progress: Arc<Progress>) -> Self {
         Control {
             sufficient_bound: self.sufficient_bound,
-            may_take_turns: self.may_take_turns,
+            is_pinned: self.is_pinned,
             ..Self::since(&self.options, self.began, self.host_memory, progress)
         }
     }
@@ -94,9 +94,9 @@ impl Control {
 
     /// The same for a caller whose results must not change as backends are added and tuned: the
     /// first backend that takes a model runs alone.
-    pub(crate) fn without_turns(&self) -> Self {
+    pub(crate) fn pinned(&self) -> Self {
         Control {
-            may_take_turns: false,
+            is_pinned: true,
             ..self.copy()
         }
     }
@@ -278,8 +278,10 @@ impl Control {
         locked(&self.counters).clone()
     }
 
-    pub(crate) fn may_take_turns(&self) -> bool {
-        self.may_take_turns
+    /// Whether a generator is asking. A seed deals the same puzzle in every release, so a backend
+    /// that is the first choice for a model must then find the same solution first as it always has.
+    pub fn is_pinned(&self) -> bool {
+        self.is_pinned
     }
 
     /// Estimates the share of a count that is done, from 0 to 1. It is only ever displayed.

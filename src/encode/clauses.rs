@@ -4,7 +4,7 @@ use std::hash::Hash;
 use std::ops::RangeInclusive;
 
 use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::Encoding;
 use super::keys::Numbers;
@@ -27,6 +27,8 @@ pub struct Clauses<'a, K> {
     objective: Objective,
     /// Under `Cheapest`, variables as they are numbered so far, with their weights.
     weights: Vec<(u32, i64)>,
+    /// The variables that tell solutions apart, as they are numbered so far.
+    shown: Option<Vec<u32>>,
     reason: Option<String>,
 }
 
@@ -64,6 +66,7 @@ where
             literals: Vec::new(),
             objective: Objective::Any,
             weights: Vec::new(),
+            shown: None,
             reason: None,
         }
     }
@@ -177,6 +180,20 @@ where
         self.objective = Objective::FirstInOrder;
     }
 
+    /// Makes only these variables tell solutions apart, so that a count or a listing is *projected*
+    /// onto them. Unlike helpers, the others are still decoded, with any values that fit. It cannot
+    /// be combined with an objective.
+    pub fn show(&mut self, keys: impl IntoIterator<Item = K>) -> Result<()> {
+        let keys = Vec::from_iter(keys);
+        if (keys.iter()).any(|key| self.declared.get(key).is_some_and(|own| own.is_helper)) {
+            return Err(Error::internal("the encoder shows a helper"));
+        }
+        self.take_up(keys.into_iter().map(|key| (key, true)))?;
+        let variables = self.literals.iter().map(|&own| variable_of(own) as u32);
+        self.shown = Some(variables.collect());
+        Ok(())
+    }
+
     /// Says in the puzzle's words what it means if there is no solution.
     pub fn explain(&mut self, reason: impl Into<String>) {
         self.reason = Some(reason.into());
@@ -195,25 +212,59 @@ where
         let first = numbered.as_ref().map_or(0, |numbers| numbers.count);
         cnf.originals = first + keys.len();
         move_forward(&mut cnf, first, &literals);
+        let moved = |old: u32| {
+            let place = literals.binary_search(&literal_of(old));
+            place.map_or(old, |place| (first + place) as u32)
+        };
         if cnf.objective == Objective::Cheapest {
             let mut weights = self.weights;
             weights.sort_unstable();
             cnf.weigh(weights.chunk_by(|a, b| a.0 == b.0).map(|alike| {
-                let (old, total) = (alike[0].0, alike.iter().map(|own| i128::from(own.1)).sum());
-                let place = literals.binary_search(&literal_of(old));
-                (place.map_or(old, |place| (first + place) as u32), total)
+                let total = alike.iter().map(|own| i128::from(own.1)).sum();
+                (moved(alike[0].0), total)
             }));
         }
+        let swaps = match self.shown {
+            Some(shown) => show_first(&mut cnf, shown.into_iter().map(moved).collect())?,
+            None => FxHashMap::default(),
+        };
         let key = move |variable: u32| match &numbered {
             Some(numbers) if (variable as usize) < first => numbers.key(variable),
             _ => keys[variable as usize - first].clone(),
         };
         let encoding = Encoding::new(Model::Cnf(cnf), move |answer| {
-            decode(answer.iter().map(|&variable| key(variable)).collect())
+            let unswapped = answer.iter().map(|new| *swaps.get(new).unwrap_or(new));
+            let mut ones = Vec::from_iter(unswapped);
+            if !swaps.is_empty() {
+                ones.sort_unstable();
+            }
+            decode(ones.into_iter().map(&key).collect())
         });
         let reason = self.reason;
         Ok(encoding.explained(move |_| reason.clone()))
     }
+}
+
+/// Makes the `shown` variables the first ones, by swapping as few as need be. Returns the other
+/// number of each that has moved.
+fn show_first(cnf: &mut Cnf, mut shown: Vec<u32>) -> Result<FxHashMap<u32, u32>> {
+    if cnf.objective != Objective::Any {
+        return Err(Error::internal(
+            "the encoder shows some variables and has an objective",
+        ));
+    }
+    shown.sort_unstable();
+    shown.dedup();
+    cnf.shown = Some(shown.len()).filter(|&count| count < cnf.originals);
+    let early = (0..shown.len() as u32).filter(|hidden| shown.binary_search(hidden).is_err());
+    let pairs = early.zip(shown.iter().rev().copied());
+    let swaps = FxHashMap::from_iter(pairs.flat_map(|(a, b)| [(a, b), (b, a)]));
+    let rename = |&old: &i32| match swaps.get(&(variable_of(old) as u32)) {
+        Some(&new) => literal_of(new) * old.signum(),
+        None => old,
+    };
+    cnf.clauses = (cnf.clauses().map(|clause| clause.iter().map(rename))).collect();
+    Ok(swaps)
 }
 
 /// Gives the numbers from `first` on to the variables of `literals`, which ascend from there.

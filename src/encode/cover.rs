@@ -2,12 +2,13 @@
 
 use std::hash::Hash;
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use super::Encoding;
 use super::encoding::Reasons;
+use super::{Encoding, Prepared};
 use crate::control::{Control, Ticker};
 use crate::error::{Error, Result};
 use crate::model::{Bounds, ExactCover, Lists, Model, Objective, Use, Witness, limit_entries};
@@ -19,14 +20,20 @@ use crate::model::{Bounds, ExactCover, Lists, Model, Objective, Use, Witness, li
 pub struct Cover<'a, K, V> {
     control: &'a Control,
     ticker: Ticker<'a>,
-    /// A secondary item has no bounds.
-    items: IndexMap<K, Option<Bounds>, FxBuildHasher>,
+    items: Items<K>,
     /// Until [`Cover::decode`], items are numbered in the order of declaration.
     model: ExactCover,
     values: Vec<V>,
+    /// So many options are known to name no item twice.
+    verified: usize,
+    /// Whether a primary item has been declared after a secondary one.
+    is_out_of_order: bool,
     reasons: Option<Reasons<'a, K>>,
     cost: Option<Cost<'a, V>>,
 }
+
+/// A secondary item has no bounds. The covers that come from one [`Prepared`] share its items.
+pub(super) type Items<K> = Arc<IndexMap<K, Option<Bounds>, FxBuildHasher>>;
 
 type Cost<'a, V> = Box<dyn Fn(&V) -> i64 + Send + Sync + 'a>;
 
@@ -37,12 +44,24 @@ where
 {
     /// A cover with no items yet, built under the limits of `control`.
     pub fn new(control: &'a Control) -> Self {
+        Self::resumed(control, Items::default(), ExactCover::default(), Vec::new())
+    }
+
+    /// A cover that has its primary items first, and whose options are sound.
+    pub(super) fn resumed(
+        control: &'a Control,
+        items: Items<K>,
+        model: ExactCover,
+        values: Vec<V>,
+    ) -> Self {
         Cover {
             control,
             ticker: control.ticker(),
-            items: IndexMap::default(),
-            model: ExactCover::default(),
-            values: Vec::new(),
+            items,
+            verified: model.options.len(),
+            is_out_of_order: false,
+            model,
+            values,
             reasons: None,
             cost: None,
         }
@@ -53,19 +72,22 @@ where
         items: impl IntoIterator<Item = K>,
         bounds: Option<Bounds>,
     ) -> Result<()> {
-        let items = items.into_iter();
-        self.items.reserve(items.size_hint().0.min(1 << 12));
+        let (items, known) = (items.into_iter(), Arc::make_mut(&mut self.items));
+        known.reserve(items.size_hint().0.min(1 << 12));
         for item in items {
             self.ticker.tick()?;
-            if self.items.len() == self.items.capacity() {
+            if known.len() == known.capacity() {
                 // Growing fills a new index at once, before the limits are looked at again.
-                self.control.reserve(24 * self.items.len())?;
+                self.control.reserve(32 * known.len())?;
             }
-            if self.items.insert(item, bounds).is_some() {
+            self.is_out_of_order |= bounds.is_some() && self.model.bounds.len() < known.len();
+            self.model.bounds.extend(bounds);
+            if known.insert(item, bounds).is_some() {
                 return Err(Error::internal("the encoder declares an item twice"));
             }
         }
-        limit_entries(self.items.len() as u64)
+        self.model.items = known.len();
+        limit_entries(known.len() as u64)
     }
 
     /// Declares primary items, each to be covered exactly once.
@@ -172,23 +194,46 @@ where
         self.reasons = Some(Box::new(reasons));
     }
 
+    /// Puts the primary items first, and verifies the options.
+    fn settle(&mut self) -> Result<()> {
+        if self.is_out_of_order {
+            let items = Arc::make_mut(&mut self.items);
+            let mut order: Vec<u32> = (0..items.len() as u32).collect();
+            order.sort_by_key(|&item| items[item as usize].is_none());
+            renumber(&mut self.model, &order);
+            items.sort_by_key(|_, bounds| bounds.is_none());
+        }
+        verify(&self.model, self.verified)
+    }
+
+    /// Ends the part of a model that many puzzles share: its items, options and sweeps. An objective,
+    /// symmetries and reasons are stated afterwards, on each cover from [`Prepared::given`].
+    pub fn prepare(mut self) -> Result<Prepared<K, V>>
+    where
+        V: Hash + Eq,
+    {
+        if self.model.objective != Objective::Any
+            || self.model.symmetries.is_some()
+            || self.reasons.is_some()
+        {
+            return Err(Error::internal(
+                "the encoder prepares more than items, options and sweeps",
+            ));
+        }
+        self.settle()?;
+        Prepared::new(self.items, self.model, self.values)
+    }
+
     /// Ends the model. `decode` gets the values of the chosen options, in the order added.
     pub fn decode<S>(
-        self,
+        mut self,
         decode: impl Fn(Vec<V>) -> S + Send + Sync + 'a,
     ) -> Result<Encoding<'a, S>> {
+        self.settle()?;
         let (items, values, mut model) = (self.items, self.values, self.model);
-        model.items = items.len();
         if let Some(cost) = self.cost.filter(|_| model.objective == Objective::Cheapest) {
             model.costs = values.iter().map(cost).collect();
         }
-        model.bounds = items.values().flatten().copied().collect();
-        let mut declared: Vec<u32> = (0..items.len() as u32).collect();
-        if !items.values().is_sorted_by_key(Option::is_none) {
-            declared.sort_by_key(|&item| items[item as usize].is_none());
-            renumber(&mut model, &declared);
-        }
-        verify(&model)?;
         let encoding = Encoding::new(Model::ExactCover(model), move |answer| {
             let mut chosen = answer.to_vec();
             chosen.sort_unstable();
@@ -203,7 +248,7 @@ where
             return Ok(encoding);
         };
         Ok(encoding.explained(move |witness| {
-            reasons(witness.map(|item| items.keys()[declared[item as usize] as usize].clone()))
+            reasons(witness.map(|item| items.keys()[item as usize].clone()))
         }))
     }
 }
@@ -236,10 +281,18 @@ fn renumber(model: &mut ExactCover, order: &[u32]) {
     }
 }
 
-fn verify(model: &ExactCover) -> Result<()> {
-    let mut last_user = vec![usize::MAX; model.items];
-    for (option, uses) in model.options.iter().enumerate() {
-        for used in uses {
+fn verify(model: &ExactCover, first: usize) -> Result<()> {
+    let unverified = first..model.options.len();
+    let mut last_user = vec![
+        usize::MAX;
+        if unverified.is_empty() {
+            0
+        } else {
+            model.items
+        }
+    ];
+    for option in unverified {
+        for used in &model.options[option] {
             if std::mem::replace(&mut last_user[used.item as usize], option) == option {
                 return Err(Error::internal(
                     "the encoder names an item twice in one option",

@@ -101,6 +101,27 @@ impl<T> Lists<T> {
     }
 }
 
+impl Lists {
+    /// The graph on `0..vertices` in which two are joined if a list has both. Each vertex has its
+    /// neighbours in ascending order.
+    pub fn joined(&self, vertices: usize) -> Lists {
+        let holders = self.transposed(vertices, |&vertex| vertex as usize);
+        let (mut graph, mut last_met) = (Lists::default(), vec![usize::MAX; vertices]);
+        for (vertex, lists) in holders.iter().enumerate() {
+            last_met[vertex] = vertex;
+            let start = graph.entries.len();
+            for &other in lists.iter().flat_map(|&list| &self[list as usize]) {
+                if std::mem::replace(&mut last_met[other as usize], vertex) != vertex {
+                    graph.add(other);
+                }
+            }
+            graph.entries[start..].sort_unstable();
+            graph.close();
+        }
+        graph
+    }
+}
+
 impl<T> Index<usize> for Lists<T> {
     type Output = [T];
 

@@ -188,7 +188,11 @@ impl Model {
     pub(crate) fn identity(&self, answer: &[u32]) -> Vec<u32> {
         let mut form = answer.to_vec();
         match self {
-            Model::ExactCover(_) | Model::Gf2(_) | Model::Cnf(_) => form.sort_unstable(),
+            Model::ExactCover(_) | Model::Gf2(_) => form.sort_unstable(),
+            Model::Cnf(cnf) => {
+                form.retain(|&variable| (variable as usize) < cnf.shown());
+                form.sort_unstable();
+            }
             Model::Graph(graph) if graph.closed => {
                 let least = (0..form.len()).min_by_key(|&at| form[at]);
                 form.rotate_left(least.unwrap_or(0));

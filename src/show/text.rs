@@ -56,6 +56,14 @@ pub struct Text {
 }
 
 impl Text {
+    /// No text yet, with room for so many bytes and styled pieces.
+    pub fn with_capacity(bytes: usize, pieces: usize) -> Self {
+        Text {
+            plain: String::with_capacity(bytes),
+            styled: Vec::with_capacity(pieces),
+        }
+    }
+
     /// Adds plain text.
     pub fn push(&mut self, text: impl fmt::Display) {
         use fmt::Write;

@@ -46,7 +46,7 @@ impl Engine {
         control: &Control,
     ) -> Result<P> {
         // A seed must deal the same puzzle in every release, whatever backends that has.
-        let control = &control.without_turns();
+        let control = &control.pinned();
         let mut random = control.random();
         let solver = |puzzle: &P, most: usize| self.some_solutions(puzzle, most, control);
         let mut hardest = 0;

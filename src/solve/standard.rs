@@ -30,6 +30,7 @@ impl Engine {
             .backend(crate::backends::gauss::Gauss::default())
             .backend(crate::backends::hamilton::Warnsdorff)
             .backend(crate::backends::dfs::Dfs)
+            .backend(crate::backends::frontier::Frontier)
             .backend(crate::backends::search::Astar::default())
             .backend(crate::backends::search::Bfs)
             .backend(crate::backends::propagate::Propagate::default())
@@ -38,6 +39,8 @@ impl Engine {
             .backend(crate::backends::Pumpkin)
             .backend(crate::backends::Sat::batsat())
             .backend(crate::backends::Sat::varisat())
+            // It counts clauses, and comes last as the others are quicker to find one solution.
+            .backend(crate::backends::components::Components)
             // Reductions.
             .reduction(crate::reduce::CONSTRAINTS_TO_CNF)
             .reduction(crate::reduce::CONSTRAINTS_TO_COVER)

@@ -62,14 +62,7 @@ impl<'a> Completion<'a> {
             Walk::ENDLESS
         };
         loop {
-            let verdict = Verdict::of(self.control, turn, |walk| {
-                let ending = self
-                    .dense
-                    .explore(&self.decisions, Some(&mut self.pruning), walk);
-                self.pruning.nodes_searched += walk.nodes;
-                ending
-            })?;
-            match verdict {
+            match self.attempt(turn)? {
                 Verdict::Found(answer) => return Ok(Some(answer)),
                 Verdict::Impossible => return Ok(None),
                 Verdict::OutOfNodes => self.pruning.next_rule(),
@@ -78,6 +71,15 @@ impl<'a> Completion<'a> {
                 .load_whole(self.pruning.cover, 1, self.pruning.item_order());
             turn += turn.div_ceil(TURN_GROWTH);
         }
+    }
+
+    /// Searches by the present rule, for at most `nodes` nodes.
+    pub fn attempt(&mut self, nodes: u64) -> Result<Verdict, Stop> {
+        Verdict::of(self.control, nodes, |walk| {
+            let ending = (self.dense).explore(&self.decisions, Some(&mut self.pruning), walk);
+            self.pruning.nodes_searched += walk.nodes;
+            ending
+        })
     }
 
     /// A solution of the original model.

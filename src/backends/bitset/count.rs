@@ -6,12 +6,14 @@
 
 use rand::SeedableRng;
 
+use super::completion::Completion;
 use super::frontier::Frontier;
-use super::sparse::Sparse;
+use super::presolve::Presolved;
+use super::sparse::{Rows, Sparse};
 use super::tree::{self, CoverTree, SPLITTING_RULE};
-use super::tuning::{ESTIMATE_PATHS, HOPELESS_NODES, Tuning, dp_steps_a_node};
-use super::walk::{Walk, finished};
-use super::{frontier_dp, invariants};
+use super::tuning::{ESTIMATE_PATHS, HOPELESS_NODES, NOTABLE_NODES, Tuning, dp_steps_a_node};
+use super::walk::{Verdict, Walk, finished};
+use super::{frontier_dp, invariants, item_order};
 use crate::backend::Findings;
 use crate::backends::common::work_split;
 use crate::control::{Control, Random};
@@ -33,19 +35,23 @@ pub(super) fn count(
         *total += walk.solutions.into();
         return ending.map(|_| None);
     }
-    if walk.solutions == 0
+    let found = walk.solutions;
+    drop(walk);
+    if found == 0
         && let Some(witness) = invariants::refutation(cover, control)?
     {
         return Ok(Some(witness));
     }
-    match by_frontier_dp(cover, tuning, control).inspect_err(|_| *total += walk.solutions.into())? {
-        Some(count) => *total += count,
-        None => work_split::count(
-            || CoverTree::new(cover, tuning, control),
-            vec![Vec::new()],
-            control,
-            total,
-        )?,
+    let without_search = || {
+        let rows = tree::rows(cover, control)?;
+        Ok((without_search(&rows, found > 0, tuning, control)?, rows))
+    };
+    match without_search().inspect_err(|_: &Stop| *total += found.into())? {
+        (Some(count), _) => *total += count,
+        (None, rows) => {
+            let new_tree = || CoverTree::new(&rows, tuning, control);
+            work_split::count(new_tree, vec![Vec::new()], control, total)?
+        }
     }
     Ok(None)
 }
@@ -58,7 +64,8 @@ pub(super) fn count_shard(
     control: &Control,
     findings: &mut Findings<'_>,
 ) -> Result<(), Stop> {
-    let new_tree = || CoverTree::new(cover, tuning, control);
+    let rows = tree::rows(cover, control)?;
+    let new_tree = || CoverTree::new(&rows, tuning, control);
     let own = work_split::of_shard(
         &mut new_tree()?,
         Vec::new(),
@@ -75,30 +82,54 @@ pub(super) fn count_shard(
     ending
 }
 
-/// The count by dynamic programming, unless the frontier is too wide to beat the search.
-fn by_frontier_dp(
-    cover: &ExactCover,
+/// The count by a presolve or by dynamic programming, unless the search is likely to be quicker.
+fn without_search(
+    rows: &Rows<'_>,
+    has_solution: bool,
     tuning: Tuning,
     control: &Control,
 ) -> Result<Option<Count>, Stop> {
-    let Some(frontier) = Frontier::new(cover, control).filter(|_| tuning.dp_steps > 0) else {
-        return Ok(None);
+    let cover = rows.cover;
+    let by_dp = |frontier: &Option<Frontier>, most_steps: f64| {
+        let Some(frontier) = frontier.as_ref().filter(|_| tuning.dp_steps > 0) else {
+            return Ok(None);
+        };
+        let count = frontier_dp::count(frontier, control, most_steps);
+        control.estimate_done(0.0);
+        count
     };
-    let steps_a_node = dp_steps_a_node(cover.options.len());
-    let mut search_steps = None;
-    let count = frontier_dp::count(&frontier, control, &mut |steps| {
-        if steps > tuning.dp_steps && search_steps.is_none() {
-            search_steps = Some(estimate_nodes(cover, control)? * steps_a_node);
+    let mut frontier = Frontier::new(cover, control);
+    if let Some(count) = by_dp(&frontier, tuning.dp_steps as f64)? {
+        return Ok(Some(count));
+    }
+    let nodes = estimate_nodes(rows, tuning, control)?;
+    if nodes >= NOTABLE_NODES {
+        if !has_solution && is_refuted_by_presolve(cover, tuning, control)? {
+            return Ok(Some(Count::default()));
         }
-        Ok(search_steps.is_none_or(|all| steps as f64 <= all))
-    });
-    control.estimate_done(0.0);
-    count
+        frontier = item_order::narrowest(cover, frontier, control)?;
+    }
+    by_dp(&frontier, nodes * dp_steps_a_node(cover.options.len()))
+}
+
+/// Whether a short turn of the search for one solution, with all its pruning, shows there is none.
+fn is_refuted_by_presolve(
+    cover: &ExactCover,
+    tuning: Tuning,
+    control: &Control,
+) -> Result<bool, Stop> {
+    let Some(model) = Presolved::new(cover, tuning) else {
+        return Ok(false);
+    };
+    match Completion::new(&model, tuning, control)? {
+        Some(mut completion) => Ok(completion.attempt(tuning.turn_nodes)? == Verdict::Impossible),
+        None => Ok(true),
+    }
 }
 
 /// Knuth's estimate of the size of the search tree, from random paths down it.
-fn estimate_nodes(cover: &ExactCover, control: &Control) -> Result<f64, Stop> {
-    let mut sparse = Sparse::new(cover, tree::heaviest(cover), control)?;
+fn estimate_nodes(rows: &Rows<'_>, tuning: Tuning, control: &Control) -> Result<f64, Stop> {
+    let mut sparse = Sparse::new(rows, tuning.kernel, control)?;
     let (mut random, mut sum) = (Random::seed_from_u64(0), 0.0);
     for _ in 0..ESTIMATE_PATHS {
         sparse.decide(&[]);

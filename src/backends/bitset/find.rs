@@ -12,6 +12,7 @@ use super::frontier::Frontier;
 use super::invariants;
 use super::presolve::Presolved;
 use super::pruning::key_steps;
+use super::sparse::Rows;
 use super::tree::{self, CoverTree};
 use super::tuning::{
     EXHAUSTIVE_PARTS, OPTIONS_PER_RESTART_ROUND, OPTIONS_PER_SHARED_DIVE, SHARED_DIVE_FACTOR,
@@ -59,11 +60,14 @@ fn hard_solution(
             Some(mut completion) => completion.any_solution()?,
             None => None,
         },
-        None => match restart(cover, tuning, control)? {
-            Verdict::Found(answer) => Some(answer),
-            Verdict::Impossible => None,
-            Verdict::OutOfNodes => exhaust(cover, tuning, control)?,
-        },
+        None => {
+            let rows = tree::rows(cover, control)?;
+            match restart(&rows, tuning, control)? {
+                Verdict::Found(answer) => Some(answer),
+                Verdict::Impossible => None,
+                Verdict::OutOfNodes => exhaust(&rows, tuning, control)?,
+            }
+        }
     };
     Ok(answer.ok_or(Witness::Exhausted))
 }
@@ -87,7 +91,8 @@ pub(super) fn list(
         // Other solutions tend to lie near this one, so the listing starts from it.
         Ok(first) => {
             let mut walk = Walk::new(control, Walk::ENDLESS, Some(&mut report));
-            finished(CoverTree::new(cover, tuning, control)?.explore_from_here(&first, &mut walk))?;
+            let rows = tree::rows(cover, control)?;
+            finished(CoverTree::new(&rows, tuning, control)?.explore_from_here(&first, &mut walk))?;
         }
     }
     Ok(())
@@ -95,8 +100,9 @@ pub(super) fn list(
 
 /// Short searches from other places. An early wrong turn can cost any time at all, while most
 /// parts of the tree of a model with many solutions have one close by.
-fn restart(cover: &ExactCover, tuning: Tuning, control: &Control) -> Result<Verdict, Stop> {
-    let mut tree = CoverTree::new(cover, tuning, control)?;
+fn restart(rows: &Rows<'_>, tuning: Tuning, control: &Control) -> Result<Verdict, Stop> {
+    let cover = rows.cover;
+    let mut tree = CoverTree::new(rows, tuning, control)?;
     // Filling a board from one side leaves no pockets behind.
     tree.sparse.most_branches = 2;
     let nodes = tuning.trial_nodes(cover);
@@ -105,7 +111,7 @@ fn restart(cover: &ExactCover, tuning: Tuning, control: &Control) -> Result<Verd
         return Ok(in_order);
     }
     drop(tree);
-    let mut tree = CoverTree::new(cover, tuning, control)?;
+    let mut tree = CoverTree::new(rows, tuning, control)?;
     let (mut random, options) = (control.random(), cover.options.len());
     let bottom = (options / 2).min(tuning.dense_options / 2);
     let mut middle = tree.sparse.mark();
@@ -130,12 +136,8 @@ fn restart(cover: &ExactCover, tuning: Tuning, control: &Control) -> Result<Verd
 
 /// The first solution of the first part that has one. Threads take the parts in order, and leave
 /// one as soon as an earlier one is solved.
-fn exhaust(
-    cover: &ExactCover,
-    tuning: Tuning,
-    control: &Control,
-) -> Result<Option<Vec<u32>>, Stop> {
-    let new_tree = || CoverTree::new(cover, tuning, control);
+fn exhaust(rows: &Rows<'_>, tuning: Tuning, control: &Control) -> Result<Option<Vec<u32>>, Stop> {
+    let new_tree = || CoverTree::new(rows, tuning, control);
     let parts = work_split::split(
         &mut new_tree()?,
         vec![Vec::new()],

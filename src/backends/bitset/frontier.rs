@@ -5,7 +5,8 @@
 //! *frontier*: the few items just ahead that are already covered, and the use of the items that
 //! options from all over share, such as pieces.
 
-use super::tuning::LONGEST_STRETCH;
+use super::tuning::{ITEM_WEIGHT, LONGEST_STRETCH};
+use crate::backends::common::narrow_order::states;
 use crate::control::Control;
 use crate::model::{Bounds, ExactCover, Lists};
 
@@ -68,6 +69,8 @@ pub(super) struct Frontier {
     window: u32,
     fields: Vec<Field>,
     overflow: u64,
+    /// A guess at the states of all items together, to compare orders by.
+    pub states: f64,
 }
 
 /// Whether each item passes through the window: it is covered exactly once, by options from one
@@ -107,13 +110,18 @@ impl Frontier {
         }
         let mut firsts = Vec::with_capacity(cover.options.len());
         let mut window = 0;
+        // For each place, the first at which an option can cover it.
+        let mut entered: Vec<u32> = (0..positions).collect();
         for uses in cover.options.iter() {
             let own = uses
                 .iter()
                 .map(|used| used.item as usize)
                 .filter(|&item| is_in_window[item]);
             let (first, last) =
-                itertools::Itertools::minmax(own.map(|item| places[item])).into_option()?;
+                itertools::Itertools::minmax(own.clone().map(|item| places[item])).into_option()?;
+            for place in own.map(|item| places[item] as usize) {
+                entered[place] = entered[place].min(first);
+            }
             firsts.push([first]);
             window = window.max(last - first + 1);
         }
@@ -162,7 +170,14 @@ impl Frontier {
             let steps: Vec<_> = options.iter().filter_map(step).collect();
             batches.push(steps.chunks(64).map(|steps| Batch::new(steps, shift)));
         }
+        let mut entering = vec![0; entered.len()];
+        entered.iter().for_each(|&at| entering[at as usize] += 1);
+        let widths = entering.iter().scan(shift - window, |width, entering| {
+            *width = *width + entering - 1;
+            Some(*width)
+        });
         Some(Frontier {
+            states: widths.map(|width| states(ITEM_WEIGHT * width)).sum(),
             batches,
             window,
             fields,

@@ -19,9 +19,6 @@ use crate::error::Stop;
 use crate::model::Count;
 use crate::platform::threads;
 
-/// Says whether to go on with a count for which so many more steps are expected.
-pub(super) type Judge<'a> = &'a mut (dyn FnMut(u64) -> Result<bool, Stop> + Send);
-
 /// A number of ways. Fixed widths are tried first, as allocating is many times slower.
 trait Ways: Clone + Default + From<u8> + Into<BigUint> + Send + Sync {
     /// Returns whether the sum fitted.
@@ -104,15 +101,15 @@ fn threads(control: &Control) -> usize {
     control.threads().min(DP_THREADS)
 }
 
-/// The count, unless memory runs short or `judge`, which is asked after each item, refuses.
+/// The count, unless memory runs short or it comes to expect over `most_steps` more.
 pub(super) fn count(
     frontier: &Frontier,
     control: &Control,
-    judge: Judge<'_>,
+    most_steps: f64,
 ) -> Result<Option<Count>, Stop> {
-    let counted = match count_as::<u64>(frontier, control, judge) {
-        Err(Failure::Overflowed) => match count_as::<Wide>(frontier, control, judge) {
-            Err(Failure::Overflowed) => count_as::<BigUint>(frontier, control, judge),
+    let counted = match count_as::<u64>(frontier, control, most_steps) {
+        Err(Failure::Overflowed) => match count_as::<Wide>(frontier, control, most_steps) {
+            Err(Failure::Overflowed) => count_as::<BigUint>(frontier, control, most_steps),
             counted => counted,
         },
         counted => counted,
@@ -127,7 +124,7 @@ pub(super) fn count(
 fn count_as<N: Ways>(
     frontier: &Frontier,
     control: &Control,
-    judge: Judge<'_>,
+    most_steps: f64,
 ) -> Result<Count, Failure> {
     let (items, threads) = (frontier.items(), threads(control));
     let mut shares: Vec<Ahead<N>> =
@@ -155,7 +152,7 @@ fn count_as<N: Ways>(
         }
         control.estimate_done((item + 1) as f64 / items as f64);
         let tried: u64 = extended.iter().map(|share| share.tried).sum();
-        if !judge(dp_steps_left(tried, items - item - 1))? {
+        if dp_steps_left(tried, items - item - 1) as f64 > most_steps {
             return Err(Failure::TooWide);
         }
     }

@@ -11,6 +11,7 @@ mod find;
 mod frontier;
 mod frontier_dp;
 mod invariants;
+mod item_order;
 mod lex_first;
 mod lp_bound;
 mod presolve;
@@ -19,7 +20,6 @@ mod size;
 mod sparse;
 #[cfg(test)]
 mod tests;
-mod tournament;
 mod tree;
 mod tuning;
 mod walk;

@@ -2,8 +2,8 @@
 
 use super::dense::Dense;
 use super::size::Size;
-use super::sparse::{Next, Sparse};
-use super::tuning::{MOST_CHILDREN, Tuning};
+use super::sparse::{Next, Rows, Sparse};
+use super::tuning::{ENTRIES_PER_TICK, MOST_CHILDREN, Tuning, loading_cycles};
 use super::walk::{Halt, Walk, decision, finished};
 use crate::backends::common::work_split::{Part, Tree};
 use crate::control::Control;
@@ -15,7 +15,7 @@ pub(super) const SPLITTING_RULE: &str = "exact cover: options taken and excluded
 
 /// The most times that one option has one item. It is above one only in the models that stand
 /// for symmetric solutions, where such uses lie side by side.
-pub(super) fn heaviest(cover: &ExactCover) -> u32 {
+fn heaviest(cover: &ExactCover) -> u32 {
     if !cover.has_multiplicities() {
         return 1;
     }
@@ -26,11 +26,21 @@ pub(super) fn heaviest(cover: &ExactCover) -> u32 {
     runs.map(|run| run.len() as u32).max().unwrap_or(1)
 }
 
+/// What the workspaces of one model share.
+pub(super) fn rows<'a>(cover: &'a ExactCover, control: &Control) -> Result<Rows<'a>, Stop> {
+    let ticks = cover.options.entries().len() as u64 / ENTRIES_PER_TICK;
+    control.ticker().tick_by(ticks)?;
+    Rows::new(cover, heaviest(cover), control)
+}
+
 /// Walks the whole tree on this thread.
 pub(super) fn explore(cover: &ExactCover, tuning: Tuning, walk: &mut Walk<'_>) -> Result<(), Halt> {
-    if !Size::of(cover).is_dense(tuning.dense_options) {
-        return CoverTree::new(cover, tuning, walk.control)?.explore(&[], walk);
+    let size = Size::of(cover);
+    if !size.is_dense(tuning.dense_options) {
+        let rows = rows(cover, walk.control)?;
+        return CoverTree::new(&rows, tuning, walk.control)?.explore(&[], walk);
     }
+    walk.nodes(0, loading_cycles(size))?;
     let mut dense = tuning.dense();
     dense.load_whole(cover, heaviest(cover), None);
     dense.explore(&[], None, walk)
@@ -45,8 +55,8 @@ pub(super) struct CoverTree<'a> {
 }
 
 impl<'a> CoverTree<'a> {
-    pub fn new(cover: &'a ExactCover, tuning: Tuning, control: &'a Control) -> Result<Self, Stop> {
-        let sparse = Sparse::new(cover, heaviest(cover), control)?;
+    pub fn new(rows: &'a Rows<'a>, tuning: Tuning, control: &'a Control) -> Result<Self, Stop> {
+        let sparse = Sparse::new(rows, tuning.kernel, control)?;
         Ok(CoverTree {
             sparse,
             dense: tuning.dense(),

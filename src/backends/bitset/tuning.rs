@@ -2,8 +2,10 @@
 //!
 //! No finished status or count depends on them, though which solution comes first may. Those
 //! marked *split* decide how a count is cut into shards, so shards from before and after a change
-//! cannot be merged.
+//! cannot be merged. Those that bear on the first solution must also keep what a seed deals, which
+//! the tests of the sudoku generator hold them to.
 
+use super::size::Size;
 use crate::backends::common::simd::Kernel;
 
 /// When each method takes over. Tests lower these, so that every method runs on models small
@@ -44,6 +46,45 @@ impl Tuning {
     }
 }
 
+// Work is estimated in cycles, from the model and the node alone.
+
+pub(super) const CYCLES_PER_TICK: u64 = 320;
+/// A walk looks at its limits once in so many.
+pub(super) const CYCLES_PER_CHECK: u64 = 1024 * CYCLES_PER_TICK;
+
+/// A node of the dense search, with `open` items to cover and `width` words of options.
+#[inline(always)]
+pub(super) fn node_cycles(open: usize, width: usize) -> u64 {
+    130 + screening_cycles(open / 6, width) as u64
+}
+
+/// A node that is counted in a batch.
+#[inline(always)]
+pub(super) fn batched_cycles(open: usize) -> u64 {
+    35 + open as u64
+}
+
+/// Building the tables of the dense search.
+pub(super) fn loading_cycles(size: Size) -> u64 {
+    let words = size.options.div_ceil(64);
+    (2_000 + 20 * size.options * size.longest_option + 6 * size.primary_items * words) as u64
+}
+
+/// The rows of the sparse search take a tick for so many entries of the model.
+pub(super) const ENTRIES_PER_TICK: u64 = 8;
+
+/// The steps of the sparse search.
+pub(super) mod sparse_cycles {
+    pub const NODE: u64 = 400;
+    /// Reading a block of a row.
+    pub const BLOCK: u64 = 5;
+    /// Changing a word, or an item's size, and changing it back.
+    pub const WORD: u64 = 40;
+    pub const ITEM: u64 = 40;
+    /// So many of a word's items are counted in the time that one option is looked through.
+    pub const OWNERS_PER_OPTION: usize = 8;
+}
+
 // The dense search.
 
 /// The most primary items that its tables have room for. A multiple of 64.
@@ -54,6 +95,11 @@ pub(super) const DENSE_DEPTH: u64 = 600;
 pub(super) const DENSE_ENTRIES: usize = 1 << 17;
 /// The usual size of a subtree is a moving average over about so many.
 pub(super) const SUBTREE_MEMORY: u64 = 16;
+/// Subtrees whose options fit a word are counted in batches while they usually have so many nodes.
+pub(super) const BATCHED_SUBTREE: u64 = if cfg!(test) { 3 } else { 12 };
+pub(super) const FIRST_SMALL_SUBTREE: u64 = SUBTREE_MEMORY * BATCHED_SUBTREE;
+/// The most nodes of a batch.
+pub(super) const BATCH: usize = if cfg!(test) { 3 } else { 32 };
 
 /// When to pack the live options into fewer words.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,6 +113,12 @@ pub(super) enum Repacking {
 #[inline(always)]
 pub(super) fn screening_cycles(groups: usize, width: usize) -> usize {
     (groups + 2) * (3 * width + 4)
+}
+
+/// Roughly the cycles to extract the live bits of a word, with the load and store around it.
+#[inline(always)]
+pub(super) fn extraction_cycles(has_fast_extract: bool) -> usize {
+    if has_fast_extract { 3 } else { 20 }
 }
 
 /// Roughly the cycles to pack `options` into `width` words, in `rows` rows that each take
@@ -89,8 +141,11 @@ pub(super) fn repacking_pays(nodes: u64, [wide, narrow]: [usize; 2], packing: us
 
 // The sparse search.
 
-/// How many of an item's options are looked at for the earliest. *Split.*
-pub(super) const OPTIONS_LOOKED_AT: usize = 1024;
+/// The size at which the dense search takes over changes once that has saved or lost so many times
+/// the cost of building its tables.
+pub(super) const HAND_OVER_PATIENCE: u64 = 2;
+/// It never shrinks below so many options.
+pub(super) const LEAST_HAND_OVER: usize = 64;
 /// The options of an item past this many stay together in one part. *Split.*
 pub(super) const MOST_CHILDREN: usize = 64;
 /// Items are ranked so many at a time, and only when one of them has changed.
@@ -165,6 +220,14 @@ pub(super) const DP_SHARED_STATES: usize = if cfg!(test) { 2 } else { 1_000 };
 pub(super) const ESTIMATE_PATHS: u32 = 48;
 /// The estimate ends early once its paths add up to this.
 pub(super) const HOPELESS_NODES: f64 = 1e20;
+/// A search of fewer nodes is not worth a presolve, nor the hunt for a better order of items.
+pub(super) const NOTABLE_NODES: f64 = if cfg!(test) { 0.0 } else { 2e7 };
+/// Another order must promise so many times fewer states than the model's own.
+pub(super) const REORDERING_GAIN: f64 = if cfg!(test) { 1.0 } else { 4.0 };
+/// An order is not looked for if the options join more pairs of items than this.
+pub(super) const MOST_ITEM_PAIRS: usize = 1 << 24;
+/// An item of the frontier multiplies the states by about so many sixteenths of a power of two.
+pub(super) const ITEM_WEIGHT: u32 = 11;
 /// The largest group that is counted up to. A cube has 48 symmetries, and each costs a search.
 pub(super) const MOST_SYMMETRIES: usize = 1024;
 

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use super::tuning::{CYCLES_PER_CHECK, CYCLES_PER_TICK, FIRST_SMALL_SUBTREE};
 use crate::control::{Control, Ticker};
 use crate::error::Stop;
 
@@ -81,6 +82,11 @@ pub(super) struct Walk<'a> {
     ticker: Ticker<'a>,
     pub nodes: u64,
     most_nodes: u64,
+    /// Roughly the cycles that the nodes have taken, and how many of those have become ticks.
+    pub cycles: u64,
+    ticked_cycles: u64,
+    /// A multiple of the recent size of a subtree whose options fit a word.
+    pub small_subtree: u64,
     /// Whether the first solution lifts the limit on nodes.
     pub goes_on_once_solved: bool,
     /// The number of this walk's part, and of the first part that any thread has settled. The walk
@@ -97,6 +103,8 @@ pub(super) struct Walk<'a> {
 impl Drop for Walk<'_> {
     fn drop(&mut self) {
         self.control.add_to_counter("nodes", self.nodes);
+        // A stop is kept for the next check.
+        let _ = self.tick();
     }
 }
 
@@ -109,6 +117,9 @@ impl<'a> Walk<'a> {
             ticker: control.ticker(),
             nodes: 0,
             most_nodes,
+            cycles: 0,
+            ticked_cycles: 0,
+            small_subtree: FIRST_SMALL_SUBTREE,
             goes_on_once_solved: false,
             race: None,
             chosen: Vec::new(),
@@ -118,22 +129,39 @@ impl<'a> Walk<'a> {
         }
     }
 
-    /// Counts a node that is as much work as `weight` ordinary ones.
+    /// Counts nodes that took about so many cycles together.
     #[inline(always)]
-    pub fn node(&mut self, weight: u64) -> Result<(), Halt> {
-        self.nodes += 1;
-        if self.nodes > self.most_nodes || (self.nodes.is_multiple_of(4096) && !self.check_in()) {
+    pub fn nodes(&mut self, nodes: u64, cycles: u64) -> Result<(), Halt> {
+        self.nodes += nodes;
+        self.cycles += cycles;
+        if self.nodes > self.most_nodes {
             return Err(Halt::OutOfNodes);
         }
-        Ok(self.ticker.tick_by(weight)?)
+        match self.cycles - self.ticked_cycles < CYCLES_PER_CHECK {
+            true => Ok(()),
+            false => self.check_in(),
+        }
     }
 
-    /// Brings the progress up to date, and returns whether the walk is still in its race.
+    fn tick(&mut self) -> Result<(), Stop> {
+        let cycles = self.cycles - std::mem::replace(&mut self.ticked_cycles, self.cycles);
+        self.ticker.tick_by(cycles / CYCLES_PER_TICK)
+    }
+
+    /// Brings the progress up to date, and ends a walk that has lost its race.
     #[cold]
-    fn check_in(&mut self) -> bool {
+    fn check_in(&mut self) -> Result<(), Halt> {
         self.show_solutions();
-        let race = self.race.as_ref();
-        race.is_none_or(|(own, first)| first.load(Relaxed) >= *own)
+        self.tick()?;
+        match &self.race {
+            Some((own, first)) if first.load(Relaxed) < *own => Err(Halt::OutOfNodes),
+            _ => Ok(()),
+        }
+    }
+
+    /// Whether the solutions are only counted, so that their order makes no difference.
+    pub fn only_counts(&self) -> bool {
+        self.visitor.is_none()
     }
 
     /// Adds the new solutions to the progress, if they are to be shown there.

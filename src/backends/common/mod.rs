@@ -1,6 +1,9 @@
 //! What several backends share.
 
+pub(super) mod cuthill_mckee;
 pub(super) mod lex_first;
+pub(super) mod narrow_order;
+pub(super) mod numbering;
 pub(super) mod pace;
 pub(super) mod simd;
 mod tuning;

@@ -26,3 +26,27 @@ pub(super) const SPLITS_PER_PART: usize = 8;
 pub(super) const WORDS_PER_CHECK: usize = 1 << 14;
 /// The most expansions between two checks.
 pub(super) const STEPS_PER_CHECK: usize = 16;
+
+// Finding a narrow order.
+
+/// Each beam is so many times as wide as the last, up to the widest.
+pub(super) const BEAM_GROWTH: usize = 8;
+pub(super) const WIDEST_BEAM: usize = 4096;
+/// Where no order is narrow enough, no beam is wider than this.
+pub(super) const HOPEFUL_BEAM: usize = 64;
+/// A wider beam is tried if there are so many states at stake for each tick that it would take.
+pub(super) const STATES_PER_ORDERING_TICK: f64 = 60.0;
+/// A partial order is ranked as if its present frontier lasted for so many steps.
+pub(super) const STEPS_AHEAD: f64 = 6.0;
+/// An order may begin with any of so many vertices at each far end of the graph.
+pub(super) const BEAM_STARTS: usize = 4;
+/// Only a vertex of the frontier with up to so many neighbours makes candidates of those.
+pub(super) const FEW_NEIGHBOURS: usize = 16;
+
+// Numbering the variables of clauses.
+
+/// With more variables than so many for each literal, they are renumbered through a hash map.
+pub(super) const SPARSE_VARIABLES: usize = 4;
+/// Each variable that is in no clause doubles the count. This many make it 301,030 digits long,
+/// and a count with more is refused.
+pub(super) const MOST_FREE_VARIABLES: usize = 1_000_000;

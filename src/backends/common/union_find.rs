@@ -11,7 +11,14 @@ impl UnionFind {
         UnionFind((0..members as u32).collect())
     }
 
+    /// Makes `member` a set of its own. The same must be done for all the others of its set.
+    #[inline]
+    pub fn isolate(&mut self, member: u32) {
+        self.0[member as usize] = member;
+    }
+
     /// The least member of the set that holds `member`.
+    #[inline]
     pub fn find(&mut self, mut member: u32) -> u32 {
         loop {
             let parent = self.0[member as usize];
@@ -25,6 +32,7 @@ impl UnionFind {
     }
 
     /// Merges the sets of `a` and `b`. Returns whether they were apart.
+    #[inline]
     pub fn union(&mut self, a: u32, b: u32) -> bool {
         let (a, b) = (self.find(a), self.find(b));
         self.0[a.max(b) as usize] = a.min(b);

@@ -13,7 +13,7 @@ mod residual;
 mod search;
 mod splay_paths;
 #[cfg(test)]
-mod tests;
+pub(super) mod tests;
 mod tuning;
 mod two_factor;
 mod warnsdorff;
@@ -94,6 +94,25 @@ pub(super) fn search(
         ..Tuning::DEFAULT
     };
     tuning.solve(graph, query, control, findings)
+}
+
+/// All the tours of a graph that is tiny or fails the [`prechecks`]. Any other is connected.
+pub(super) fn evident_tours(
+    graph: &Graph,
+    control: &Control,
+    findings: &mut Findings<'_>,
+) -> Result<Option<Vec<Vec<u32>>>, Stop> {
+    if graph.vertices() <= 2 {
+        return Ok(Some(prechecks::tiny_tours(graph)));
+    }
+    match Prechecks::new(graph, control) {
+        Ok(_) => Ok(None),
+        Err(Halt::Stopped(stop)) => Err(stop),
+        Err(Halt::NoTour(witness)) => {
+            findings.refute(witness);
+            Ok(Some(Vec::new()))
+        }
+    }
 }
 
 /// Why a stage has nothing to hand on.

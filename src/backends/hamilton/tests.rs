@@ -45,7 +45,9 @@ const VARIANTS: [Tuning; 6] = [
 ];
 
 /// Half of them are bipartite.
-fn graphs(sizes: std::ops::RangeInclusive<u32>) -> impl Strategy<Value = Graph> {
+pub(in crate::backends) fn graphs(
+    sizes: std::ops::RangeInclusive<u32>,
+) -> impl Strategy<Value = Graph> {
     (sizes, any::<[bool; 3]>()).prop_flat_map(|(size, [directed, closed, is_bipartite])| {
         let least = (size as usize) << (usize::from(directed) + usize::from(is_bipartite));
         let (edges, end) = (
@@ -71,7 +73,7 @@ fn has_edge(graph: &Graph, from: u32, to: u32) -> bool {
     graph.neighbours(from).contains(&to)
 }
 
-fn is_tour(graph: &Graph, tour: &[u32]) -> bool {
+pub(in crate::backends) fn is_tour(graph: &Graph, tour: &[u32]) -> bool {
     let mut steps = tour
         .iter()
         .chain(&tour[..usize::from(graph.closed)])
@@ -94,7 +96,7 @@ fn canonical(graph: &Graph, mut tour: Vec<u32>) -> Vec<u32> {
     tour
 }
 
-fn brute_force(graph: &Graph) -> Vec<Vec<u32>> {
+pub(in crate::backends) fn brute_force(graph: &Graph) -> Vec<Vec<u32>> {
     let orders = (0..graph.vertices() as u32).permutations(graph.vertices());
     let tours = orders.filter(|tour| is_tour(graph, tour));
     tours

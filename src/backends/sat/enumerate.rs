@@ -9,11 +9,9 @@
 use num_bigint::BigUint;
 
 use super::session::{Session, literals};
-use super::tuning::MOST_FREE_VARIABLES;
 use crate::backend::Findings;
-use crate::error::{Error, Result, Stop};
+use crate::error::{Result, Stop};
 use crate::model::Count;
-use crate::show::words::grouped;
 
 /// Visits each assignment of the shown variables that clauses mention.
 fn each(session: &mut Session<'_>, mut visit: impl FnMut(&[bool]) -> Result<()>) -> Result<()> {
@@ -29,16 +27,9 @@ fn each(session: &mut Session<'_>, mut visit: impl FnMut(&[bool]) -> Result<()>)
 }
 
 pub(super) fn count(session: &mut Session<'_>, findings: &mut Findings<'_>) -> Result<()> {
-    let free = session.cnf.shown() - session.numbering.shown();
+    let (cnf, numbering) = (session.cnf, session.numbering);
     each(session, |_| {
-        if free > MOST_FREE_VARIABLES {
-            return Err(Error::input(format!(
-                "the count is too large to print: {} variables are in no clause and each doubles \
-                 it, and the limit is {}",
-                grouped(free),
-                grouped(MOST_FREE_VARIABLES)
-            )));
-        }
+        let free = numbering.free_variables(cnf)?;
         findings.add(Count(BigUint::from(1u8) << free));
         Ok(())
     })

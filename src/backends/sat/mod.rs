@@ -11,7 +11,6 @@ mod external;
 mod lex_first;
 mod limits;
 mod minimise;
-mod numbering;
 mod session;
 #[cfg(test)]
 mod tests;
@@ -21,12 +20,12 @@ mod varisat;
 #[cfg(any(test, fuzzing))]
 pub(crate) use external::read_output;
 
+use super::common::numbering::Numbering;
 use super::wrong_kind;
 use crate::backend::{Backend, Findings, Share};
 use crate::control::Control;
 use crate::error::Result;
 use crate::model::{Feature, Kind, Model, Objective, Query};
-use numbering::Numbering;
 use session::Session;
 
 /// An incremental SAT solver. Literals are as in DIMACS, over densely numbered variables.

@@ -204,7 +204,7 @@ mod tests {
             let lists = clauses.iter().cloned().collect();
             let mut text = Vec::new();
             Cnf { variables: 9, clauses: lists, ..Cnf::default() }.write_dimacs(&mut text)?;
-            let sat = Sat { variables: Some(9), clauses, xors: Vec::new() };
+            let sat = Sat { variables: Some(9), clauses, ..Sat::default() };
             prop_assert_eq!(parse(str::from_utf8(&text)?)?, (sat, Vec::new()));
         }
 

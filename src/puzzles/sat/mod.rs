@@ -32,6 +32,10 @@ pub struct Sat {
     /// Lists of literals, of each of which an odd number must be true.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     xors: Vec<Vec<i32>>,
+    /// The variables that tell solutions apart in a count or a listing. By default, all do.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(inner(range(min = 1, max = MOST_VARIABLES)))]
+    show: Option<Vec<u32>>,
 }
 
 /// A solution: `literals`.
@@ -41,10 +45,11 @@ pub struct Assignment {
 }
 
 impl Sat {
-    /// The variable of every literal.
+    /// The variable of every literal, and those that are shown.
     fn mentions(&self) -> impl Iterator<Item = u32> {
         let literals = self.clauses.iter().chain(&self.xors).flatten();
-        literals.map(|literal| literal.unsigned_abs())
+        let shown = self.show.iter().flatten().copied();
+        literals.map(|literal| literal.unsigned_abs()).chain(shown)
     }
 
     fn highest_used(&self) -> u32 {
@@ -92,6 +97,11 @@ impl Puzzle for Sat {
                 }
             }
         }
+        let mut shown = self.show.iter().flatten();
+        if let Some((at, variable)) = shown.find_position(|own| !(1..=most).contains(own)) {
+            let cause = format!("{variable} is no variable from 1 to {}", grouped(most));
+            return Err(Error::input(cause).in_field(format!("show[{at}]")));
+        }
         Ok(())
     }
 
@@ -103,6 +113,9 @@ impl Puzzle for Sat {
         }
         for xor in &self.xors {
             clauses.xor_literals(xor.iter().map(from_zero), true)?;
+        }
+        if let Some(shown) = &self.show {
+            clauses.show(shown.iter().map(|&variable| variable as usize - 1))?;
         }
         clauses.explain(match self.clauses.iter().position(Vec::is_empty) {
             Some(at) => format!("clause {at} is empty"),

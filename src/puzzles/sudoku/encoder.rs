@@ -1,10 +1,12 @@
 //! A grid as an exact cover: an option for each digit that the clues allow in a cell.
 
+use std::sync::OnceLock;
+
 use itertools::{Itertools, iproduct};
 
-use super::{Filled, MARKS, houses, rows_of};
+use super::{Filled, MARKS, SIDES, houses, rows_of};
 use crate::control::Control;
-use crate::encode::{Cover, Encoding};
+use crate::encode::{Cover, Encoding, Prepared};
 use crate::error::Result;
 use crate::model::Witness;
 
@@ -45,12 +47,26 @@ impl Duty {
     }
 }
 
-pub(super) fn encode(clues: Vec<usize>, control: &Control) -> Result<Encoding<'_, Filled>> {
-    let side = clues.len().isqrt();
-    // The digits that the clues give to each row, column and box, as bits.
-    let mut given = [[0u32; 25]; 3];
-    for (houses, &digit) in houses(side).zip(&clues) {
-        (0..3).for_each(|kind| given[kind][houses[kind]] |= 1 << digit);
+/// A digit in a cell.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Entry(u16);
+
+impl Entry {
+    fn new(cell: usize, digit: usize) -> Self {
+        Entry((32 * cell + digit) as u16)
+    }
+
+    fn digit(self) -> u8 {
+        self.0 as u8 % 32
+    }
+}
+
+/// The cover of an empty grid. It is built when the first puzzle of its size comes.
+fn rules(side: usize, control: &Control) -> Result<&'static Prepared<Duty, Entry>> {
+    static RULES: [OnceLock<Prepared<Duty, Entry>>; SIDES.len()] = [const { OnceLock::new() }; _];
+    let kept = &RULES[side.isqrt() - 2];
+    if let Some(rules) = kept.get() {
+        return Ok(rules);
     }
     let mut cover = Cover::new(control);
     cover.exactly_once(iproduct!(0..side, 0..side).map(|(row, column)| Duty::cell(row, column)))?;
@@ -58,32 +74,34 @@ pub(super) fn encode(clues: Vec<usize>, control: &Control) -> Result<Encoding<'_
         iproduct!(0..3, 0..side, 1..side + 1)
             .map(|(kind, house, digit)| Duty::digit(kind, house, digit)),
     )?;
-    for (houses, &clue) in houses(side).zip(&clues) {
-        let taken = (0..3).fold(0, |taken, kind| taken | given[kind][houses[kind]]);
-        let allowed = if clue > 0 { 1 << clue } else { !taken };
-        for digit in (1..=side).filter(|digit| allowed >> digit & 1 == 1) {
-            let within = |kind: usize| Duty::digit(kind, houses[kind], digit);
-            cover.option(
-                digit,
-                [
-                    Duty::cell(houses[0], houses[1]),
-                    within(0),
-                    within(1),
-                    within(2),
-                ],
-            )?;
-        }
+    for ((cell, houses), digit) in iproduct!(houses(side).enumerate(), 1..=side) {
+        let within = |kind: usize| Duty::digit(kind, houses[kind], digit);
+        let duties = [
+            Duty::cell(houses[0], houses[1]),
+            within(0),
+            within(1),
+            within(2),
+        ];
+        cover.option(Entry::new(cell, digit), duties)?;
     }
+    let rules = cover.prepare()?;
+    Ok(kept.get_or_init(|| rules))
+}
+
+pub(super) fn encode(clues: Vec<u8>, control: &Control) -> Result<Encoding<'_, Filled>> {
+    let given = clues.iter().enumerate().filter(|&(_, &digit)| digit > 0);
+    let given = given.map(|(cell, &digit)| Entry::new(cell, digit.into()));
+    let mut cover = rules(clues.len().isqrt(), control)?.given(control, given)?;
     state_symmetries(&mut cover, &clues)?;
     cover.explain(move |witness| Some(reason(&clues, witness)));
-    cover.decode(|digits| Filled {
-        grid: rows_of(&digits),
+    cover.decode(|entries| Filled {
+        grid: rows_of(&entries.into_iter().map(Entry::digit).collect_vec()),
     })
 }
 
-fn reason(clues: &[usize], witness: Witness<Duty>) -> String {
+fn reason(clues: &[u8], witness: Witness<Duty>) -> String {
     let given = houses(clues.len().isqrt())
-        .zip(clues.iter().copied())
+        .zip(clues.iter().copied().map(usize::from))
         .filter(|&(_, digit)| digit > 0);
     let uses =
         given.flat_map(|(houses, digit)| (0..3).map(move |kind| (kind, houses[kind], digit)));
@@ -102,7 +120,7 @@ fn reason(clues: &[usize], witness: Witness<Duty>) -> String {
 }
 
 /// States each rotation and reflection that leaves the clues as they are.
-fn state_symmetries(cover: &mut Cover<'_, Duty, usize>, clues: &[usize]) -> Result<()> {
+fn state_symmetries(cover: &mut Cover<'_, Duty, Entry>, clues: &[u8]) -> Result<()> {
     let side = clues.len().isqrt();
     cover.no_symmetry();
     for (swaps, down, across) in iproduct!([false, true], [false, true], [false, true]).skip(1) {

@@ -16,7 +16,7 @@ pub(super) fn deal(dealer: &mut Dealer<'_, Sudoku>) -> Result<Sudoku> {
     }
     let mut clues = loop {
         // The boxes on the diagonal share no row or column, so any digits will do for them.
-        let mut boxes = vec![(1..=side).collect_vec(); side];
+        let mut boxes = vec![(1..=side as u8).collect_vec(); side];
         boxes.iter_mut().for_each(|digits| dealer.shuffle(digits));
         let is_diagonal = |house: usize| house.is_multiple_of(side.isqrt() + 1);
         let seed = |[_, _, house]: [usize; 3]| {

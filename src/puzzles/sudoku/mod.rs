@@ -5,7 +5,7 @@ mod generator;
 mod parse;
 mod views;
 
-use itertools::{Itertools, iproduct};
+use itertools::Itertools;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -54,32 +54,30 @@ fn digit_of(mark: char) -> Option<usize> {
     }
 }
 
-fn rows_of(digits: &[usize]) -> Vec<String> {
-    let row = |digits: &[usize]| {
-        digits
-            .iter()
-            .map(|&digit| char::from(MARKS[digit]))
-            .collect()
-    };
+fn mark_of(digit: u8) -> char {
+    MARKS[usize::from(digit)].into()
+}
+
+fn rows_of(digits: &[u8]) -> Vec<String> {
+    let row = |digits: &[u8]| digits.iter().copied().map(mark_of).collect();
     digits.chunks(digits.len().isqrt()).map(row).collect()
 }
 
-fn digits_in(rows: &[String]) -> Vec<usize> {
-    rows.iter()
-        .flat_map(|row| row.chars())
-        .filter_map(digit_of)
-        .collect()
+/// For rows that hold nothing but marks.
+fn digits_in(rows: &[String]) -> Vec<u8> {
+    let mut digits = rows.concat().into_bytes();
+    for mark in &mut digits {
+        *mark = mark.saturating_sub(if *mark < b'A' { b'0' } else { b'A' - 10 });
+    }
+    digits
 }
 
 /// The row, column and box of each cell.
 fn houses(side: usize) -> impl Iterator<Item = [usize; 3]> + Clone {
     let wide = side.isqrt();
-    iproduct!(0..wide, 0..wide, 0..wide, 0..wide).map(move |(band, row, stack, column)| {
-        [
-            band * wide + row,
-            stack * wide + column,
-            band * wide + stack,
-        ]
+    (0..side * side).map(move |cell| {
+        let (row, column) = (cell / side, cell % side);
+        [row, column, row / wide * wide + column / wide]
     })
 }
 
@@ -91,11 +89,11 @@ impl Sudoku {
         }
     }
 
-    fn clues(&self) -> Vec<usize> {
+    fn clues(&self) -> Vec<u8> {
         digits_in(self.parts())
     }
 
-    fn with_clues(clues: &[usize]) -> Self {
+    fn with_clues(clues: &[u8]) -> Self {
         Sudoku {
             grid: Grid::Rows(rows_of(clues)),
         }
@@ -221,7 +219,7 @@ impl Puzzle for Sudoku {
             let [row, column, _] = places[cell].map(|index| index + 1);
             words = format!(
                 "Write {} in row {row}, column {column}.\n",
-                char::from(MARKS[digits[cell]])
+                mark_of(digits[cell])
             );
         }
         let mut text = views::text(&clues, &shown, true);

@@ -1,38 +1,48 @@
 //! A grid as text and as a picture, with the clues set apart.
 
-use super::{MARKS, houses};
+use super::{houses, mark_of};
 use crate::show::{Colour, Picture, Shape, Style, Text};
 
 const WRITTEN: Colour = Colour::rgb(0x2a, 0x6f, 0xdb);
 
 /// With `points_out`, each digit that is no clue stands in brackets.
-pub(super) fn text(clues: &[usize], digits: &[usize], points_out: bool) -> Text {
+pub(super) fn text(clues: &[u8], digits: &[u8], points_out: bool) -> Text {
     let side = clues.len().isqrt();
     let wide = side.isqrt();
     let cell_width = if points_out { 3 } else { 1 };
     let rule = vec!["-".repeat(wide * (cell_width + 1) - 1); wide].join("-+-");
-    let mut text = Text::default();
-    for (([row, column, _], &clue), &digit) in houses(side).zip(clues).zip(digits) {
-        match column {
-            0 if row > 0 && row.is_multiple_of(wide) => text.push(format_args!("{rule}\n")),
-            0 => {}
-            _ if column.is_multiple_of(wide) => text.push(" | "),
-            _ => text.push(' '),
+    // A collection prints many grids, so the room is made at once.
+    let mut text = Text::with_capacity((side + wide) * (rule.len() + 1), clues.len());
+    for (row, (clues, digits)) in clues.chunks(side).zip(digits.chunks(side)).enumerate() {
+        if row > 0 && row.is_multiple_of(wide) {
+            text.push(format_args!("{rule}\n"));
         }
-        let (mark, style) = (char::from(MARKS[digit]), Style::default());
-        match (digit == clue, points_out) {
-            (true, _) => text.styled(format_args!("{mark:^cell_width$}"), style.bold()),
-            (false, false) => text.styled(mark, style.colour(WRITTEN)),
-            (false, true) => text.styled(format_args!("[{mark}]"), style.on(WRITTEN)),
+        for (stack, (clues, digits)) in clues.chunks(wide).zip(digits.chunks(wide)).enumerate() {
+            for (column, (&clue, &digit)) in clues.iter().zip(digits).enumerate() {
+                match (stack, column) {
+                    (0, 0) => {}
+                    (_, 0) => text.push(" | "),
+                    _ => text.push(' '),
+                }
+                let (mark, style) = (mark_of(digit), Style::default());
+                let style = if digit == clue {
+                    style.bold()
+                } else {
+                    style.colour(WRITTEN)
+                };
+                match (points_out, digit == clue) {
+                    (false, _) => text.styled(mark, style),
+                    (true, true) => text.styled(format_args!(" {mark} "), style),
+                    (true, false) => text.styled(format_args!("[{mark}]"), style.on(WRITTEN)),
+                }
+            }
         }
-        if column + 1 == side {
-            text.push('\n');
-        }
+        text.push('\n');
     }
     text
 }
 
-pub(super) fn picture(clues: &[usize], digits: &[usize]) -> Picture {
+pub(super) fn picture(clues: &[u8], digits: &[u8]) -> Picture {
     let side = clues.len().isqrt();
     let length = side as f64;
     let mut picture = Picture::new(length, length);
@@ -42,7 +52,7 @@ pub(super) fn picture(clues: &[usize], digits: &[usize]) -> Picture {
             picture
                 .add(Shape::rectangle([x, y], [1.0; 2], 0.0).fill(Colour::rgb(0xdf, 0xe3, 0xe8)));
         }
-        let label = Shape::label([x + 0.5, y + 0.5], 0.62, char::from(MARKS[digit]));
+        let label = Shape::label([x + 0.5, y + 0.5], 0.62, mark_of(digit));
         picture.add(if clue > 0 { label } else { label.fill(WRITTEN) });
     }
     for line in 0..=side {

@@ -39,6 +39,8 @@ pub(super) struct Layout {
     /// For each claim of a colour, its row and the row of the bare item.
     pub colours: Vec<(u32, u32)>,
     pub heaviest: u32,
+    /// Whether there is no counter, and each option has from 1 to 255 units.
+    pub suits_batches: bool,
     /// The row of each item. An entry counts only if `items` agrees, so none needs clearing.
     row_of: Vec<u32>,
 }
@@ -80,6 +82,37 @@ impl Layout {
         for &option in remainder.options {
             self.add_choice(option, &cover.options[option as usize], &mut coloured);
         }
+        let has_units = |choice: &Choice| (1..256).contains(&choice.units);
+        self.suits_batches = self.counters.is_empty() && self.choices.iter().all(has_units);
+    }
+
+    /// The same for a whole model with no colours or multiplicities, whose items can be the rows.
+    pub fn fill_plain(&mut self, cover: &ExactCover) {
+        self.items.clear();
+        self.items.extend(0..cover.items as u32);
+        self.counters.clear();
+        self.colours.clear();
+        (self.units, self.heaviest) = (cover.primary(), 1);
+        self.rows.clear();
+        (self.rows).extend(cover.options.entries().iter().map(|used| used.item));
+        self.choices.clear();
+        self.choices.extend((0..cover.options.len()).map(|option| {
+            let range = cover.options.range(option);
+            let units = match cover.items == self.units {
+                true => range.len(),
+                false => (self.rows[range.clone()].iter())
+                    .filter(|&&row| (row as usize) < self.units)
+                    .count(),
+            };
+            Choice {
+                option: option as u32,
+                start: range.start as u32,
+                kills: range.len() as u32,
+                units: units as u32,
+                counters: 0,
+            }
+        }));
+        self.suits_batches = self.units < 256 || self.choices.iter().all(|own| own.units < 256);
     }
 
     /// The row of `item`, which is added if it has none.

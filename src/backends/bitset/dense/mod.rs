@@ -5,6 +5,7 @@
 //! at each level, so there is little to undo. Forced options are taken in batches, and the live
 //! ones are packed into fewer words where the subtree is likely to repay that.
 
+mod batch;
 mod layout;
 mod node;
 mod search;
@@ -16,11 +17,15 @@ use super::walk::{Halt, Walk};
 use crate::backends::common::simd::{Job, Kernel, Vector};
 use crate::model::{Bounds, ExactCover};
 pub(super) use layout::Remainder;
+pub(super) use table::each_bit;
 
 /// The dense search, for one kind of vector.
 pub(super) trait Dense: Send {
     /// Takes on a remainder whose [`Size`](super::size::Size) is dense.
     fn load(&mut self, remainder: &Remainder<'_>);
+
+    /// The same for a whole model with no colours or multiplicities.
+    fn load_plain(&mut self, cover: &ExactCover);
 
     /// Walks the tree under `decisions`, which name options of the remainder.
     fn explore(
@@ -37,6 +42,11 @@ pub(super) trait Dense: Send {
 impl dyn Dense {
     /// Takes on a whole model, with its items in the order of `ranks` if there are any.
     pub fn load_whole(&mut self, cover: &ExactCover, heaviest: u32, ranks: Option<&[u32]>) {
+        let is_plain = !cover.has_multiplicities() && !cover.has_colours();
+        // An item that no option has would only be an empty row.
+        if is_plain && ranks.is_none() && cover.items <= cover.options.entries().len() {
+            return self.load_plain(cover);
+        }
         let is_open = |&(_, bounds): &(u32, Bounds)| bounds.high > 0;
         let mut items: Vec<_> = (0..)
             .zip(cover.bounds.iter().copied())
@@ -64,7 +74,14 @@ impl dyn Dense {
     }
 }
 
-impl Job for Repacking {
+/// When and how the live options are packed.
+#[derive(Clone, Copy)]
+pub(super) struct Packer {
+    pub repacking: Repacking,
+    pub has_fast_extract: bool,
+}
+
+impl Job for Packer {
     type Output = Box<dyn Dense>;
 
     fn run<V: Vector>(self) -> Box<dyn Dense> {
@@ -73,5 +90,8 @@ impl Job for Repacking {
 }
 
 pub(super) fn new(kernel: Kernel, repacking: Repacking) -> Box<dyn Dense> {
-    kernel.dispatch(repacking)
+    kernel.dispatch(Packer {
+        repacking,
+        has_fast_extract: kernel.has_fast_extract(),
+    })
 }

@@ -2,16 +2,19 @@
 
 use std::array::from_fn;
 
-use super::Dense;
+use super::batch::{self, Branching};
 use super::layout::{Layout, Remainder};
 use super::node::{Bits, Node};
 use super::table::{Columns, Table, each_bit, ones};
+use super::{Dense, Packer};
 use crate::backends::bitset::pruning::{Key, Pruning};
 use crate::backends::bitset::tuning::{
-    Repacking, SUBTREE_MEMORY, packing_cycles, repacking_pays, screening_cycles,
+    BATCHED_SUBTREE, Repacking, SUBTREE_MEMORY, extraction_cycles, node_cycles, packing_cycles,
+    repacking_pays, screening_cycles,
 };
 use crate::backends::bitset::walk::{Halt, Walk, decision};
-use crate::backends::common::simd::Vector;
+use crate::backends::common::simd::{Vector, extract_bit_by_bit};
+use crate::model::ExactCover;
 
 /// Evaluates `$body` with the constant `$w` set to `$width`, a result of [`width_for`], so that
 /// loops over a bitset unroll and small ones stay in registers.
@@ -48,17 +51,19 @@ pub(super) struct Searcher<V> {
 
 /// What a search keeps from one walk to the next.
 struct Scratch<V> {
-    repacking: Repacking,
+    packer: Packer,
+    branchings: Vec<Branching>,
     /// Tables whose memory can be used again.
     spare: Vec<Table<V>>,
     /// For each number of open units, [`SUBTREE_MEMORY`] times the recent size of a subtree.
     usual_nodes: Vec<u64>,
 }
 
-impl<V> Searcher<V> {
-    pub fn new(repacking: Repacking) -> Self {
+impl<V: Vector> Searcher<V> {
+    pub fn new(packer: Packer) -> Self {
         let scratch = Scratch {
-            repacking,
+            packer,
+            branchings: Vec::new(),
             spare: Vec::new(),
             usual_nodes: Vec::new(),
         };
@@ -68,18 +73,26 @@ impl<V> Searcher<V> {
             scratch,
         }
     }
-}
 
-impl<V: Vector> Dense for Searcher<V> {
-    fn load(&mut self, remainder: &Remainder<'_>) {
-        self.layout.fill(remainder);
-        self.root
-            .fill(&self.layout, width_for(remainder.options.len()));
+    fn fill_root(&mut self) {
+        (self.root).fill(&self.layout, width_for(self.layout.choices.len()));
         // Until one has been seen, a subtree is taken to be a few nodes for each open unit.
         let known = self.scratch.usual_nodes.len() as u64;
         self.scratch
             .usual_nodes
             .extend((known..=self.layout.units as u64).map(|open| SUBTREE_MEMORY * open));
+    }
+}
+
+impl<V: Vector> Dense for Searcher<V> {
+    fn load(&mut self, remainder: &Remainder<'_>) {
+        self.layout.fill(remainder);
+        self.fill_root();
+    }
+
+    fn load_plain(&mut self, cover: &ExactCover) {
+        self.layout.fill_plain(cover);
+        self.fill_root();
     }
 
     fn explore(
@@ -122,6 +135,10 @@ struct Search<'s, 'g, 'w, V> {
     trail: Vec<u32>,
     /// The memo's key at the nearest branching above, and how many options were chosen there.
     keyed: (Key, usize),
+    /// What a node is charged under the nearest branching above.
+    node_cycles: u64,
+    /// Whether the next subtree that fits a word may be counted in batches.
+    may_batch: bool,
     /// What the latest screening found.
     open: Columns,
     single: Columns,
@@ -137,6 +154,8 @@ impl<'s, 'g, 'w, V: Vector> Search<'s, 'g, 'w, V> {
         let (used, trail) = (vec![0; layout.counters.len()], Vec::new());
         let (open, single) = Default::default();
         Search {
+            node_cycles: node_cycles(layout.units, width_for(layout.choices.len())),
+            may_batch: layout.suits_batches && walk.only_counts(),
             layout,
             scratch,
             pruning,
@@ -233,18 +252,27 @@ impl<'s, 'g, 'w, V: Vector> Search<'s, 'g, 'w, V> {
             || (self.choose(table, node), ones(&node.live)),
         );
         let width = width_for(options);
-        if self.is_worth_repacking::<W>(table, options, open) {
+        let is_small = self.may_batch && width == 1;
+        let is_batched = is_small && self.walk.small_subtree >= SUBTREE_MEMORY * BATCHED_SUBTREE;
+        self.may_batch ^= is_small;
+        let cycles_above = std::mem::replace(&mut self.node_cycles, node_cycles(open, width));
+        if (is_batched && W > 1) || self.is_worth_repacking::<W>(table, options, open) {
             let mut narrow = self.scratch.spare.pop().unwrap_or_default();
             let ending = at_width!(width, N => {
                 self.repack::<N>(&mut narrow, table, &node.live);
-                self.branch(&narrow, &mut Node::<N>::whole(options, open), row)
+                self.expand(&narrow, &mut Node::<N>::whole(options, open), row, is_batched)
             });
             self.scratch.spare.push(narrow);
             ending?;
         } else {
-            self.branch(table, node, row)?;
+            self.expand(table, node, row, is_batched)?;
         }
+        self.node_cycles = cycles_above;
         let nodes = self.walk.nodes - nodes;
+        if is_small {
+            let usual = &mut self.walk.small_subtree;
+            (*usual, self.may_batch) = (*usual - *usual / SUBTREE_MEMORY + nodes, true);
+        }
         let usual = &mut self.scratch.usual_nodes[open];
         *usual = *usual - *usual / SUBTREE_MEMORY + nodes;
         if let Some((pruning, key)) = self.pruning.as_mut().zip(key) {
@@ -257,8 +285,37 @@ impl<'s, 'g, 'w, V: Vector> Search<'s, 'g, 'w, V> {
     fn repack<const N: usize>(&self, narrow: &mut Table<V>, wide: &Table<V>, live: &[u64]) {
         V::enter(
             #[inline(always)]
-            || narrow.repack::<N>(wide, live, &self.open, self.layout),
+            || match self.scratch.packer.has_fast_extract {
+                true => narrow.repack::<N>(wide, live, &self.open, self.layout, V::extract),
+                false => {
+                    narrow.repack::<N>(wide, live, &self.open, self.layout, extract_bit_by_bit)
+                }
+            },
         );
+    }
+
+    /// Walks the trees under the options of `row`.
+    #[inline(always)]
+    fn expand<const W: usize>(
+        &mut self,
+        table: &Table<V>,
+        node: &mut Node<W>,
+        row: Option<u32>,
+        is_batched: bool,
+    ) -> Result<(), Halt> {
+        let Some(row) = row.filter(|_| W == 1 && is_batched) else {
+            return self.branch(table, node, row);
+        };
+        let root = Branching {
+            live: node.live[0],
+            untried: node.among(table.row(row))[0],
+            open: node.open,
+        };
+        let stack = &mut self.scratch.branchings;
+        V::enter(
+            #[inline(always)]
+            || batch::count(root, (table, self.layout), stack, self.walk),
+        )
     }
 
     /// Takes forced options until there is none. Returns whether the node is still alive.
@@ -270,7 +327,7 @@ impl<'s, 'g, 'w, V: Vector> Search<'s, 'g, 'w, V> {
     ) -> Result<bool, Halt> {
         let mut is_confined = false;
         loop {
-            self.walk.node(1)?;
+            self.walk.nodes(1, self.node_cycles)?;
             if !self.used.is_empty() && !self.counters_can_be_met(table, node, &mut is_confined) {
                 return Ok(false);
             }
@@ -385,12 +442,12 @@ impl<'s, 'g, 'w, V: Vector> Search<'s, 'g, 'w, V> {
         );
         let packing = packing_cycles(
             open + table.other_rows(),
-            V::EXTRACT_COST * W,
+            extraction_cycles(self.scratch.packer.has_fast_extract) * W,
             width,
             options,
         );
         let nodes = self.scratch.usual_nodes[open] / SUBTREE_MEMORY;
-        self.scratch.repacking != Repacking::WhereItPays
+        self.scratch.packer.repacking != Repacking::WhereItPays
             || repacking_pays(nodes, [wide, narrow], packing)
     }
 

@@ -9,7 +9,7 @@ pub(super) type Columns = [u64; DENSE_UNITS / 64];
 
 /// Calls `visit` with each set bit, lowest first.
 #[inline(always)]
-pub(super) fn each_bit(words: &[u64], mut visit: impl FnMut(usize)) {
+pub(in crate::backends::bitset) fn each_bit(words: &[u64], mut visit: impl FnMut(usize)) {
     for (index, &word) in words.iter().enumerate() {
         let mut rest = word;
         while rest != 0 {
@@ -120,6 +120,7 @@ impl<V: Vector> Table<V> {
         live: &[u64],
         open: &Columns,
         layout: &Layout,
+        extract: impl Fn(u64, u64) -> u64,
     ) {
         self.units.clear();
         each_bit(&open[..wide.units.len().div_ceil(64)], |column| {
@@ -140,7 +141,7 @@ impl<V: Vector> Table<V> {
                 filled += keep.count_ones() as usize;
                 let spills = filled > 64 * (target + 1);
                 for &row in list {
-                    let packed = V::extract(wide.rows[row as usize * live.len() + word], keep);
+                    let packed = extract(wide.rows[row as usize * live.len() + word], keep);
                     rows[row as usize][target] |= packed << shift;
                     if spills {
                         rows[row as usize][target + 1] = packed >> (64 - shift);
@@ -201,10 +202,22 @@ impl<V: Vector> Table<V> {
     /// many that is. There must be such a unit.
     #[inline(always)]
     pub fn scarcest<const W: usize>(&self, live: &[u64; W]) -> (u32, usize) {
+        let (key, _) = self.least_key(live);
+        (self.units[key as usize & 0xffff], (key >> 16) as usize + 1)
+    }
+
+    /// The same row, or any if there is none, and how many units have a live option.
+    #[inline(always)]
+    pub fn scarcest_in_word(&self, live: u64) -> (u32, usize) {
+        let (key, coverable) = self.least_key(&[live]);
+        (self.units[key as usize & 0xffff], coverable)
+    }
+
+    /// A key is the count less one above the column, so that a count of none comes last.
+    #[inline(always)]
+    fn least_key<const W: usize>(&self, live: &[u64; W]) -> (u32, usize) {
         let halves: &[u32] = bytemuck::cast_slice(live);
-        let mut best = V::splat(u32::MAX);
-        // A key is the count less one above the column, so that a count of none comes last.
-        let mut offsets = V::splat(0);
+        let (mut best, mut offsets, mut coverable) = (V::splat(u32::MAX), V::splat(0), 0);
         for (lane, offset) in (0..).zip(offsets.lanes_mut()) {
             *offset = 0xffff_0000 | lane;
         }
@@ -217,13 +230,11 @@ impl<V: Vector> Table<V> {
                 }
                 counts = counts.add(partial.total());
             }
+            coverable += V::LANES - counts.zero_lanes().count_ones() as usize;
             best = best.min(counts.shift_left_16().add(offsets));
             offsets = offsets.add(V::splat(V::LANES as u32));
         }
-        let key = best
-            .lanes()
-            .iter()
-            .fold(u32::MAX, |least, &key| least.min(key));
-        (self.units[key as usize & 0xffff], (key >> 16) as usize + 1)
+        let keys = best.lanes().iter();
+        (keys.fold(u32::MAX, |least, &key| least.min(key)), coverable)
     }
 }

@@ -309,8 +309,12 @@ fn every_kernel_walks_the_same_tree_at_every_width() {
             drop(walk);
             (ending, answers)
         };
+        let plain = dense::Packer {
+            repacking: Repacking::WhereItPays,
+            has_fast_extract: false,
+        };
         // Sixteen lanes in plain code try the layout of AVX-512 on any processor.
-        let reference = walk_with(Repacking::WhereItPays.run::<Portable<16>>());
+        let reference = walk_with(plain.run::<Portable<16>>());
         assert!(!reference.0.1.is_empty() || !reference.1.is_empty());
         for (kernel, repacking) in iproduct!(
             Kernel::available(),

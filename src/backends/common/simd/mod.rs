@@ -13,19 +13,19 @@ use kernel::Instructions;
 pub(crate) use kernel::Kernel;
 #[cfg(test)]
 pub(crate) use portable::Portable;
+pub(crate) use portable::extract_bit_by_bit;
 
 /// Lanes of 32 bits. Each operation works lane by lane, and arithmetic wraps.
 pub(crate) trait Vector: Copy + Send + 'static {
     /// A divisor of 64.
     const LANES: usize;
-    /// Roughly the cycles that [`Vector::extract`] takes, with the load and store around it.
-    const EXTRACT_COST: usize;
 
     /// Calls `work` in a function compiled for these instructions. Only what is inlined into that
     /// function gets them.
     fn enter<T>(work: impl FnOnce() -> T) -> T;
 
-    /// The bits of `word` that `keep` selects, packed at the low end.
+    /// The bits of `word` that `keep` selects, packed at the low end. It is the quickest way only
+    /// where the kernel [says so](Kernel::has_fast_extract).
     fn extract(word: u64, keep: u64) -> u64;
 
     fn splat(value: u32) -> Self;

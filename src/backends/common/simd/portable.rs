@@ -4,6 +4,18 @@ use std::array::from_fn;
 
 use super::Vector;
 
+/// [`Vector::extract`] in a step for each set bit, which suits a sparse `word`.
+#[inline(always)]
+pub(crate) fn extract_bit_by_bit(word: u64, keep: u64) -> u64 {
+    let (mut rest, mut packed) = (word & keep, 0);
+    while rest != 0 {
+        let below = (rest - 1) & !rest;
+        packed |= 1 << (keep & below).count_ones();
+        rest &= rest - 1;
+    }
+    packed
+}
+
 #[derive(Clone, Copy)]
 #[repr(align(16))]
 pub(crate) struct Portable<const LANES: usize>([u32; LANES]);
@@ -22,7 +34,6 @@ impl<const LANES: usize> Portable<LANES> {
 
 impl<const LANES: usize> Vector for Portable<LANES> {
     const LANES: usize = LANES;
-    const EXTRACT_COST: usize = 20;
 
     #[inline]
     fn enter<T>(work: impl FnOnce() -> T) -> T {
@@ -31,14 +42,7 @@ impl<const LANES: usize> Vector for Portable<LANES> {
 
     #[inline(always)]
     fn extract(word: u64, keep: u64) -> u64 {
-        // Rows are sparse, so a step for each set bit is less work than one for each kept bit.
-        let (mut rest, mut packed) = (word & keep, 0);
-        while rest != 0 {
-            let below = (rest - 1) & !rest;
-            packed |= 1 << (keep & below).count_ones();
-            rest &= rest - 1;
-        }
-        packed
+        extract_bit_by_bit(word, keep)
     }
 
     #[inline(always)]

@@ -29,7 +29,6 @@ macro_rules! vector {
 
         impl Vector for $name {
             const LANES: usize = $lanes;
-            const EXTRACT_COST: usize = 3;
 
             #[inline(always)]
             fn enter<T>(work: impl FnOnce() -> T) -> T {

@@ -2,13 +2,14 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::tuning::SPARSE_VARIABLES;
+use super::tuning::{MOST_FREE_VARIABLES, SPARSE_VARIABLES};
 use crate::control::Control;
-use crate::error::Stop;
+use crate::error::{Error, Result, Stop};
 use crate::model::{Cnf, literal_of, variable_of};
+use crate::show::words::grouped;
 
 /// The model's variables that a solver is told of, in their old order.
-pub(super) struct Numbering {
+pub(crate) struct Numbering {
     /// The model's number for each of the solver's.
     old: Vec<u32>,
     new: NewNumbers,
@@ -97,6 +98,20 @@ impl Numbering {
         let originals = self.old[..self.originals].iter().zip(values);
         let ones = originals.filter(|&(_, &value)| value);
         ones.map(|(&variable, _)| variable).collect()
+    }
+
+    /// How many shown variables were left out. It is an error if a count would be too large.
+    pub fn free_variables(&self, cnf: &Cnf) -> Result<usize> {
+        let free = cnf.shown() - self.shown;
+        if free > MOST_FREE_VARIABLES {
+            return Err(Error::input(format!(
+                "the count is too large to print: {} variables are in no clause and each doubles \
+                 it, and the limit is {}",
+                grouped(free),
+                grouped(MOST_FREE_VARIABLES)
+            )));
+        }
+        Ok(free)
     }
 
     /// The shown variables that were left out, in ascending order.

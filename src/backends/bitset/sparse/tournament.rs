@@ -6,7 +6,7 @@
 //!
 //! Source: common knowledge; no text was consulted.
 
-use super::tuning::TOURNAMENT_BLOCK;
+use crate::backends::bitset::tuning::TOURNAMENT_BLOCK;
 
 const NOTHING: u64 = u64::MAX;
 
@@ -30,11 +30,10 @@ impl Tournament {
         }
     }
 
-    /// Notes that the rank of `item` may have changed. Items past the last are ignored.
+    /// Notes that the rank of `item` may have changed.
     #[inline]
     pub fn touch(&mut self, item: usize) {
-        if let Some(is_stale @ false) = self.is_stale.get_mut(item / TOURNAMENT_BLOCK) {
-            *is_stale = true;
+        if !std::mem::replace(&mut self.is_stale[item / TOURNAMENT_BLOCK], true) {
             self.stale.push(item / TOURNAMENT_BLOCK);
         }
     }

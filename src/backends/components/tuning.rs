@@ -1,0 +1,67 @@
+//! The tuning numbers of `components`. No finished status or count depends on them.
+
+use crate::backend::Share;
+use crate::model::{Model, Query};
+
+/// Its part in the portfolio. `model` is the puzzle's own.
+pub(super) fn share(model: &Model, query: Query) -> Share {
+    match (model, query) {
+        (Model::Cnf(_), Query::Count) => Share::FULL,
+        // It finds structure that a frontier does not, but most covers have none.
+        (Model::ExactCover(_), Query::Count) => {
+            Share::percent(30).after(COVER_HEAD_START + 10 * model.entries() as u64)
+        }
+        _ => Share::NONE,
+    }
+}
+
+/// The ticks that a count of an exact cover gets before it is also tried as clauses.
+const COVER_HEAD_START: u64 = 30_000_000;
+
+/// What the clauses take in all their forms.
+pub(super) const BYTES_PER_LITERAL: usize = 64;
+pub(super) const BYTES_PER_VARIABLE: usize = 128;
+/// The literals and watches that are looked at in a tick.
+pub(super) const VISITS_PER_TICK: u64 = 24;
+/// What a branch costs beside those.
+pub(super) const TICKS_PER_BRANCH: u64 = 2;
+
+// Learning.
+
+/// Unused clauses are forgotten once there are so many learned ones, and then at a growing number.
+pub(super) const FIRST_FORGETTING: usize = if cfg!(test) { 2 } else { 4_000 };
+/// That number grows by one part in so many.
+pub(super) const FORGETTING_GROWTH: usize = 16;
+/// A learned clause of up to so many literals is never forgotten.
+pub(super) const LASTING_LENGTH: usize = if cfg!(test) { 1 } else { 4 };
+/// The activities are halved after so many conflicts.
+pub(super) const ACTIVITY_HALF_LIFE: u64 = 128;
+
+// Choosing a variable. Its score is the sum of three.
+
+/// For each clause of the component that has it.
+pub(super) const OCCURRENCE_SCORE: u64 = 16;
+/// For each recent conflict that it was in.
+pub(super) const ACTIVITY_SCORE: u64 = 48;
+
+/// For each level that it is nearer the root of a decomposition of this size and width. The narrower
+/// that is, the more strictly it is followed.
+pub(super) fn level_score(variables: usize, width: usize) -> u64 {
+    (1 << (3 * variables / (2 * width.max(1))).min(26)) / 4
+}
+
+// The decomposition.
+
+/// A wider one would not help.
+pub(super) const MOST_WIDTH: usize = 80;
+/// None is looked for if the clauses join more pairs of variables than this.
+pub(super) const MOST_PAIRS: usize = 1 << 24;
+/// A variable of a bag multiplies the components by about so many sixteenths of a power of two.
+pub(super) const VARIABLE_WEIGHT: u32 = 8;
+/// A tree is cut into pieces of so many variables for each value that a bag can have.
+pub(super) const PIECE_PER_STATE: usize = if cfg!(test) { 1 } else { 32 };
+/// So many pieces make one of the next size.
+pub(super) const PIECE_GROWTH: usize = 4;
+
+/// The memory that the cache takes is asked for in steps of so many bytes.
+pub(super) const CACHE_STEP: usize = 1 << 20;
