@@ -5,7 +5,7 @@ mod common;
 use std::process::ExitCode;
 
 use common::{Measured, Runner, deck, dominoes, lights, queens, tour};
-use itertools::Itertools;
+use itertools::{Itertools, iproduct};
 use serde_json::{Value, json};
 
 fn main() -> ExitCode {
@@ -25,6 +25,23 @@ fn mutilated(side: usize) -> Value {
     board[side - 1].replace_range(side - 1.., ".");
     let pieces = [json!({"name": "D", "shape": ["##"], "copies": side * side / 2 - 1})];
     json!({"puzzle": "packing", "board": board, "pieces": pieces})
+}
+
+/// Clauses that give each cell of a grid one of three colours, and its neighbours others.
+fn colourings(side: i32) -> Value {
+    let has = |cell: i32, colour: i32| 3 * cell + colour % 3 + 1;
+    let mut clauses = Vec::from_iter(
+        (0..side * side).map(|cell| [0, 1, 2].map(|colour| has(cell, colour)).to_vec()),
+    );
+    for (cell, colour) in iproduct!(0..side * side, 0..3) {
+        let right = (cell % side + 1 < side).then(|| has(cell + 1, colour));
+        let below = (cell + side < side * side).then(|| has(cell + side, colour));
+        let rivals = [Some(has(cell, colour + 1)), right, below]
+            .into_iter()
+            .flatten();
+        clauses.extend(rivals.map(|rival| vec![-has(cell, colour), -rival]));
+    }
+    json!({"puzzle": "sat", "clauses": clauses})
 }
 
 /// What a result claims, in its own words.
@@ -81,6 +98,23 @@ fn reach(runner: &Runner) {
     solve("Closed tour, 999 × 999", closed_tour(999));
     count("Set, counting a deck of 6,561 cards", deck(8));
     count("Dominoes, counting 12 × 12", dominoes(12, 12));
+    let leaper = |rows: usize, cols: usize, leap: [usize; 2]| json!({"puzzle": "knights-tour", "rows": rows, "cols": cols, "closed": true, "leaps": [leap]});
+    count(
+        "Cycles through a 12 × 12 grid, counted",
+        leaper(12, 12, [0, 1]),
+    );
+    count(
+        "Closed knight's tours of 6 × 8, counted",
+        leaper(6, 8, [1, 2]),
+    );
+    count(
+        "Closed knight's tours of 7 × 8, counted",
+        leaper(7, 8, [1, 2]),
+    );
+    count(
+        "Three-colourings of a 9 × 9 grid as clauses, counted",
+        colourings(9),
+    );
     solve("Dominoes on a mutilated 40 × 40 board", mutilated(40));
     solve("40 queens", queens(40));
 }

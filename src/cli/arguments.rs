@@ -1,11 +1,12 @@
 //! The arguments that several commands take.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, ValueHint};
 
-use super::Context;
+use super::{Context, solver};
 use crate::control::Options;
 use crate::error::Result;
 use crate::io::read::Setting;
@@ -35,9 +36,9 @@ pub(super) struct Limits {
     /// Use this backend alone [default: auto, in which those that suit the model take turns]
     #[arg(long, value_name = "NAME")]
     pub backend: Option<String>,
-    /// Add the backend `external`: a SAT solver that takes a DIMACS file and prints s and v lines
+    /// Add the backend `external`: a SAT solver that takes a DIMACS file and prints s and v lines, with any arguments
     #[arg(long, value_name = "PROGRAM", value_hint = ValueHint::CommandName)]
-    pub solver: Option<PathBuf>,
+    pub solver: Vec<OsString>,
     /// Stop each puzzle after this long, reading and encoding included
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     pub time_limit: Option<Duration>,
@@ -56,12 +57,6 @@ pub(super) struct Limits {
 }
 
 impl Context<'_> {
-    pub fn add_solver(&mut self, program: Option<&PathBuf>) {
-        if let Some(program) = program {
-            self.engine = self.engine.clone().external_solver(program);
-        }
-    }
-
     /// Refuses a name that no backend has.
     pub fn check_backend(&self, name: &str) -> Result<()> {
         match self.engine.backend_named(name) {
@@ -72,7 +67,11 @@ impl Context<'_> {
 
     /// The options of each run, which Ctrl-C stops.
     pub fn options(&mut self, limits: &Limits) -> Result<Options> {
-        self.add_solver(limits.solver.as_ref());
+        limits
+            .solver
+            .iter()
+            .try_for_each(|one| solver::check(one))?;
+        self.add_solvers(&limits.solver)?;
         if let Some(name) = &limits.backend {
             self.check_backend(name)?;
         }

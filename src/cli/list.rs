@@ -1,6 +1,6 @@
 //! `engine list`.
 
-use std::path::PathBuf;
+use std::ffi::OsString;
 
 use clap::{Args, ValueHint};
 
@@ -17,12 +17,12 @@ Examples:
 pub(super) struct List {
     /// Add the backend `external`, which runs this SAT solver
     #[arg(long, value_name = "PROGRAM", value_hint = ValueHint::CommandName)]
-    solver: Option<PathBuf>,
+    solver: Vec<OsString>,
 }
 
 impl List {
     pub fn run(self, mut context: Context<'_>) -> Result<Exit> {
-        context.add_solver(self.solver.as_ref());
+        context.add_solvers(&self.solver)?;
         let engine = &context.engine;
         let control =
             Control::new(&Options::default().interrupt(context.console.interrupt.clone()));

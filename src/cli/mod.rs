@@ -26,6 +26,7 @@ mod page;
 mod paint;
 mod panics;
 mod record;
+mod solver;
 mod table;
 
 #[cfg(test)]

@@ -176,7 +176,8 @@ impl Control {
         if (self.tick_limit).is_some_and(|limit| self.progress.ticks() > limit) {
             return Some(Stop::GaveUp);
         }
-        let is_late = (self.options.time_limit).is_some_and(|limit| elapsed >= limit);
+        let is_late = (self.options.time_limit)
+            .is_some_and(|limit| elapsed + self.progress.teardown() >= limit);
         is_late.then_some(Stop::TimeLimit)
     }
 
@@ -249,6 +250,12 @@ impl Control {
     pub fn time_left(&self) -> Option<Duration> {
         let limit = self.options.time_limit?;
         Some(limit.saturating_sub(self.elapsed()))
+    }
+
+    /// Says that the backend would now take this long to end, as it has much to free. The run then
+    /// stops so much before its time limit.
+    pub fn keep_time_to_end(&self, time: Duration) {
+        self.progress.raise_teardown(time);
     }
 
     /// A lower bound that is enough for the caller, if it does not need the best solution. A

@@ -2,6 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use crate::platform::threads::locked;
 
@@ -18,6 +19,8 @@ pub(crate) struct Progress {
     pub is_maximised: AtomicBool,
     /// The estimated share of a count that is done, in units of `1 / WHOLE`.
     share: AtomicU64,
+    /// The microseconds that the slowest backend would take to end.
+    teardown: AtomicU64,
     /// For one backend, the progress of the whole run.
     whole: Option<Arc<Progress>>,
 }
@@ -64,6 +67,15 @@ impl Progress {
     pub fn share(&self) -> Option<f64> {
         let units = self.share.load(Relaxed);
         (units > 0).then(|| units as f64 / Self::WHOLE as f64)
+    }
+
+    pub fn teardown(&self) -> Duration {
+        Duration::from_micros(self.shown().teardown.load(Relaxed))
+    }
+
+    pub fn raise_teardown(&self, time: Duration) {
+        let micros = time.as_micros().min(u32::MAX.into()) as u64;
+        self.shown().teardown.fetch_max(micros, Relaxed);
     }
 
     pub fn raise_bound(&self, bound: i128) {

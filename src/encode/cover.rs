@@ -235,12 +235,10 @@ where
             model.costs = values.iter().map(cost).collect();
         }
         let encoding = Encoding::new(Model::ExactCover(model), move |answer| {
-            let mut chosen = answer.to_vec();
-            chosen.sort_unstable();
             decode(
-                chosen
-                    .iter()
-                    .map(|&option| values[option as usize].clone())
+                ascending(answer, values.len())
+                    .into_iter()
+                    .map(|option| values[option as usize].clone())
                     .collect(),
             )
         });
@@ -251,6 +249,34 @@ where
             reasons(witness.map(|item| items.keys()[item as usize].clone()))
         }))
     }
+}
+
+/// The options of an answer, sorted. In a small model a bitset does that quicker.
+fn ascending(answer: &[u32], options: usize) -> Vec<u32> {
+    let (mut sorted, mut words) = (Vec::new(), [0u64; 16]);
+    if let Some(words) = words.get_mut(..options.div_ceil(64)) {
+        (answer.iter()).for_each(|&option| words[option as usize / 64] |= 1 << (option % 64));
+        sorted = ones(words);
+    }
+    // A repeated option is a fault, which must reach the puzzle's check.
+    if sorted.len() < answer.len() {
+        answer.clone_into(&mut sorted);
+        sorted.sort_unstable();
+    }
+    sorted
+}
+
+/// The set bits of `words`, ascending.
+pub(super) fn ones(words: &[u64]) -> Vec<u32> {
+    let mut ones = Vec::with_capacity(words.iter().map(|word| word.count_ones() as usize).sum());
+    for (first, mut word) in (0..).step_by(64).zip(words.iter().copied()) {
+        ones.extend((0..word.count_ones()).map(|_| {
+            let bit = word.trailing_zeros();
+            word &= word - 1;
+            first + bit
+        }));
+    }
+    ones
 }
 
 fn undeclared() -> Error {

@@ -3,13 +3,14 @@
 use std::hash::Hash;
 
 use indexmap::IndexSet;
+use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 
 use super::Cover;
-use super::cover::Items;
+use super::cover::{Items, ones};
 use crate::control::Control;
 use crate::error::{Error, Result};
-use crate::model::{Bounds, ExactCover, Lists};
+use crate::model::{Bounds, ExactCover, Lists, Use};
 
 /// What the puzzles of one shape share, from [`Cover::prepare`]. Making a cover from it looks up only
 /// the givens, so it is many times quicker than building one. It can be kept in a `static`.
@@ -39,9 +40,20 @@ pub struct Prepared<K, V> {
     items: Items<K>,
     model: ExactCover,
     values: IndexSet<V, FxBuildHasher>,
-    /// For each item that is covered at most once, its options with the colours that they give it.
-    holders: Lists<(u32, u32)>,
-    longest_option: usize,
+    /// The options of each item that is covered at most once.
+    holders: Lists<Holders>,
+    /// For each option, the set that [`Prepared::keep_compatible`] leaves, if the model is small.
+    compatible: Lists<u64>,
+}
+
+/// A model of up to so many options has a table of which can stand together.
+const MOST_TABULATED: usize = 1024;
+
+/// Those of 64 options that give an item one colour, or none.
+struct Holders {
+    options: u64,
+    word: u32,
+    colour: u32,
 }
 
 impl<K, V> Prepared<K, V>
@@ -60,19 +72,63 @@ where
         let mut holders = Lists::default();
         for (item, options) in by_item.iter().enumerate() {
             let is_exclusive = model.bounds.get(item).is_none_or(|bounds| bounds.high <= 1);
-            holders.push(options.iter().filter(|_| is_exclusive).map(|&option| {
+            let place = |&option: &u32| {
                 let mut uses = model.options[option as usize].iter();
                 let own = uses.find(|used| used.item as usize == item);
-                (option, own.map_or(0, |used| used.colour))
-            }));
+                (
+                    (option / 64, own.map_or(0, |used| used.colour)),
+                    1 << (option % 64),
+                )
+            };
+            let places = options.iter().filter(|_| is_exclusive).map(place).sorted();
+            holders.push((places.chunk_by(|&(key, _)| key).into_iter()).map(
+                |((word, colour), alike)| Holders {
+                    options: alike.map(|(_, bit): (_, u64)| bit).sum(),
+                    word,
+                    colour,
+                },
+            ));
         }
-        Ok(Prepared {
-            longest_option: model.options.iter().map(<[_]>::len).max().unwrap_or(0),
+        let mut prepared = Prepared {
             items,
             model,
             values,
             holders,
-        })
+            compatible: Lists::default(),
+        };
+        let options = prepared.values.len();
+        let compatible = |option: usize| {
+            let mut live = prepared.all_options();
+            prepared.keep_compatible(option, &mut live);
+            live
+        };
+        if options <= MOST_TABULATED {
+            prepared.compatible = (0..options).map(compatible).collect();
+        }
+        Ok(prepared)
+    }
+
+    fn all_options(&self) -> Vec<u64> {
+        let mut all = vec![u64::MAX; self.values.len() / 64 + 1];
+        all[self.values.len() / 64] = !(u64::MAX << (self.values.len() % 64));
+        all
+    }
+
+    /// Removes the options that clash with `given`.
+    fn keep_compatible(&self, given: usize, live: &mut [u64]) {
+        if given < self.compatible.len() {
+            let compatible = self.compatible[given].iter();
+            return (live.iter_mut().zip(compatible)).for_each(|(word, kept)| *word &= kept);
+        }
+        let own = live[given / 64] & 1 << (given % 64);
+        for used in &self.model.options[given] {
+            for rivals in &self.holders[used.item as usize] {
+                if used.colour == 0 || rivals.colour != used.colour {
+                    live[rivals.word as usize] &= !rivals.options;
+                }
+            }
+        }
+        live[given / 64] |= own;
     }
 
     /// The cover whose solutions are those that have the options of all these values. Each of those
@@ -91,48 +147,36 @@ where
     {
         let (all, entries) = (&self.model.options, self.model.options.entries());
         control.reserve(size_of_val(entries) + all.len() * (9 + size_of::<V>()))?;
-        let mut is_ruled_out = vec![false; all.len()];
+        let mut live = self.all_options();
         for value in givens {
             let given = self.values.get_index_of(&value);
             let given = given
                 .ok_or_else(|| Error::internal("the encoder gives a value that no option has"))?;
-            let (was_ruled_out, mut is_forced) = (is_ruled_out[given], false);
-            for used in &all[given] {
-                is_forced |= self.model.bounds.get(used.item as usize) == Some(&Bounds::ONCE);
-                for &(rival, colour) in &self.holders[used.item as usize] {
-                    is_ruled_out[rival as usize] |= used.colour == 0 || colour != used.colour;
-                }
-            }
-            is_ruled_out[given] = was_ruled_out;
-            if !is_forced {
+            self.keep_compatible(given, &mut live);
+            let is_once =
+                |used: &Use| self.model.bounds.get(used.item as usize) == Some(&Bounds::ONCE);
+            if !all[given].iter().any(is_once) {
                 return Err(Error::internal(
                     "the encoder gives an option that has no item to be covered exactly once",
                 ));
             }
         }
-        // Which options stay cannot be foreseen, so they are gathered without a branch.
-        let (mut kept, mut count) = (vec![0u32; all.len() + 1], 0);
-        for (option, &is_ruled_out) in (0..).zip(&is_ruled_out) {
-            kept[count] = option;
-            count += usize::from(!is_ruled_out);
-        }
-        let kept = kept[..count].iter().map(|&option| option as usize);
-        let mut options =
-            Lists::with_capacity(count, entries.len().min(count * self.longest_option));
-        (kept.clone()).for_each(|option| options.push(all[option].iter().copied()));
+        let kept = ones(&live);
         let model = ExactCover {
-            options,
+            options: all.selected(&kept),
             item_orders: self.model.item_orders.clone(),
             ..self.model.without_options()
         };
-        let values = kept.map(|option| self.values[option].clone()).collect();
+        let values = kept
+            .iter()
+            .map(|&option| self.values[option as usize].clone())
+            .collect();
         Ok(Cover::resumed(control, self.items.clone(), model, values))
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use itertools::Itertools;
     use proptest::prelude::*;
 
     use super::*;

@@ -21,7 +21,7 @@ fn unwritable(path: &Path, cause: &io::Error) -> Error {
 /// Refuses, before any long work, a path that is one of `inputs` or cannot be written.
 pub(crate) fn check_output(path: &Path, inputs: &[PathBuf]) -> Result<()> {
     if is_standard_input(path) {
-        return Err(Error::input("a picture needs a file of its own, not `-`"));
+        return Err(Error::input("this output needs a file of its own, not `-`"));
     }
     let is_input = |input: &PathBuf| match is_standard_input(input) {
         true => Ok(Handle::stdin()? == Handle::from_path(path)?),

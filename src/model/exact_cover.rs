@@ -114,11 +114,14 @@ impl ExactCover {
     }
 
     pub(crate) fn has_colours(&self) -> bool {
-        self.options.entries().iter().any(|used| used.colour != 0)
+        // A fold is vectorised, where a search that may end early is not.
+        let colours = |uses: &[Use]| uses.iter().fold(0, |all, used| all | used.colour);
+        (self.options.entries().chunks(256)).any(|uses| colours(uses) != 0)
     }
 
     pub(crate) fn has_multiplicities(&self) -> bool {
-        self.bounds.iter().any(|&bounds| bounds != Bounds::ONCE)
+        let differences = self.bounds.iter().map(|own| (own.low ^ 1) | (own.high ^ 1));
+        differences.fold(0, |all, own| all | own) != 0
     }
 
     pub(super) fn features(&self) -> Vec<Feature> {

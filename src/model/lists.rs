@@ -1,6 +1,13 @@
 //! Many short lists in one allocation.
 
+use std::convert::Infallible;
 use std::ops::Index;
+
+use crate::control::Control;
+use crate::error::Stop;
+
+/// A long pass looks at the limits after so many entries.
+const STEP: usize = 1 << 14;
 
 /// List `i` is `entries[bounds[i]..bounds[i + 1]]`. There are at most `u32::MAX` entries.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -45,6 +52,12 @@ impl<T> Lists<T> {
         self.bounds[list] as usize..self.bounds[list + 1] as usize
     }
 
+    /// The length of the longest list.
+    pub fn longest(&self) -> usize {
+        let lengths = self.bounds[1..].iter().zip(&self.bounds);
+        lengths.fold(0, |most, (end, start)| most.max(end - start)) as usize
+    }
+
     pub fn push(&mut self, list: impl IntoIterator<Item = T>) {
         self.entries.extend(list);
         self.close();
@@ -80,24 +93,81 @@ impl<T> Lists<T> {
 
     /// For each key below `keys`, the lists that hold an entry with that key, in ascending order.
     pub fn transposed(&self, keys: usize, key: impl Fn(&T) -> usize) -> Lists {
+        let Ok(transposed) = self.transposed_in_steps(keys, key, || Ok::<(), Infallible>(()));
+        transposed
+    }
+
+    /// The same for lists so many that the limits must be checked on the way.
+    pub fn transposed_within(
+        &self,
+        keys: usize,
+        key: impl Fn(&T) -> usize,
+        control: &Control,
+    ) -> Result<Lists, Stop> {
+        let mut ticker = control.ticker();
+        self.transposed_in_steps(keys, key, || ticker.tick_by(STEP as u64 / 16))
+    }
+
+    fn transposed_in_steps<E>(
+        &self,
+        keys: usize,
+        key: impl Fn(&T) -> usize,
+        mut after_step: impl FnMut() -> Result<(), E>,
+    ) -> Result<Lists, E> {
         let mut bounds = vec![0u32; keys + 2];
-        for entry in &self.entries {
-            bounds[key(entry) + 2] += 1;
+        for step in self.entries.chunks(STEP) {
+            step.iter().for_each(|entry| bounds[key(entry) + 2] += 1);
+            if step.len() == STEP {
+                after_step()?;
+            }
         }
         for at in 2..bounds.len() {
             bounds[at] += bounds[at - 1];
         }
         // Filling moves each key's start to its end, which is the next key's start.
-        let mut entries = vec![0; self.entries.len()];
+        let (mut entries, mut filled) = (vec![0; self.entries.len()], 0);
         for (index, list) in (0..).zip(self.iter()) {
             for entry in list {
                 let next = &mut bounds[key(entry) + 1];
                 entries[*next as usize] = index;
                 *next += 1;
             }
+            filled += list.len();
+            while filled >= STEP {
+                filled -= STEP;
+                after_step()?;
+            }
         }
         bounds.pop();
+        Ok(Lists { bounds, entries })
+    }
+}
+
+impl<T: Copy> Lists<T> {
+    /// The lists with these numbers.
+    pub fn selected(&self, lists: &[u32]) -> Self {
+        let length = self.longest();
+        let entries = match length * usize::from(length * self.len() == self.entries.len()) {
+            2 => self.selected_arrays::<2>(lists),
+            3 => self.selected_arrays::<3>(lists),
+            4 => self.selected_arrays::<4>(lists),
+            _ => {
+                return (lists
+                    .iter()
+                    .map(|&list| self[list as usize].iter().copied()))
+                .collect();
+            }
+        };
+        let bounds = (0..lists.len() + 1)
+            .map(|list| (list * length) as u32)
+            .collect();
         Lists { bounds, entries }
+    }
+
+    /// Short lists of one length are many times quicker to copy as arrays.
+    fn selected_arrays<const LENGTH: usize>(&self, lists: &[u32]) -> Vec<T> {
+        let arrays = self.entries.as_chunks::<LENGTH>().0;
+        Vec::from_iter(lists.iter().map(|&list| arrays[list as usize])).into_flattened()
     }
 }
 

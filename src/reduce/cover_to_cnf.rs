@@ -22,7 +22,9 @@ fn apply(model: &Model, _: Purpose, control: &Control) -> Result<Reduced> {
         return Err(wrong_kind(model));
     };
     control.reserve(4 * (cover.options.entries().len() + 2 * cover.items))?;
-    let holders = cover.options.transposed(cover.items, |u| u.item as usize);
+    let holders = cover
+        .options
+        .transposed_within(cover.items, |u| u.item as usize, control)?;
     let mut colours = vec![Vec::new(); if cover.has_colours() { cover.items } else { 0 }];
     for (option, uses) in (0..).zip(cover.options.iter()) {
         for used in uses.iter().filter(|used| used.colour != 0) {

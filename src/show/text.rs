@@ -89,6 +89,23 @@ impl Text {
         self.styled.push((from..self.plain.len(), style));
     }
 
+    /// Adds one character. A board is many times quicker to write so than by [`Text::push`].
+    #[inline]
+    pub fn push_char(&mut self, character: char) {
+        match character {
+            ' '..='~' | '\n' => self.plain.push(character),
+            _ => self.push(character),
+        }
+    }
+
+    /// The same in a style.
+    #[inline]
+    pub fn styled_char(&mut self, character: char, style: Style) {
+        let from = self.plain.len();
+        self.push_char(character);
+        self.styled.push((from..self.plain.len(), style));
+    }
+
     /// Adds `other` as whole lines.
     pub(crate) fn push_lines(&mut self, other: &Text) {
         let from = self.plain.len();

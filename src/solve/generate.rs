@@ -144,3 +144,43 @@ fn refuse_unasked(settings: &[(String, String)], asked: &[&'static str]) -> Resu
         None => Ok(()),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::control::Options;
+    use crate::puzzles::Sudoku;
+
+    /// The digits of the diagonal boxes of grids on which the first searches stall, and the first row
+    /// that version 0.1 then finds by random restarts.
+    #[test]
+    fn a_pinned_run_fills_a_grid_as_the_first_release_did() {
+        for (boxes, first_row) in [
+            (
+                "P3CD8LKBF5MJ49GIH76EO2N1A48JDAB271POKMGE953INCF6LH786CF3BO94NI1PMEDKAGH2L5JF7GJEAH5B2M6OLCND41PIK93835D7EF1CJK9IH846L2BNPOMGA",
+                "P3CD874L6KGJHFO12EAB5NI9M",
+            ),
+            (
+                "IL4P27MECKG16HNF9DAOB8J35NP8HJ7D4OLK6AFM2E5913CIBGE1MOPIAG468BNK53CH92LJD7F1KA9EF4C286P7OBGH5DL3IJNM6H8BCL4D5P3NJEF2O1MAIK79G",
+                "IL4P2EA6GKHF7MNJOD85CB913",
+            ),
+            (
+                "C3O48A5BFH2EM7D16IGLNPKJ9HD5J42LM1AFBK983PE76NIOCGG713L9AOIJ4DFM56HNP2KC8BEEO31AKBMJ25PND46LGHCIF8976AG87DE94H1CBINLOK5M2P3JF",
+                "C3O489HAB2J6K1GD7P5NEMIFL",
+            ),
+        ] {
+            let row = |row: usize| {
+                let (before, own) = (row / 5 * 5, &boxes[5 * row..][..5]);
+                format!("{}{own}{}", ".".repeat(before), ".".repeat(20 - before))
+            };
+            let model = serde_json::json!({"grid": Vec::from_iter((0..25).map(row))});
+            let puzzle: Sudoku = serde_json::from_value(model).unwrap();
+            let control = Control::new(&Options::default()).pinned();
+            let found = Engine::standard().some_solutions(&puzzle, 1, &control);
+            assert_eq!(
+                serde_json::to_value(found.unwrap()).unwrap()[0]["grid"][0],
+                first_row
+            );
+        }
+    }
+}

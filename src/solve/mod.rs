@@ -31,7 +31,6 @@ use crate::error::Result;
 pub use crate::io::status::Status;
 use crate::model::{Kind, Query};
 use crate::puzzle::Puzzle;
-use crate::reduce::Reduction;
 pub use catalogue::{BackendEntry, Catalogue, PuzzleEntry};
 pub(crate) use claims::Claims;
 pub use game::{Advice, Length};
@@ -53,7 +52,8 @@ pub struct Engine {
     backends: Vec<Arc<dyn Backend>>,
     /// How many of the first backends go ahead of all others, whatever reductions they need.
     preferred: usize,
-    reductions: Vec<Reduction>,
+    /// The shorter first.
+    chains: Vec<route::Chain>,
 }
 
 impl Engine {
@@ -62,7 +62,7 @@ impl Engine {
             puzzles: Vec::new(),
             backends: Vec::new(),
             preferred: 0,
-            reductions: Vec::new(),
+            chains: Vec::new(),
         }
     }
 
@@ -93,12 +93,7 @@ impl Engine {
     /// Registers the backend `external`: a SAT solver that takes the path of a DIMACS file and
     /// prints `s` and `v` lines.
     pub fn external_solver(self, program: impl Into<PathBuf>) -> Self {
-        self.backend(Sat::external(program.into()))
-    }
-
-    fn reduction(mut self, reduction: Reduction) -> Self {
-        self.reductions.push(reduction);
-        self
+        self.backend(Sat::external("external", program.into(), Vec::new()))
     }
 
     pub(crate) fn backends(&self) -> impl Iterator<Item = &dyn Backend> {

@@ -1,7 +1,6 @@
 //! Finds a way from a model to a backend, through reductions where needed.
 
 use std::borrow::Cow;
-use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, Weak};
 
 use itertools::Itertools;
@@ -17,11 +16,14 @@ use crate::reduce::{Purpose, Reduced, Reduction};
 /// What the default is called where a backend can be named.
 pub(crate) const AUTO: &str = "auto";
 
+/// Reductions, each of which takes what the one before it makes.
+pub(super) type Chain = Arc<[Reduction]>;
+
 /// A backend, and the reductions that would lead to a model that it takes.
 pub(super) struct Plan {
     pub backend: Arc<dyn Backend>,
     pub is_preferred: bool,
-    chain: Vec<Reduction>,
+    chain: Chain,
 }
 
 /// A plan whose reductions have been made.
@@ -99,7 +101,7 @@ impl Plan {
             backend: self.backend.clone(),
             steps: Vec::new(),
         };
-        for step in &self.chain {
+        for step in self.chain.iter() {
             step.admit(route.model(original), query)?;
             let reduced = reductions.apply(step, route.model(original), control)?;
             route.steps.push(reduced);
@@ -147,26 +149,35 @@ impl Route {
 }
 
 impl Engine {
-    /// The shortest chain of reductions from `from` to one of `targets`.
-    fn chain(&self, from: Kind, targets: &[Kind]) -> Option<Vec<Reduction>> {
-        if targets.contains(&from) {
-            return Some(Vec::new());
-        }
-        let mut seen = vec![from];
-        let mut queue = VecDeque::from([(from, Vec::new())]);
-        while let Some((kind, chain)) = queue.pop_front() {
-            for &reduction in self.reductions.iter().filter(|step| step.from == kind) {
-                let longer = [&chain[..], &[reduction]].concat();
-                if targets.contains(&reduction.to) {
-                    return Some(longer);
-                }
-                if !seen.contains(&reduction.to) {
-                    seen.push(reduction.to);
-                    queue.push_back((reduction.to, longer));
+    /// Registers the reductions, and finds the shortest chain of them between any two kinds.
+    pub(super) fn reductions(mut self, all: &[Reduction]) -> Self {
+        let ends = |chain: &[Reduction]| (chain[0].from, chain[chain.len() - 1].to);
+        self.chains = all.iter().map(|&step| Chain::from([step])).collect();
+        let mut extended = 0;
+        while let Some(chain) = self.chains.get(extended).cloned() {
+            let (from, to) = ends(&chain);
+            for &step in all.iter().filter(|step| step.from == to && step.to != from) {
+                if self
+                    .chains
+                    .iter()
+                    .all(|known| ends(known) != (from, step.to))
+                {
+                    self.chains.push([&chain[..], &[step]].concat().into());
                 }
             }
+            extended += 1;
         }
-        None
+        self
+    }
+
+    /// The shortest chain of reductions from `from` to one of `targets`.
+    fn chain(&self, from: Kind, targets: &[Kind]) -> Option<Chain> {
+        if targets.contains(&from) {
+            return Some(Chain::default());
+        }
+        let leads_there =
+            |chain: &&Chain| chain[0].from == from && targets.contains(&chain[chain.len() - 1].to);
+        self.chains.iter().find(leads_there).cloned()
     }
 
     /// `model` as a model of kind `target`, whole in one file.
@@ -220,8 +231,8 @@ impl Engine {
     /// A plan for each backend that `kind` can reach: the preferred ones, and then those with the
     /// fewest reductions, each in the order of registration.
     pub(super) fn plans(&self, kind: Kind) -> Vec<Plan> {
-        let plans = self.backends.iter();
-        let mut plans = Vec::from_iter(plans.filter_map(|backend| self.plan_if_any(backend, kind)));
+        let mut plans = Vec::with_capacity(self.backends.len());
+        plans.extend((self.backends.iter()).filter_map(|backend| self.plan_if_any(backend, kind)));
         plans.sort_by_key(|plan| (!plan.is_preferred).then_some(plan.chain.len()));
         plans
     }

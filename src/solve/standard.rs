@@ -41,13 +41,14 @@ impl Engine {
             .backend(crate::backends::Sat::varisat())
             // It counts clauses, and comes last as the others are quicker to find one solution.
             .backend(crate::backends::components::Components)
-            // Reductions.
-            .reduction(crate::reduce::CONSTRAINTS_TO_CNF)
-            .reduction(crate::reduce::CONSTRAINTS_TO_COVER)
-            .reduction(crate::reduce::COVER_TO_CNF)
-            .reduction(crate::reduce::COVER_TO_CONSTRAINTS)
-            .reduction(crate::reduce::GF2_TO_CNF)
-            .reduction(crate::reduce::GF2_TO_SPACE)
-            .reduction(crate::reduce::GRAPH_TO_CNF)
+            .reductions(&[
+                crate::reduce::CONSTRAINTS_TO_CNF,
+                crate::reduce::CONSTRAINTS_TO_COVER,
+                crate::reduce::COVER_TO_CNF,
+                crate::reduce::COVER_TO_CONSTRAINTS,
+                crate::reduce::GF2_TO_CNF,
+                crate::reduce::GF2_TO_SPACE,
+                crate::reduce::GRAPH_TO_CNF,
+            ])
     }
 }

@@ -88,3 +88,117 @@ fn a_backend_is_listed_for_a_puzzle_of_which_it_takes_only_some_models() {
     let backends = cover.unwrap()["backends"].as_array().unwrap();
     assert!(backends.contains(&"dancing-links".into()));
 }
+
+fn with_suite() -> Folder {
+    let folder = Folder::new();
+    std::fs::create_dir_all(folder.path("suite/deeper")).unwrap();
+    folder.write("suite/a.dlx", "A B\nA B\n");
+    folder.write("suite/deeper/b.dlx", "A B\nA\n");
+    folder.write("suite/c.cnf", "p cnf 1 1\n1 0\n");
+    folder.write("suite/.hidden", "no puzzle");
+    folder
+}
+
+#[test]
+fn a_folder_ends_with_a_summary_and_is_drawn_as_a_cactus() {
+    let folder = with_suite();
+    let out = folder
+        .run("compare suite --backends bitset,batsat,auto --svg plot.svg")
+        .exits(0)
+        .out;
+    let words = |line: &str| {
+        line.split_whitespace()
+            .take(3)
+            .collect::<Vec<_>>()
+            .join(" ")
+    };
+    let summary: Vec<_> = out
+        .split("# 3 puzzles\n")
+        .nth(1)
+        .unwrap()
+        .lines()
+        .map(words)
+        .collect();
+    assert!(
+        summary[1..3].contains(&"auto 3 3".into()) && summary[3] == "bitset 2 2",
+        "{out}"
+    );
+    let plot = std::fs::read_to_string(folder.path("plot.svg")).unwrap();
+    assert!(plot.contains("puzzles finished") && plot.contains("bitset (2)"));
+    let json = folder
+        .run("compare suite --backends batsat --json")
+        .exits(0)
+        .says("PAR-2");
+    assert_eq!(json.out.lines().count(), 3);
+    std::fs::create_dir(folder.path("empty")).unwrap();
+    folder.run("compare empty").exits(2).says("has no file");
+}
+
+#[test]
+fn the_default_is_a_row_that_names_who_answered() {
+    let comparison = Folder::new()
+        .run("compare --example toggle --json")
+        .exits(0)
+        .json();
+    assert_eq!(row(&comparison, "auto")["answered_by"], "gauss");
+}
+
+#[test]
+fn csv_has_a_row_a_run_and_keeps_names_as_text() {
+    let folder = with_suite();
+    folder.write("=1+1,\"x\".dlx", "A\nA\n");
+    let arguments =
+        "compare =1+1,\"x\".dlx suite --backends bitset --repeat 2 --stats --csv runs.csv";
+    folder.run(arguments).exits(0);
+    let mut reader = csv::Reader::from_path(folder.path("runs.csv")).unwrap();
+    let rows: Vec<std::collections::HashMap<String, String>> =
+        reader.deserialize().map(Result::unwrap).collect();
+    let column = |name: &str| rows.iter().map(|row| &row[name][..]).collect::<Vec<_>>();
+    assert_eq!(column("file")[0], "'=1+1,\"x\".dlx");
+    assert_eq!(column("repeat").concat(), "1212112");
+    assert_eq!(
+        column("status")[3..6],
+        ["solved", "unsupported", "unsolvable"]
+    );
+    assert_eq!(column("items")[1..5], ["1", "2", "2", ""]);
+    folder
+        .run("compare suite --csv suite/a.dlx")
+        .exits(2)
+        .says("is an input");
+    folder
+        .run("compare suite --csv same --svg ./same")
+        .exits(2)
+        .says("same file");
+}
+
+#[test]
+fn every_backend_has_counters_of_its_own() {
+    let (folder, mut seen) = (Folder::new(), std::collections::BTreeSet::new());
+    let sizes = "items options entries variables equations terms clauses literals vertices edges state_words constraints ticks";
+    for model in [
+        "queens -D size=6",
+        "toggle",
+        "knights-tour -D rows=5 -D cols=6",
+    ] {
+        let comparison = folder
+            .run(&format!("compare --example {model} --stats --json"))
+            .exits(0)
+            .json();
+        for run in comparison["runs"].as_array().unwrap() {
+            let names = run["stats"]
+                .as_object()
+                .into_iter()
+                .flat_map(|stats| stats.keys());
+            if names
+                .into_iter()
+                .any(|name| !sizes.split(' ').any(|size| size == name))
+            {
+                seen.insert(run["backend"].to_string());
+            }
+        }
+    }
+    let listing = folder.run("list --json").json();
+    for backend in listing["backends"].as_array().unwrap() {
+        assert!(seen.contains(&backend["name"].to_string()), "{backend}");
+    }
+}

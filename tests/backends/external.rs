@@ -42,7 +42,7 @@ fn a_true_assignment_is_taken_however_it_is_laid_out() {
 
 #[test]
 fn a_false_assignment_is_a_fault() {
-    for values in ["v -1 2 0", "", "v 1 2 3 0", "v 1 two 0", "v -2147483648"] {
+    for values in ["v -1 2 0", "v 0", "v 1 2 3 0", "v 1 two 0", "v -2147483648"] {
         let folder = with_solver(&format!("echo s SATISFIABLE; echo {values}"));
         folder.run(SOLVE).exits(4).says("./solver");
         let comparison = folder.run(COMPARE).exits(4).json();
@@ -141,5 +141,59 @@ fn cadical_agrees_on_tours_orders_minima_and_counts() {
         let arguments = format!("compare --solver cadical --json --example {model}");
         let comparison = Folder::new().run(&arguments).exits(0).json();
         assert!(row(&comparison, "external")["ratio"].is_number(), "{model}");
+    }
+}
+
+#[test]
+fn solvers_are_read_as_they_really_answer() {
+    let at_a_limit = with_solver("echo c UNKNOWN").run(&format!("{SOLVE} --json"));
+    assert_eq!(at_a_limit.exits(3).json()["stopped"], "gave-up");
+    let no_values = with_solver("echo s SATISFIABLE; exit 10");
+    no_values.run(SOLVE).exits(2).says("prints no values");
+    assert_eq!(
+        row(&no_values.run(COMPARE).exits(0).json(), "external")["status"],
+        "failed"
+    );
+    for verdict in ["SATISFIABLE", "UNSATISFIABLE"] {
+        with_solver(&format!("echo {verdict}"))
+            .run(SOLVE)
+            .exits(2)
+            .says("MiniSat is not supported");
+    }
+}
+
+#[test]
+fn several_solvers_get_their_own_arguments() {
+    let folder =
+        with_solver(r#"[ "$1" = "a b" ] && echo s UNKNOWN || printf 's SATISFIABLE\nv 1 2 0'"#);
+    std::os::unix::fs::symlink("solver", folder.path("my solver")).unwrap();
+    let mut command = folder.command(COMPARE);
+    command.args(["--solver", "./solver 'a b'", "--solver", "./my solver"]);
+    let comparison = folder.finished(command.output().unwrap()).exits(0).json();
+    let status = |name| row(&comparison, name)["status"].clone();
+    assert_eq!(
+        ["external", "external-2", "external-3"].map(status),
+        ["solved", "unknown", "solved"]
+    );
+    assert_eq!(row(&comparison, "external-2")["solver"], "./solver 'a b'");
+}
+
+#[test]
+fn a_solver_that_cannot_be_run_is_refused_before_any_work() {
+    let folder = with_solver("");
+    for (solver, help) in [
+        ("no-such-solver", "no such program"),
+        ("solver", "./solver"),
+        ("./script", "not executable"),
+        ("'open", "quote"),
+    ] {
+        assert_eq!(
+            folder
+                .run(&format!("compare a.cnf --solver {solver}"))
+                .exits(2)
+                .says(help)
+                .out,
+            ""
+        );
     }
 }

@@ -39,3 +39,39 @@ fn exported_clauses_keep_the_count() {
         assert_eq!(folder.run("count a.cnf").exits(0).out, count, "{model}");
     }
 }
+
+#[test]
+fn shown_variables_alone_tell_solutions_apart() {
+    let folder = Folder::new();
+    folder.write(
+        "a.json",
+        r#"{"puzzle":"sat","variables":6,"clauses":[[1,2],[-2,4],[-4,-5]]}"#,
+    );
+    for (show, count) in [
+        ("[2,4]", 3),
+        ("[5,4,4,6]", 6),
+        ("[]", 1),
+        ("[1,2,3,4,5,6]", 20),
+    ] {
+        for backend in ["auto", "components", "batsat", "varisat"] {
+            let counted = folder.run(&format!("count a.json -D show={show} --backend {backend}"));
+            assert_eq!(
+                counted.exits(0).out,
+                format!("{count}\n"),
+                "{show} on {backend}"
+            );
+        }
+        let listed = folder.run(&format!("solve a.json -D show={show} --all --json"));
+        assert_eq!(
+            listed.exits(0).json()["solutions"]
+                .as_array()
+                .unwrap()
+                .len(),
+            count
+        );
+    }
+    folder
+        .run("count a.json -D show=[7]")
+        .exits(2)
+        .says("show[0]");
+}

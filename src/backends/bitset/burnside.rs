@@ -103,9 +103,10 @@ fn by_orbits(
     group: &[&Symmetry],
     control: &Control,
 ) -> Result<Vec<(usize, ExactCover)>> {
-    let holders = cover
-        .options
-        .transposed(cover.items, |used| used.item as usize);
+    let holders =
+        cover
+            .options
+            .transposed_within(cover.items, |used| used.item as usize, control)?;
     // The size of its orbit for the least option of each, and zero for the others.
     let weights = |item: usize| -> Vec<usize> {
         let keeping: Vec<_> = group

@@ -168,7 +168,7 @@ pub(super) fn weightings(
         );
         elimination.tidy(&mut relation);
         elimination.impose(&relation);
-        ticker.tick_by(1 + (elimination.work - before) as u64 / 16)?;
+        ticker.tick_by(1 + (elimination.work - before) as u64 / 8)?;
         if elimination.work > most_work {
             return Ok(Vec::new());
         }

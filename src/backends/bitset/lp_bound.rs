@@ -8,7 +8,10 @@
 //! arithmetic. We let floating point only propose the weights, and judge them in integers, so
 //! rounding can lose a refutation but never make one.
 
-use super::tuning::{LP_CELLS, LP_OPERATIONS_PER_NODE, LP_PIVOTS_PER_ROW, LP_SCALE, LP_TOLERANCE};
+use super::tuning::{
+    LP_CELLS, LP_OPERATIONS_PER_NODE, LP_OPERATIONS_PER_TICK, LP_PIVOTS_PER_ROW, LP_SCALE,
+    LP_TOLERANCE,
+};
 use crate::control::Control;
 use crate::error::Stop;
 use crate::model::ExactCover;
@@ -84,7 +87,7 @@ impl Packing {
         let mut outside: Vec<usize> = (0..columns).collect();
         let mut basis: Vec<usize> = (columns..columns + rows).collect();
         for _ in 0..LP_PIVOTS_PER_ROW * rows {
-            control.check()?;
+            (control.ticker()).tick_by((1 + rows * columns / LP_OPERATIONS_PER_TICK) as u64)?;
             if tableau[rows][columns] >= self.target as f64 {
                 return Ok(None);
             }

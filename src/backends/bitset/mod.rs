@@ -45,7 +45,7 @@ impl Tuning {
 
     /// Enough for a large model to reach its first solution, if it makes few wrong turns.
     fn trial_nodes(self, cover: &ExactCover) -> u64 {
-        let most_taken = Size::of(cover).capacity.min(cover.options.len() as u64);
+        let most_taken = Size::capacity_of(cover).min(cover.options.len() as u64);
         self.trial_nodes + self.trial_nodes * most_taken / TRIAL_DOUBLING_DEPTH
     }
 

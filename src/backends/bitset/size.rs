@@ -17,14 +17,14 @@ impl Size {
     pub fn of(cover: &ExactCover) -> Self {
         Size {
             options: cover.options.len(),
-            longest_option: cover.options.iter().map(<[_]>::len).max().unwrap_or(0),
+            longest_option: cover.options.longest(),
             primary_items: cover.primary(),
-            capacity: cover
-                .bounds
-                .iter()
-                .map(|bounds| u64::from(bounds.high))
-                .sum(),
+            capacity: Self::capacity_of(cover),
         }
+    }
+
+    pub fn capacity_of(cover: &ExactCover) -> u64 {
+        cover.bounds.iter().map(|own| u64::from(own.high)).sum()
     }
 
     pub fn is_dense(self, most_options: usize) -> bool {

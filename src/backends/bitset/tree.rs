@@ -1,10 +1,15 @@
 //! The search tree of a model: sparse near its root, dense below, and split into numbered parts.
 
+use std::cell::Cell;
+
 use super::dense::Dense;
 use super::size::Size;
 use super::sparse::{Next, Rows, Sparse};
-use super::tuning::{ENTRIES_PER_TICK, MOST_CHILDREN, Tuning, loading_cycles};
+use super::tuning::{
+    ENTRIES_PER_TICK, MOST_CHILDREN, MOST_KEPT, Repacking, Tuning, loading_cycles,
+};
 use super::walk::{Halt, Walk, decision, finished};
+use crate::backends::common::simd::Kernel;
 use crate::backends::common::work_split::{Part, Tree};
 use crate::control::Control;
 use crate::error::Stop;
@@ -41,9 +46,22 @@ pub(super) fn explore(cover: &ExactCover, tuning: Tuning, walk: &mut Walk<'_>) -
         return CoverTree::new(&rows, tuning, walk.control)?.explore(&[], walk);
     }
     walk.nodes(0, loading_cycles(size))?;
-    let mut dense = tuning.dense();
+    let setup = (tuning.kernel, tuning.repacking);
+    let spare = SPARE.take().filter(|(old, _)| *old == setup);
+    let mut dense = spare.map_or_else(|| tuning.dense(), |(_, dense)| dense);
     dense.load_whole(cover, heaviest(cover), None);
-    dense.explore(&[], None, walk)
+    let ending = dense.explore(&[], None, walk);
+    if size.options.max(cover.items) <= MOST_KEPT {
+        SPARE.set(Some((setup, dense)));
+    }
+    ending
+}
+
+type Spare = ((Kernel, Repacking), Box<dyn Dense>);
+
+thread_local! {
+    /// The workspace of the last small model. Allocating one takes as long as an easy search.
+    static SPARE: Cell<Option<Spare>> = const { Cell::new(None) };
 }
 
 /// One thread's workspace.

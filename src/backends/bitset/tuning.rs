@@ -3,7 +3,7 @@
 //! No finished status or count depends on them, though which solution comes first may. Those
 //! marked *split* decide how a count is cut into shards, so shards from before and after a change
 //! cannot be merged. Those that bear on the first solution must also keep what a seed deals, which
-//! the tests of the sudoku generator hold them to.
+//! a test in `solve/generate.rs` holds them to.
 
 use super::size::Size;
 use crate::backends::common::simd::Kernel;
@@ -52,16 +52,18 @@ pub(super) const CYCLES_PER_TICK: u64 = 320;
 /// A walk looks at its limits once in so many.
 pub(super) const CYCLES_PER_CHECK: u64 = 1024 * CYCLES_PER_TICK;
 
-/// A node of the dense search, with `open` items to cover and `width` words of options.
+/// A node of the dense search, with so many open units and counters and `width` words of options, if
+/// screening by sizes takes `sizing` cycles.
 #[inline(always)]
-pub(super) fn node_cycles(open: usize, width: usize) -> u64 {
-    130 + screening_cycles(open / 6, width) as u64
+pub(super) fn node_cycles([open, counters]: [usize; 2], width: usize, sizing: usize) -> u64 {
+    let screening = screening_cycles(open / 4, width).min(sizing.saturating_mul(2));
+    (140 + 20 * width + screening + counters * (6 + width)) as u64
 }
 
 /// A node that is counted in a batch.
 #[inline(always)]
 pub(super) fn batched_cycles(open: usize) -> u64 {
-    35 + open as u64
+    35 + 2 * open as u64
 }
 
 /// Building the tables of the dense search.
@@ -70,8 +72,11 @@ pub(super) fn loading_cycles(size: Size) -> u64 {
     (2_000 + 20 * size.options * size.longest_option + 6 * size.primary_items * words) as u64
 }
 
+/// A part of a model takes so many times as long, as its items must be numbered afresh.
+pub(super) const HAND_OVER_FACTOR: u64 = 3;
+
 /// The rows of the sparse search take a tick for so many entries of the model.
-pub(super) const ENTRIES_PER_TICK: u64 = 8;
+pub(super) const ENTRIES_PER_TICK: u64 = 3;
 
 /// The steps of the sparse search.
 pub(super) mod sparse_cycles {
@@ -80,7 +85,7 @@ pub(super) mod sparse_cycles {
     pub const BLOCK: u64 = 5;
     /// Changing a word, or an item's size, and changing it back.
     pub const WORD: u64 = 40;
-    pub const ITEM: u64 = 40;
+    pub const ITEM: u64 = 60;
     /// So many of a word's items are counted in the time that one option is looked through.
     pub const OWNERS_PER_OPTION: usize = 8;
 }
@@ -93,6 +98,8 @@ pub(super) const DENSE_UNITS: usize = 1024;
 pub(super) const DENSE_DEPTH: u64 = 600;
 /// The most that its options times the length of the longest may be.
 pub(super) const DENSE_ENTRIES: usize = 1 << 17;
+/// A thread keeps the tables of a model of up to so many options and items, for the next one.
+pub(super) const MOST_KEPT: usize = 512;
 /// The usual size of a subtree is a moving average over about so many.
 pub(super) const SUBTREE_MEMORY: u64 = 16;
 /// Subtrees whose options fit a word are counted in batches while they usually have so many nodes.
@@ -101,18 +108,33 @@ pub(super) const FIRST_SMALL_SUBTREE: u64 = SUBTREE_MEMORY * BATCHED_SUBTREE;
 /// The most nodes of a batch.
 pub(super) const BATCH: usize = if cfg!(test) { 3 } else { 32 };
 
-/// When to pack the live options into fewer words.
+/// When to pack the live options into fewer words. Only tests force the choice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Repacking {
     WhereItPays,
-    #[cfg(test)]
     Always,
+    /// It keeps sizes wherever it can, too.
+    Never,
 }
 
 /// Roughly the cycles of a node, with `groups` vectors of items and `width` words of options.
 #[inline(always)]
 pub(super) fn screening_cycles(groups: usize, width: usize) -> usize {
     (groups + 2) * (3 * width + 4)
+}
+
+/// Roughly the cycles of a screening by sizes, for options with so many units and items in all.
+pub(super) fn sizing_cycles([units, options]: [usize; 2], [unit_uses, uses]: [usize; 2]) -> usize {
+    let (size, length) = (
+        unit_uses.div_ceil(units.max(1)),
+        uses.div_ceil(options.max(1)),
+    );
+    40 + units / 6 + 2 * size * length * (length + 3)
+}
+
+/// Whether to keep sizes. It decides the ticks, so it goes by one kind of vector on any processor.
+pub(super) fn sizing_pays(sizing: usize, units: usize, width: usize) -> bool {
+    3 * sizing < 2 * screening_cycles(units.div_ceil(8), width)
 }
 
 /// Roughly the cycles to extract the live bits of a word, with the load and store around it.
@@ -148,7 +170,7 @@ pub(super) const HAND_OVER_PATIENCE: u64 = 2;
 pub(super) const LEAST_HAND_OVER: usize = 64;
 /// The options of an item past this many stay together in one part. *Split.*
 pub(super) const MOST_CHILDREN: usize = 64;
-/// Items are ranked so many at a time, and only when one of them has changed.
+/// Items are ranked so many at a time, and only when one of them has changed. At most 32.
 pub(super) const TOURNAMENT_BLOCK: usize = 32;
 
 // Finding one solution.
@@ -203,6 +225,8 @@ pub(super) const LP_PIVOTS_PER_ROW: usize = 20;
 pub(super) const LP_TOLERANCE: f64 = 1e-7;
 /// Dual values are rounded up to multiples of one in this many.
 pub(super) const LP_SCALE: f64 = (1 << 20) as f64;
+/// So many updates of a tableau's cells take a tick.
+pub(super) const LP_OPERATIONS_PER_TICK: usize = 400;
 /// So many updates of a tableau's cells count as a node of the search.
 pub(super) const LP_OPERATIONS_PER_NODE: usize = 200;
 /// The search gets so many nodes for each that a fruitless linear program was worth.

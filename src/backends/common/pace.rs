@@ -1,6 +1,6 @@
 //! Keeps a search of states to the limits of its run.
 
-use super::tuning::{STEPS_PER_CHECK, WORDS_PER_CHECK};
+use super::tuning::{STEPS_PER_CHECK, WORDS_PER_CHECK, WORDS_PER_TICK};
 use crate::control::{Control, Ticker};
 use crate::error::Stop;
 
@@ -11,6 +11,7 @@ pub(crate) struct Pace<'a> {
     ticker: Ticker<'a>,
     /// The work since the last check, in words of states built.
     work: usize,
+    expansions: u64,
 }
 
 impl<'a> Pace<'a> {
@@ -19,6 +20,7 @@ impl<'a> Pace<'a> {
             control,
             ticker: control.ticker(),
             work: 0,
+            expansions: 0,
         }
     }
 
@@ -30,6 +32,13 @@ impl<'a> Pace<'a> {
             self.work = 0;
             self.control.check()?;
         }
-        self.ticker.tick()
+        self.expansions += 1;
+        self.ticker.tick_by(1 + (words / WORDS_PER_TICK) as u64)
+    }
+}
+
+impl Drop for Pace<'_> {
+    fn drop(&mut self) {
+        self.control.add_to_counter("nodes", self.expansions);
     }
 }

@@ -24,6 +24,8 @@ pub(super) const SPLITS_PER_PART: usize = 8;
 
 /// The most words of successors that are built between two checks.
 pub(super) const WORDS_PER_CHECK: usize = 1 << 14;
+/// So many words of successors take a tick to build and to store.
+pub(super) const WORDS_PER_TICK: usize = 4;
 /// The most expansions between two checks.
 pub(super) const STEPS_PER_CHECK: usize = 16;
 
@@ -50,3 +52,8 @@ pub(super) const SPARSE_VARIABLES: usize = 4;
 /// Each variable that is in no clause doubles the count. This many make it 301,030 digits long,
 /// and a count with more is refused.
 pub(super) const MOST_FREE_VARIABLES: usize = 1_000_000;
+
+// Ending on time.
+
+/// About what freeing a clause takes, with its share of the solver's last step, which cannot be cut.
+pub(super) const TEARDOWN_PER_CLAUSE: std::time::Duration = std::time::Duration::from_nanos(60);

@@ -5,9 +5,9 @@
 //! has been counted once is looked up when it comes again. With *projection* only shown variables are
 //! counted over: a component that has none counts as one if it has any solution.
 //!
-//! Source: the READMEs of sharpSAT and SharpSAT-TD. Like the first we learn clauses, and like the
-//! second we branch along a tree [`decomposition`]. Ours is found by two quick heuristics, there is no
-//! preprocessing, and the [`cache`] keeps whole keys, so that no count rests on a hash.
+//! Source: the READMEs of sharpSAT and SharpSAT-TD. Like the second we branch along a tree
+//! [`decomposition`]. Ours is found by two quick heuristics, there is no preprocessing, and the
+//! [`cache`] keeps whole keys, so that no count rests on a hash.
 
 mod cache;
 mod decomposition;

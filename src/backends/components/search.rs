@@ -10,6 +10,7 @@ use super::split::{Component, Splitter};
 use super::tuning::{
     ACTIVITY_SCORE, BYTES_PER_VARIABLE, OCCURRENCE_SCORE, TICKS_PER_BRANCH, VISITS_PER_TICK,
 };
+use crate::backends::common::teardown::note_loaded;
 use crate::control::Control;
 use crate::error::Stop;
 use crate::model::Lists;
@@ -61,11 +62,12 @@ impl<'a> Search<'a> {
     ) -> Result<Self, Stop> {
         control.reserve(BYTES_PER_VARIABLE * variables)?;
         let (mut propagator, mut ticker) = (Propagator::new(variables), control.ticker());
-        for clause in clauses.iter() {
-            ticker.tick()?;
+        for (loaded, clause) in clauses.iter().enumerate() {
+            ticker.tick_by(2)?;
+            note_loaded(loaded, control);
             propagator.add_original(clause);
         }
-        let (splitter, whole) = Splitter::new(clauses, variables);
+        let (splitter, whole) = Splitter::new(clauses, variables, control)?;
         let mut search = Search {
             clauses,
             propagator,
@@ -83,6 +85,7 @@ impl<'a> Search<'a> {
         };
         search.push(whole, None, false);
         let is_consistent = search.propagator.settle_root();
+        control.check()?;
         search.begin_branch(is_consistent);
         Ok(search)
     }

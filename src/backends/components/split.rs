@@ -5,6 +5,8 @@ use std::ops::Range;
 use super::propagation::Propagator;
 use super::{Literal, variable};
 use crate::backends::common::union_find::UnionFind;
+use crate::control::Control;
+use crate::error::Stop;
 use crate::model::Lists;
 
 /// Marks a clause of a component that has lost a literal. The others follow from the variables.
@@ -35,16 +37,26 @@ pub(super) struct Splitter<'a> {
 
 impl<'a> Splitter<'a> {
     /// With the component of all variables and clauses.
-    pub fn new(clauses: &'a Lists<Literal>, variables: usize) -> (Self, Component) {
-        let pairs = clauses.iter().filter(|clause| clause.len() == 2);
-        let pairs = Vec::from_iter(pairs.map(|pair| [pair[0] / 2, pair[1] / 2]));
-        let by_first = Lists::from_iter(pairs.iter().map(|pair| [pair[0]]))
-            .transposed(variables, |&first| first as usize);
-        let later = |own: &[u32]| Vec::from_iter(own.iter().map(|&pair| pairs[pair as usize][1]));
+    pub fn new(
+        clauses: &'a Lists<Literal>,
+        variables: usize,
+        control: &Control,
+    ) -> Result<(Self, Component), Stop> {
+        let pairs = || clauses.iter().filter(|clause| clause.len() == 2);
+        let firsts = Lists::from_iter(pairs().map(|pair| [pair[0]]));
+        control.check()?;
+        let seconds = Vec::from_iter(pairs().map(|pair| pair[1] / 2));
+        let mut partners = Lists::with_capacity(variables, seconds.len());
+        let mut ticker = control.ticker();
+        for own in (firsts.transposed_within(variables, |&first| variable(first), control)?).iter()
+        {
+            ticker.tick_by(1 + own.len() as u64 / 16)?;
+            partners.push(own.iter().map(|&pair| seconds[pair as usize]));
+        }
         let long = (0..clauses.len() as u32).filter(|&clause| clauses[clause as usize].len() > 2);
         let splitter = Splitter {
             clauses,
-            partners: by_first.iter().map(later).collect(),
+            partners,
             stack: (0..variables as u32).chain(long).collect(),
             sets: UnionFind::new(variables),
             occurrences: vec![0; variables],
@@ -54,7 +66,7 @@ impl<'a> Splitter<'a> {
             visits: 0,
         };
         let (variables, end) = (0..variables, splitter.stack.len());
-        (splitter, Component { variables, end })
+        Ok((splitter, Component { variables, end }))
     }
 
     pub fn variables(&self, component: &Component) -> &[u32] {

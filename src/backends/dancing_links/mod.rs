@@ -152,6 +152,12 @@ impl<'a> Matrix<'a> {
     }
 }
 
+impl Drop for Matrix<'_> {
+    fn drop(&mut self) {
+        self.control.add_to_counter("nodes", self.nodes.get());
+    }
+}
+
 impl dancing_links::ExactCover for Matrix<'_> {
     type Possibility = u32;
     type Constraint = u32;

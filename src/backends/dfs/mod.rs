@@ -3,7 +3,7 @@
 mod tree;
 
 use super::{hamilton, wrong_kind};
-use crate::backend::{Backend, Findings};
+use crate::backend::{Backend, Findings, Share};
 use crate::control::Control;
 use crate::error::Result;
 use crate::model::{Feature, Kind, Model, Query};
@@ -24,6 +24,15 @@ impl Backend for Dfs {
         match kind {
             Kind::Graph => hamilton::FEATURES,
             _ => &[Listing, Counting, Shards, FirstInOrder],
+        }
+    }
+
+    fn share(&self, model: &Model, query: Query) -> Share {
+        match (model, query) {
+            (Model::Space(_), Query::Best | Query::All) => Share::FULL,
+            (Model::Space(_), _) => Share::FULL.on_all_threads(),
+            // On a graph it would only repeat a part of `warnsdorff`.
+            _ => Share::NONE,
         }
     }
 

@@ -14,7 +14,7 @@ pub(super) fn share(model: &Model, query: Query) -> Share {
 }
 
 /// The ticks that a search for one tour gets first. It needs no more on most graphs.
-const FINDING_HEAD_START: u64 = 600_000;
+const FINDING_HEAD_START: u64 = 500_000;
 
 /// By how many sixteenths of a power of two a vertex of the frontier multiplies the states, when so
 /// many of its edges have been decided and so many have not. It depends on the degrees left open.

@@ -92,6 +92,9 @@ impl<'a> Component<'a> {
         let mut part_of = control.filled(0u64, self.steps.len())?;
         sums.for_each(|(check, bits)| part_of[check - first] = bits);
         for at in self.steps.clone().rev() {
+            if at % 4096 == 4095 {
+                control.check()?;
+            }
             let bits = part_of[at - first];
             for &source in &self.peeled.sources[at] {
                 part_of[source as usize - first] ^= bits;

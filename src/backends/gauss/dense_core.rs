@@ -25,6 +25,9 @@ impl<'a> Core<'a> {
         let mut checks = component.checks.clone();
         let mut rows = component.rows(&checks, 0, context.control)?;
         let pivots = rows.eliminate(component.aside, &mut checks, context)?;
+        let control = context.control;
+        control.add_to_counter("set_aside", component.aside as u64);
+        control.add_to_counter("free_variables", (component.aside - pivots.len()) as u64);
         let is_free = |column: &usize| pivots.binary_search(column).is_err();
         Ok(Core {
             free: (0..component.aside).filter(is_free).collect(),

@@ -134,7 +134,8 @@ impl Peeled {
         let (equations, variables) = (&system.equations, system.variables);
         let (entries, size) = (equations.entries().len(), variables.max(equations.len()));
         control.reserve(8 * entries + 25 * size)?;
-        let uses = equations.transposed(variables, |&variable| variable as usize);
+        let uses =
+            equations.transposed_within(variables, |&variable| variable as usize, control)?;
         let mut peeler = Peeler {
             system,
             uses: &uses,

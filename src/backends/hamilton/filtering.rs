@@ -48,9 +48,8 @@ impl Factored {
             (links, need) = (double, need.repeat(2));
         }
         control.check()?;
-        let mut factor = TwoFactor::greedy(&links, &need, draft, |at| {
-            name(&residual.names, at as usize)
-        });
+        let named = |at: u32| name(&residual.names, at as usize);
+        let mut factor = TwoFactor::greedy(&links, &need, draft, named, &mut control.ticker())?;
         let is_complete = factor.complete(&links, 0, &mut control.ticker())?;
         Ok(is_complete.then(|| Factored {
             is_left: sides.unwrap_or_else(|| (0..2 * count).map(|at| at < count).collect()),

@@ -41,7 +41,13 @@ impl Patcher {
     ) -> Result<Option<Self>, Stop> {
         let residual = Residual::new(edges, control)?;
         let name = |vertex: u32| residual.names[vertex as usize];
-        let mut factor = TwoFactor::greedy(&residual.links, &residual.need, draft, name);
+        let mut factor = TwoFactor::greedy(
+            &residual.links,
+            &residual.need,
+            draft,
+            name,
+            &mut control.ticker(),
+        )?;
         if !factor.complete(&residual.links, random.random(), &mut control.ticker())? {
             return Ok(None);
         }
@@ -205,6 +211,7 @@ impl Patcher {
             turn: random.random(),
         };
         if self.factor.augment(gap, reach, ticker)? {
+            ticker.tick_by(2 * self.factor.journal.len() as u64)?;
             let allowed = self.paths.subtours + usize::from(random.random_ratio(1, SETBACK_ODDS));
             self.follow_journal(true);
             if self.paths.subtours <= allowed {

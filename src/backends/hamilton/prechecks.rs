@@ -43,7 +43,7 @@ pub(super) fn distances(
     queue.reserve(graph.vertices());
     let (mut done, mut has_odd_cycle) = (0, false);
     while let Some(&vertex) = queue.get(done) {
-        ticker.tick()?;
+        ticker.tick_by(1 + graph.neighbours(vertex).len() as u64 / 64)?;
         done += 1;
         let here = of[vertex as usize];
         for &next in graph.neighbours(vertex) {

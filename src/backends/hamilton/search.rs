@@ -6,7 +6,9 @@
 
 use super::filtering;
 use super::propagation::{Edges, cycle_through};
-use super::tuning::{BRANCHING_WINDOW, TEST_OVERHEAD, VERTICES_PER_TEST_NODE};
+use super::tuning::{
+    BRANCHING_WINDOW, TEST_OVERHEAD, TICKS_PER_FOUR_CHANGES, VERTICES_PER_TEST_NODE,
+};
 use crate::backend::Findings;
 use crate::backends::common::work_split::{Part, Tree};
 use crate::control::{Control, Ticker};
@@ -108,8 +110,10 @@ impl<'a> Search<'a> {
             let Some((mark, vertex, other)) = self.choices.pop() else {
                 return Ok(Ending::Exhausted);
             };
-            let work = 1 + (before as u64 - u64::from(mark)) / 64;
-            self.ticker.tick_by(work)?;
+            let changes = before as u64 - u64::from(mark);
+            self.ticker
+                .tick_by(1 + changes * TICKS_PER_FOUR_CHANGES / 4)?;
+            let work = 1 + changes / 64;
             let Some(fewer) = failures.checked_sub(work) else {
                 return Ok(Ending::OutOfNodes);
             };

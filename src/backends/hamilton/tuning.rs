@@ -93,3 +93,5 @@ pub(super) const BRANCHING_WINDOW: usize = 40;
 pub(super) const TEST_OVERHEAD: u64 = 16;
 /// A test uses up a node of the turn for every so many vertices.
 pub(super) const VERTICES_PER_TEST_NODE: u64 = 4;
+/// What taking or banning four edges and undoing that costs.
+pub(super) const TICKS_PER_FOUR_CHANGES: u64 = 2;

@@ -70,7 +70,13 @@ pub(super) struct Reach<'a> {
 impl TwoFactor {
     /// Chooses edges greedily: those of the draft, then those between vertices that are early in
     /// the order. `name` gives a vertex's number in the circuit.
-    pub fn greedy(links: &Lists, need: &[u8], draft: &Draft, name: impl Fn(u32) -> u32) -> Self {
+    pub fn greedy(
+        links: &Lists,
+        need: &[u8],
+        draft: &Draft,
+        name: impl Fn(u32) -> u32,
+        ticker: &mut Ticker<'_>,
+    ) -> Result<Self, Stop> {
         let mut factor = TwoFactor {
             chosen: vec![[NONE; 2]; links.len()],
             lack: need.to_vec(),
@@ -79,6 +85,7 @@ impl TwoFactor {
             journal: Vec::new(),
         };
         for (vertex, ends) in (0..).zip(links.iter()).take_while(|_| !draft.0.is_empty()) {
+            ticker.tick()?;
             let drafted = draft.beside(name(vertex));
             for &to in ends.iter().filter(|&&to| to > vertex) {
                 if drafted.contains(&name(to)) && factor.lacks(vertex) && factor.lacks(to) {
@@ -88,6 +95,7 @@ impl TwoFactor {
             factor.journal.clear();
         }
         for (vertex, ends) in (0..).zip(links.iter()) {
+            ticker.tick()?;
             while factor.lacks(vertex) {
                 let is_open = |&&to: &&u32| factor.lacks(to) && !factor.has(vertex, to);
                 let Some(&to) = ends.iter().filter(is_open).min() else {
@@ -97,7 +105,7 @@ impl TwoFactor {
             }
             factor.journal.clear();
         }
-        factor
+        Ok(factor)
     }
 
     #[inline]
@@ -178,7 +186,7 @@ impl TwoFactor {
             }
             self.set(root, inner, true);
         }
-        ticker.tick_by(1 + self.reached.len() as u64 / 8)?;
+        ticker.tick_by(1 + self.reached.len() as u64 / 5)?;
         for vertex in self.reached.drain(..) {
             self.from[(vertex & !INNER) as usize] = NONE;
         }

@@ -74,7 +74,9 @@ pub(super) fn tour(
         visits: graph.neighbours.iter().map(free).collect(),
         work_left: WORK_PER_VERTEX * graph.vertices(),
     };
-    match walk.run(start, finish) {
+    let ending = walk.run(start, finish);
+    control.add_to_counter("steps", walk.path.len() as u64);
+    match ending {
         Err(Stop::GaveUp) => return walk.into_pieces(),
         ending => ending?,
     }

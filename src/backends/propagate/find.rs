@@ -10,7 +10,7 @@ use super::search::learner::Learner;
 use super::search::{Incumbent, Progress};
 use super::solver::Solver;
 use super::store::{Domains, Store};
-use super::tuning::{Tuning, WORK_PER_TICK, relaxed_share, shares};
+use super::tuning::{SETUP_WORK_PER_TICK, Tuning, relaxed_share, shares};
 use super::{Job, prepare};
 use crate::backend::Findings;
 use crate::control::Ticker;
@@ -123,7 +123,7 @@ impl Record<'_, '_> {
     ) -> Result<Option<DepthFirst<'p>>, Stop> {
         let mut work = 0;
         let relaxation = Relaxation::new(self.job.model, problem, &mut work);
-        self.ticker.tick_by(work / WORK_PER_TICK)?;
+        self.ticker.tick_by(work / SETUP_WORK_PER_TICK)?;
         Ok(relaxation
             .map(|own| DepthFirst::new(problem, &[Role::Order, Role::Original]).relaxed(own)))
     }

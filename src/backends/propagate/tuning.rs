@@ -73,12 +73,20 @@ impl Tuning {
 
 // Turns.
 
+/// The ticks that `bitset` gets on an exact cover before this backend is set up.
+const COVER_HEAD_START: u64 = 500_000;
+
 /// The part of `propagate` in the portfolio. `model` is the puzzle's own.
 pub fn share(model: &Model, query: Query) -> Share {
     match (model, query) {
         (Model::Constraints(_), Query::Best | Query::All) => Share::FULL,
         (Model::Constraints(_), _) => Share::FULL.on_all_threads(),
         (_, Query::Best) if model.objective() == Objective::Cheapest => Share::FULL,
+        // Its learning search is the first to finish on many tilings.
+        (Model::ExactCover(_), Query::Best | Query::All) => {
+            let entries = model.entries() as u64;
+            (Share::percent(75).after(COVER_HEAD_START + 6 * entries)).per_solution(entries / 8)
+        }
         _ => Share::NONE,
     }
 }
@@ -204,9 +212,15 @@ pub mod lp {
 
 // Work.
 
-/// A tick of the limits stands for about 100 ns.
-pub const WORK_PER_TICK: u64 = 100;
-pub const WORK_PER_REPORT: u64 = 64 * WORK_PER_TICK;
+/// The work that takes a tick. The figures below are the least that a step takes, and a model of many
+/// `cells` waits for memory too.
+pub fn work_per_tick(cells: usize) -> u64 {
+    if cells < 1_000 { 75 } else { 45 }
+}
+
+/// The same for compiling and copying, which mostly allocate.
+pub const SETUP_WORK_PER_TICK: u64 = 30;
+pub const WORK_PER_REPORT: u64 = 6_400;
 
 /// About how many nanoseconds each step takes.
 pub mod work {

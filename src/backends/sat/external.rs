@@ -21,16 +21,35 @@ const MOST_CHATTER_BYTES: u64 = 1 << 28;
 
 struct External<'a> {
     program: PathBuf,
+    arguments: Vec<String>,
     control: &'a Control,
     cnf: Cnf,
 }
 
-pub(super) fn start(program: PathBuf, control: &Control) -> Box<dyn Solver + '_> {
+pub(super) fn start(
+    program: PathBuf,
+    arguments: Vec<String>,
+    control: &Control,
+) -> Box<dyn Solver + '_> {
     Box::new(External {
         program,
+        arguments,
         control,
         cnf: Cnf::default(),
     })
+}
+
+/// What a solver has printed.
+#[derive(Default)]
+struct Output {
+    /// What follows `s`.
+    verdict: Option<String>,
+    /// Those on the `v` lines, if there are any. A variable that is on none is false.
+    values: Option<Vec<bool>>,
+    /// CaDiCaL at a limit of its own says so only in a comment.
+    has_given_up: bool,
+    /// MiniSat prints its verdict without the `s`, and its values only into a file.
+    has_bare_verdict: bool,
 }
 
 /// A file whose reads and writes fail once the run must stop.
@@ -95,18 +114,25 @@ impl External<'_> {
         let mut complaints = tempfile::tempfile().map_err(file_error)?;
         let status = self.run(input.path(), [&output, &complaints])?;
         output.rewind().map_err(file_error)?;
-        let (verdict, values) = self.read(BufReader::new(Limited(&output, self.control)))?;
-        let satisfies = |clause: &[i32]| clause.iter().any(|&literal| holds(literal, &values));
-        match verdict.as_deref() {
-            Some("SATISFIABLE") if self.cnf.clauses().all(satisfies) => Ok(Some(values)),
-            Some("SATISFIABLE") => Err(self.fault("gave an assignment that breaks a clause")),
+        let said = self.read(BufReader::new(Limited(&output, self.control)))?;
+        let name = self.name();
+        match said.verdict.as_deref() {
+            Some("SATISFIABLE") => self.verified(said.values).map(Some),
             Some("UNSATISFIABLE") => Ok(None),
             Some("UNKNOWN" | "INDETERMINATE") => Err(Stop::GaveUp.into()),
             Some(other) => Err(self.fault(format!("answered `s {}`", escaped(other)))),
+            None if said.has_given_up => Err(Stop::GaveUp.into()),
+            None if said.has_bare_verdict => {
+                let cause =
+                    format!("{name} prints a verdict with no `s` before it, as MiniSat does");
+                Err(Error::input(cause).with_help(
+                    "MiniSat is not supported as it is; run it by a script that prints its result \
+                     file as `s` and `v` lines, such as the one in docs/methods/sat.md",
+                ))
+            }
             None => {
                 // Ctrl-C reaches the program too, and may end it before this process has noticed.
                 std::thread::sleep(Duration::from_millis(50));
-                let name = self.name();
                 let error = Error::input(format!("{name} ended with {status} and no `s` line"));
                 Err(match first_line(&mut complaints) {
                     Some(line) => error.with_help(format!("it said: {}", escaped(&line))),
@@ -116,10 +142,28 @@ impl External<'_> {
         }
     }
 
+    fn verified(&self, values: Option<Vec<bool>>) -> Result<Vec<bool>> {
+        let Some(values) = values.or((self.cnf.variables == 0).then(Vec::new)) else {
+            let cause = format!("{} says SATISFIABLE, but prints no values", self.name());
+            return Err(Error::input(cause).with_help(
+                "an answer is never taken unchecked; give it the argument that makes it print `v` \
+                 lines, as in --solver 'glucose -model'",
+            ));
+        };
+        let satisfies = |clause: &[i32]| clause.iter().any(|&literal| holds(literal, &values));
+        match self.cnf.clauses().all(satisfies) {
+            true => Ok(values),
+            false => Err(self.fault("gave an assignment that breaks a clause")),
+        }
+    }
+
     fn run(&self, input: &Path, outputs: [&File; 2]) -> Result<ExitStatus> {
         let [stdout, stderr] = outputs.map(|file| file.try_clone().map_err(file_error));
         let mut command = Command::new(&self.program);
-        command.arg(input).stdin(Stdio::null());
+        command
+            .args(&self.arguments)
+            .arg(input)
+            .stdin(Stdio::null());
         let failed = |cause| Error::input(format!("cannot run {}: {cause}", self.name()));
         let mut child = Child::spawn(command.stdout(stdout?).stderr(stderr?)).map_err(failed)?;
         let most_bytes = MOST_CHATTER_BYTES + 16 * self.cnf.variables as u64;
@@ -138,10 +182,8 @@ impl External<'_> {
         }
     }
 
-    /// What follows `s`, and the values on the `v` lines. A variable that is on none is false.
-    fn read(&self, output: impl BufRead) -> Result<(Option<String>, Vec<bool>)> {
-        let mut verdict: Option<String> = None;
-        let mut values = vec![false; self.cnf.variables];
+    fn read(&self, output: impl BufRead) -> Result<Output> {
+        let mut said = Output::default();
         for line in output.split(b'\n') {
             let line = line.map_err(file_error)?;
             let line = String::from_utf8_lossy(&line);
@@ -149,15 +191,28 @@ impl External<'_> {
             match words.next() {
                 Some("s") => {
                     let word = words.next().unwrap_or_default();
-                    if verdict.replace(word.into()).is_some_and(|old| old != word) {
+                    if said
+                        .verdict
+                        .replace(word.into())
+                        .is_some_and(|old| old != word)
+                    {
                         return Err(self.fault("printed two `s` lines that differ"));
                     }
                 }
-                Some("v") => words.try_for_each(|word| self.assign(word, &mut values))?,
+                Some("v") => {
+                    let values = said
+                        .values
+                        .get_or_insert_with(|| vec![false; self.cnf.variables]);
+                    words.try_for_each(|word| self.assign(word, values))?;
+                }
+                Some("c") => said.has_given_up |= words.eq(["UNKNOWN"]),
+                Some("SATISFIABLE" | "UNSATISFIABLE" | "INDETERMINATE") => {
+                    said.has_bare_verdict = true
+                }
                 _ => {}
             }
         }
-        Ok((verdict, values))
+        Ok(said)
     }
 
     fn assign(&self, word: &str, values: &mut [bool]) -> Result<()> {
@@ -194,6 +249,7 @@ pub(crate) fn read_output(output: &[u8], control: &Control) -> Result<()> {
     let program = PathBuf::from("solver");
     External {
         program,
+        arguments: Vec::new(),
         control,
         cnf,
     }

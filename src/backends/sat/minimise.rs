@@ -18,7 +18,7 @@ pub(super) struct Minimiser<'m, 'a, 'f> {
     pub session: &'m mut Session<'a>,
     findings: &'m mut Findings<'f>,
     pub ladders: &'m Lists<Rung>,
-    /// The weight of the best solution.
+    /// The weight of the best solution, which may be another backend's.
     pub best: i128,
     /// No solution weighs less.
     pub bound: i128,
@@ -63,8 +63,12 @@ fn minimise(
 
 impl Minimiser<'_, '_, '_> {
     /// Whether a better solution may still exist.
-    pub fn is_open(&self) -> Result<bool, Stop> {
-        let bound = self.session.cnf.base_cost() + self.bound;
+    pub fn is_open(&mut self) -> Result<bool, Stop> {
+        let base = self.session.cnf.base_cost();
+        if let Some(cost) = self.session.control.cost_to_beat() {
+            self.best = self.best.min(cost - base);
+        }
+        let bound = base + self.bound;
         let sufficient = self.session.control.sufficient_bound();
         if self.bound < self.best && sufficient.is_some_and(|enough| bound >= enough.into()) {
             return Err(Stop::GaveUp);

@@ -17,6 +17,8 @@ mod tests;
 mod tuning;
 mod varisat;
 
+use std::path::PathBuf;
+
 #[cfg(any(test, fuzzing))]
 pub(crate) use external::read_output;
 
@@ -71,7 +73,7 @@ type Start = dyn for<'a> Fn(&'a Control) -> Box<dyn Solver + 'a> + Send + Sync;
 
 /// The driver, with one of the adapters.
 pub(crate) struct Sat {
-    name: &'static str,
+    name: String,
     start: Box<Start>,
     /// A second solver of the same kind would add little to the portfolio.
     takes_turns: bool,
@@ -80,7 +82,7 @@ pub(crate) struct Sat {
 impl Sat {
     pub fn batsat() -> Self {
         Sat {
-            name: "batsat",
+            name: "batsat".into(),
             start: Box::new(batsat::start),
             takes_turns: true,
         }
@@ -88,17 +90,20 @@ impl Sat {
 
     pub fn varisat() -> Self {
         Sat {
-            name: "varisat",
+            name: "varisat".into(),
             start: Box::new(varisat::start),
             takes_turns: false,
         }
     }
 
-    /// Runs `program`, which takes the path of a DIMACS file and prints `s` and `v` lines.
-    pub fn external(program: std::path::PathBuf) -> Self {
+    /// Runs `program` with `arguments` and then the path of a DIMACS file. It must print `s` and `v`
+    /// lines.
+    pub fn external(name: &str, program: PathBuf, arguments: Vec<String>) -> Self {
         Sat {
-            name: "external",
-            start: Box::new(move |control| external::start(program.clone(), control)),
+            name: name.into(),
+            start: Box::new(move |control| {
+                external::start(program.clone(), arguments.clone(), control)
+            }),
             takes_turns: false,
         }
     }
@@ -106,7 +111,7 @@ impl Sat {
 
 impl Backend for Sat {
     fn name(&self) -> &str {
-        self.name
+        &self.name
     }
 
     fn models(&self) -> &[Kind] {

@@ -3,6 +3,7 @@
 
 use super::tuning::{BYTES_PER_VARIABLE, NEGLIGIBLE_VARIABLES};
 use super::{Numbering, Solver, Start, Verdict};
+use crate::backends::common::teardown::note_loaded;
 use crate::control::Control;
 use crate::error::{Result, Stop};
 use crate::model::{ClauseWriter, Cnf, literal_of};
@@ -42,8 +43,9 @@ impl<'a> Session<'a> {
         self.control.reserve(added * BYTES_PER_VARIABLE)?;
         let mut ticker = self.control.ticker();
         let mut renamed = Vec::new();
-        for clause in cnf.clauses() {
-            ticker.tick_by(1 + clause.len() as u64 / 16)?;
+        for (loaded, clause) in cnf.clauses().enumerate() {
+            note_loaded(loaded, self.control);
+            ticker.tick_by(2 + clause.len() as u64 / 4)?;
             renamed.clear();
             renamed.extend(clause.iter().map(|&literal| rename(literal)));
             self.solver.add(&renamed);
@@ -92,6 +94,7 @@ impl<'a> Session<'a> {
         loop {
             self.control.ticker().tick_by(assumed.len() as u64 / 4)?;
             self.control.check()?;
+            self.control.add_to_counter("questions", 1);
             let mut values = match self.solver.solve_within(self.variables, assumed, budget)? {
                 Verdict::Solved(values) => values,
                 other => return Ok(other),

@@ -176,7 +176,7 @@ fn cadical_agrees_with_brute_force() {
     if probe.is_err() {
         return eprintln!("skipped: cadical is not installed");
     }
-    let cadical = Sat::external("cadical".into());
+    let cadical = Sat::external("external", "cadical".into(), Vec::new());
     proptest!(crate::seeded::cases(12), |(sample in samples(4))| sample.assert_solved_by(&cadical));
     proptest!(crate::seeded::cases(12), |(sample in samples(6), weights in weights())| {
         sample.assert_minimised_by(&cadical, &weights, -7);

@@ -61,9 +61,9 @@ pub(super) fn share(model: &Model, query: Query) -> Share {
 }
 
 /// The share, in percent, where another backend is usually faster.
-const SECOND_SHARE: u32 = 35;
+const SECOND_SHARE: u32 = 40;
 /// The ticks that the backends made for a model get before a SAT solver is set up.
-const HEAD_START: u64 = 600_000;
+const HEAD_START: u64 = 500_000;
 /// It wins a count only where the solutions are few and hard to find, which is rare.
 const COUNTING_HEAD_START: u64 = 2_500_000;
 const HEAD_START_PER_ENTRY: u64 = 6;
@@ -77,6 +77,6 @@ pub(super) mod batsat_ticks {
     }
 
     pub fn of_conflict(literals: usize) -> u64 {
-        40 + literals as u64
+        70 + 2 * literals as u64
     }
 }

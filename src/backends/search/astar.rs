@@ -10,8 +10,8 @@
 use super::beam;
 use super::partial_expansion::{Event, PartialExpansion};
 use super::store::MOST_STATES;
-use super::tuning::{LAST_BEAMS_SHARE, MOST_WIDTH, OUTLOOKS, Tuning, most_depth};
-use crate::backend::{Backend, Findings};
+use super::tuning::{LAST_BEAMS_SHARE, MOST_WIDTH, OUTLOOKS, SHARE, Tuning, most_depth};
+use crate::backend::{Backend, Findings, Share};
 use crate::backends::wrong_kind;
 use crate::control::Control;
 use crate::error::{Error, ErrorKind, Result, Stop};
@@ -34,6 +34,13 @@ impl Backend for Astar {
 
     fn features(&self, _kind: Kind) -> &[Feature] {
         &[Feature::Fewest, Feature::RepeatedStates]
+    }
+
+    fn share(&self, model: &Model, _: Query) -> Share {
+        match model {
+            Model::Space(_) => SHARE,
+            _ => Share::NONE,
+        }
     }
 
     fn solve(

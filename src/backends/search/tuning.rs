@@ -1,5 +1,11 @@
 //! The tuning numbers of `astar` and `bfs`. No finished status, objective or count depends on them.
 
+use crate::backend::Share;
+
+/// The part of `astar` in the portfolio. It leads on most spaces, where the head start does not count.
+/// On a tree it guards `dfs` against a wrong first turn.
+pub(super) const SHARE: Share = Share::percent(60).after(600_000);
+
 /// How the proof of `astar` and its beams take turns. Tests lower these.
 pub(super) struct Tuning {
     /// The visits of the proof before the first beam.

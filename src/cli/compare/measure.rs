@@ -3,6 +3,7 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
+use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use crate::cli::arguments::Sources;
@@ -29,6 +30,9 @@ pub(super) enum Ending {
 pub(super) struct Run {
     pub claims: Claims,
     pub model: Option<String>,
+    /// Of those that took turns, the one that answered.
+    pub backend: Option<String>,
+    pub stats: IndexMap<String, u64>,
     pub stopped: Option<Stop>,
     /// Encoding, reducing, solving and checking; not starting the process or reading the puzzle.
     pub seconds: f64,
@@ -41,10 +45,31 @@ impl Ending {
         Ending::Ran(Box::new(Run {
             claims: Claims::of(&Outcome::<()>::unknown(), None),
             model: None,
+            backend: None,
+            stats: IndexMap::new(),
             stopped: Some(stop),
             seconds,
             peak_bytes: 0,
         }))
+    }
+
+    pub fn status(&self) -> String {
+        match self {
+            Ending::Ran(run) => run.claims.status.to_string(),
+            Ending::Unsupported(_) => "unsupported".into(),
+            Ending::Wrong(_) => "wrong".into(),
+            Ending::Failed(_) => "failed".into(),
+        }
+    }
+
+    /// Why there is no full answer.
+    pub fn trouble(&self) -> Option<String> {
+        match self {
+            Ending::Ran(run) => run.stopped.map(|stop| stop.to_string()),
+            Ending::Unsupported(why) | Ending::Wrong(why) | Ending::Failed(why) => {
+                Some(why.clone())
+            }
+        }
     }
 
     pub fn run(&self) -> Option<&Run> {
@@ -74,7 +99,11 @@ pub(super) fn run(
         Err(error) => match error.kind() {
             ErrorKind::Unsupported => Ending::Unsupported(error.to_string()),
             ErrorKind::Internal => Ending::Wrong(error.to_string()),
-            _ => Ending::Failed(error.to_string()),
+            _ => Ending::Failed(
+                error
+                    .help()
+                    .map_or(error.to_string(), |help| format!("{error}; {help}")),
+            ),
         },
     };
     // An outside backend may have printed a part of a line.
@@ -111,6 +140,12 @@ fn measure(
             _ => claims,
         },
         model: outcome.model.map(|kind| kind.to_string()),
+        backend: outcome.backend,
+        stats: (outcome
+            .stats
+            .into_iter()
+            .map(|(name, number)| (name.into(), number)))
+        .collect(),
         stopped: outcome.stopped,
         seconds: (outcome.elapsed - began - writing).as_secs_f64(),
         peak_bytes,

@@ -1,9 +1,14 @@
 //! `engine compare`.
 
-mod chart;
+mod bars;
+mod cactus;
+mod folders;
 mod measure;
 mod row;
 mod runner;
+mod spreadsheet;
+mod summary;
+mod time_axis;
 
 use std::path::PathBuf;
 use std::sync::Mutex;
@@ -14,29 +19,34 @@ use itertools::Itertools;
 
 use super::arguments::{Limits, Sources};
 use super::page::Page;
-use super::{Context, Exit};
+use super::{Context, Exit, record, solver};
 use crate::control::{Control, Options};
 use crate::error::{Error, Result};
 use crate::io::messages::line;
 use crate::io::{files, svg};
 use crate::platform::threads::locked;
+use crate::solve::route::AUTO;
 use crate::solve::{Claims, Instance};
 use measure::Ending;
-use row::Row;
+use row::{Comparison, Row};
 use runner::Runner;
 
 const TIME_LIMIT: Duration = Duration::from_secs(10);
+/// So many puzzles are drawn as a cactus plot, and fewer as bars.
+const MANY_PUZZLES: usize = 3;
 
-/// Run every backend that applies, each in a process of its own, and print a table
+/// Run the default and every backend that applies, each in a process of its own, and print a table
 #[derive(Args)]
 #[command(
     mut_arg("time_limit", |flag| flag.help("Stop each run after this long [default: 10]")),
+    mut_arg("files", |files| files.help("Puzzle files, or folders of them; `-` is standard input")),
+    mut_arg("solver", |flag| flag.help("Add a SAT solver, with any arguments; several are `external`, `external-2` and so on")),
     mut_arg("backend", |flag| flag.hide(true)),
     after_help = "\
 Examples:
   engine compare --example toggle
   engine compare --example queens --count --repeat 5 --svg times.svg
-  engine compare a.cnf b.cnf --backends batsat,external --solver cadical"
+  engine compare suite --csv runs.csv --svg cactus.svg --solver cadical --solver 'cadical --plain'"
 )]
 pub(super) struct Compare {
     #[command(flatten)]
@@ -50,7 +60,10 @@ pub(super) struct Compare {
     /// Run each backend this many times, and give the median and the spread
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..))]
     repeat: u16,
-    /// Draw the times as bars into this file
+    /// Write a row for each run into this file
+    #[arg(long, value_name = "OUT", value_hint = ValueHint::FilePath)]
+    csv: Option<PathBuf>,
+    /// Draw the times into this file: as bars, or for three puzzles or more as a cactus plot
     #[arg(long, value_name = "OUT", value_hint = ValueHint::FilePath)]
     svg: Option<PathBuf>,
     #[command(flatten)]
@@ -62,7 +75,7 @@ pub(super) struct Compare {
 
 impl Compare {
     pub fn run(mut self, mut context: Context<'_>) -> Result<Exit> {
-        self.limits.time_limit.get_or_insert(TIME_LIMIT);
+        let limit = *self.limits.time_limit.get_or_insert(TIME_LIMIT);
         let options = context.options(&self.limits)?;
         if self.measure {
             return measure::run(&context, &self.sources, &options, self.count);
@@ -71,29 +84,65 @@ impl Compare {
         for name in &self.backends {
             context.check_backend(name)?;
         }
-        if let Some(out) = &self.svg {
+        self.sources.files = folders::expanded(self.sources.files)?;
+        for out in self.svg.iter().chain(&self.csv) {
             files::check_output(out, &self.sources.files)?;
+        }
+        let [svg, csv] = [&self.svg, &self.csv].map(|out| std::path::absolute(out.as_ref()?).ok());
+        if svg.is_some() && svg == csv {
+            return Err(Error::input("--svg and --csv name the same file"));
         }
         // Puzzles that were solved side by side would disturb each other's times.
         let one_at_a_time = Options {
             time_limit: None,
             ..options.threads(1)
         };
-        let charted = Mutex::new(Vec::new());
+        let comparisons = Mutex::new(Vec::new());
         let exit = context.each(&self.sources, &one_at_a_time, &|puzzle, control, page| {
             let rows = self.rows(&context, puzzle, control)?;
             let exit = self.report(puzzle, &rows, page);
-            if self.svg.is_some() {
-                let file = page.among_others.map(|entry| entry.label());
-                locked(&charted).push((file.unwrap_or(puzzle.name().into()), rows));
-            }
+            let only_file = || {
+                self.sources
+                    .files
+                    .first()
+                    .map(|file| file.display().to_string())
+            };
+            let file = page
+                .among_others
+                .map(|entry| entry.label())
+                .or_else(only_file);
+            let puzzle = puzzle.name();
+            let source = file.unwrap_or(puzzle.into());
+            locked(&comparisons).push(Comparison {
+                source,
+                puzzle,
+                rows,
+            });
             exit
         })?;
-        let charted = locked(&charted);
-        if let Some(out) = self.svg.as_ref().filter(|_| !charted.is_empty()) {
-            files::write(out, |file| svg::write(&[chart::bars(&charted)], file))?;
+        let comparisons = locked(&comparisons);
+        if comparisons.len() > 1 {
+            // With --json, each line of standard output is a puzzle's.
+            match (summary::as_text(&comparisons, limit), context.console) {
+                (text, console) if console.is_json => console.note(&text),
+                (text, console) => console.print(text.as_bytes()),
+            }
         }
-        Ok(exit)
+        self.write_files(&comparisons).map(|()| exit)
+    }
+
+    fn write_files(&self, all: &[Comparison]) -> Result<()> {
+        if let Some(out) = self.csv.as_ref().filter(|_| !all.is_empty()) {
+            files::write(out, |file| spreadsheet::write(all, file))?;
+        }
+        if let Some(out) = self.svg.as_ref().filter(|_| !all.is_empty()) {
+            let picture = match all.len() {
+                MANY_PUZZLES.. => cactus::cactus(&summary::standings(all), all.len()),
+                _ => bars::bars(all),
+            };
+            files::write(out, |file| svg::write(&[picture], file))?;
+        }
+        Ok(())
     }
 
     fn rows(
@@ -103,7 +152,7 @@ impl Compare {
         control: &Control,
     ) -> Result<Vec<Row>> {
         let names = match self.backends.is_empty() {
-            true => context.engine.backends().map(|b| b.name()).collect_vec(),
+            true => (context.engine.backends().map(|b| b.name()).chain([AUTO])).collect_vec(),
             false => self.backends.iter().map(|b| &b[..]).unique().collect(),
         };
         let runner = Runner::new(puzzle, &self.limits, self.count, control)?;
@@ -112,13 +161,23 @@ impl Compare {
             let doing = format!("running {name}");
             let repeats = || runner.repeatedly(name, self.repeat.into());
             let endings = context.console.showing(move || doing.clone(), repeats)?;
-            rows.push(Row::new(name, endings));
+            let mut solvers = self.limits.solver.iter().enumerate();
+            let solver = solvers.find(|(index, _)| solver::backend_name(*index) == name);
+            rows.push(Row {
+                backend: name.into(),
+                solver: solver.map(|(_, command)| command.to_string_lossy().into()),
+                endings,
+            });
             if rows.iter().any(Row::is_interrupted) {
                 break;
             }
         }
         let is_vain = self.backends.is_empty() && !rows.iter().any(Row::applies);
-        match rows.first().and_then(Row::trouble).filter(|_| is_vain) {
+        match rows
+            .first()
+            .and_then(|row| row.ending().trouble())
+            .filter(|_| is_vain)
+        {
             Some(why) => Err(Error::unsupported(format!("no backend can do this; {why}"))),
             None => Ok(rows),
         }
@@ -139,8 +198,21 @@ impl Compare {
             let (shown, others): (Vec<_>, Vec<_>) = rows.iter().partition(is_shown);
             page.line(row::as_table(&shown));
             for row in shown {
-                if let Some(trouble) = row.trouble() {
-                    page.line(line(&format!("{}: {trouble}", row.backend)));
+                let stats = row.ending().run().map(|run| {
+                    run.stats
+                        .iter()
+                        .map(|(name, &number)| (name, number))
+                        .collect_vec()
+                });
+                let stats = stats
+                    .filter(|all| !all.is_empty())
+                    .map(|all| record::figures(&all));
+                let solver = row.solver.clone().filter(|_| self.limits.solver.len() > 1);
+                for remark in [solver, row.ending().trouble(), stats]
+                    .into_iter()
+                    .flatten()
+                {
+                    page.line(line(&format!("{}: {remark}", row.backend)));
                 }
             }
             if !others.is_empty() {

@@ -1,5 +1,6 @@
 //! One backend's runs, as a row of the table and as JSON.
 
+use indexmap::IndexMap;
 use itertools::Itertools;
 use serde::Serialize;
 
@@ -8,8 +9,18 @@ use crate::cli::table;
 use crate::error::Stop;
 use crate::solve::Claims;
 
+/// The rows of one puzzle.
+pub(super) struct Comparison {
+    /// Its file, with the line if that has several.
+    pub source: String,
+    pub puzzle: &'static str,
+    pub rows: Vec<Row>,
+}
+
 pub(super) struct Row {
     pub backend: String,
+    /// The command, for an external solver.
+    pub solver: Option<String>,
     /// At least one, and all but the last finished.
     pub endings: Vec<Ending>,
 }
@@ -27,13 +38,8 @@ pub(super) struct Times {
 }
 
 impl Row {
-    pub fn new(backend: &str, endings: Vec<Ending>) -> Self {
-        let backend = backend.into();
-        Row { backend, endings }
-    }
-
     /// The last run speaks for the row, so that no failure is hidden behind a success.
-    fn ending(&self) -> &Ending {
+    pub fn ending(&self) -> &Ending {
         &self.endings[self.endings.len() - 1]
     }
 
@@ -57,23 +63,15 @@ impl Row {
         self.ending().run().is_some() && self.stopped().is_none()
     }
 
-    pub fn status(&self) -> String {
-        match self.ending() {
-            Ending::Ran(run) => run.claims.status.to_string(),
-            Ending::Unsupported(_) => "unsupported".into(),
-            Ending::Wrong(_) => "wrong".into(),
-            Ending::Failed(_) => "failed".into(),
-        }
+    /// The median time, if the runs finished.
+    pub fn finishing_time(&self) -> Option<f64> {
+        Some(self.times().filter(|_| self.is_finished())?.median)
     }
 
-    /// Why the row has no full answer.
-    pub fn trouble(&self) -> Option<String> {
-        match self.ending() {
-            Ending::Ran(run) => run.stopped.map(|stop| stop.to_string()),
-            Ending::Unsupported(why) | Ending::Wrong(why) | Ending::Failed(why) => {
-                Some(why.clone())
-            }
-        }
+    /// The backend that answered, where several took turns.
+    pub fn answered_by(&self) -> Option<&str> {
+        let named = self.ending().run()?.backend.as_deref();
+        named.filter(|&name| name != self.backend)
     }
 
     pub fn times(&self) -> Option<Times> {
@@ -95,7 +93,7 @@ impl Row {
 
     /// The time over that of the fastest among `all`. Only a finished run has one.
     fn ratio<'a>(&self, all: impl IntoIterator<Item = &'a Row>) -> Option<f64> {
-        let time = |row: &Row| Some(row.times().filter(|_| row.is_finished())?.median.max(1e-9));
+        let time = |row: &Row| Some(row.finishing_time()?.max(1e-9));
         Some(time(self)? / all.into_iter().filter_map(time).reduce(f64::min)?)
     }
 }
@@ -103,6 +101,10 @@ impl Row {
 #[derive(Serialize)]
 struct JsonRow<'a> {
     backend: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    solver: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    answered_by: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     model: Option<&'a str>,
     #[serde(flatten)]
@@ -117,6 +119,8 @@ struct JsonRow<'a> {
     peak_bytes: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     ratio: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stats: Option<&'a IndexMap<String, u64>>,
 }
 
 #[derive(Serialize)]
@@ -128,17 +132,20 @@ enum Verdict {
 
 pub(super) fn as_json(rows: &[Row]) -> impl Serialize {
     let json = rows.iter().map(|row| {
-        let (run, status) = (row.ending().run(), row.status());
+        let (run, status) = (row.ending().run(), row.ending().status());
         let claims = run.map(|run| Box::new(run.claims.clone()));
         JsonRow {
             backend: &row.backend,
+            solver: row.solver.as_deref(),
+            answered_by: row.answered_by(),
             model: run.and_then(|run| run.model.as_deref()),
             verdict: claims.map_or(Verdict::None { status }, Verdict::Claims),
             stopped: row.stopped(),
-            message: row.trouble(),
+            message: row.ending().trouble(),
             times: row.times(),
             peak_bytes: row.peak_bytes(),
             ratio: row.ratio(rows),
+            stats: run.map(|run| &run.stats).filter(|stats| !stats.is_empty()),
         }
     });
     json.collect_vec()
@@ -151,9 +158,12 @@ pub(super) fn as_table(rows: &[&Row]) -> String {
         let repeated = times.filter(|times| times.repeats > 1);
         let mebibytes = |bytes: u64| format!("{:.1} MiB", bytes as f64 / f64::from(1 << 20));
         [
-            Some(row.backend.clone()),
+            Some(
+                row.answered_by()
+                    .map_or(row.backend.clone(), |by| format!("{} ({by})", row.backend)),
+            ),
             run.and_then(|run| run.model.clone()),
-            Some(row.status()),
+            Some(row.ending().status()),
             claims.and_then(objective),
             claims.and_then(count),
             times.map(|times| time(times.median)),
@@ -222,7 +232,11 @@ mod tests {
                 run.stopped = stopped;
             }
         }
-        Row::new("any", endings)
+        Row {
+            backend: "any".into(),
+            solver: None,
+            endings,
+        }
     }
 
     #[test]

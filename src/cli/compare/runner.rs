@@ -77,7 +77,8 @@ impl<'a> Runner<'a> {
         ] {
             command.args(value.map(|value| format!("{flag}={value}")));
         }
-        if let Some(solver) = &limits.solver {
+        command.args(limits.stats.then_some("--stats"));
+        for solver in &limits.solver {
             command.arg("--solver").arg(solver);
         }
         command.arg(folder.join("puzzle.json"));

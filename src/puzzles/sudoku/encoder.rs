@@ -89,8 +89,13 @@ fn rules(side: usize, control: &Control) -> Result<&'static Prepared<Duty, Entry
 }
 
 pub(super) fn encode(clues: Vec<u8>, control: &Control) -> Result<Encoding<'_, Filled>> {
-    let given = clues.iter().enumerate().filter(|&(_, &digit)| digit > 0);
-    let given = given.map(|(cell, &digit)| Entry::new(cell, digit.into()));
+    // Which cells have clues cannot be foreseen, so they are gathered without a branch.
+    let (mut given, mut count) = (vec![Entry(0); clues.len()], 0);
+    for (cell, &digit) in clues.iter().enumerate() {
+        given[count] = Entry::new(cell, digit.into());
+        count += usize::from(digit > 0);
+    }
+    given.truncate(count);
     let mut cover = rules(clues.len().isqrt(), control)?.given(control, given)?;
     state_symmetries(&mut cover, &clues)?;
     cover.explain(move |witness| Some(reason(&clues, witness)));

@@ -47,11 +47,16 @@ pub struct Filled {
 
 /// The digit of a mark, which is zero for a blank.
 fn digit_of(mark: char) -> Option<usize> {
-    match mark {
-        '.' => Some(0),
-        '0'..='9' | 'A'..='P' => mark.to_digit(26).map(|digit| digit as usize),
-        _ => None,
-    }
+    const DIGITS: [Option<u8>; 128] = {
+        let (mut digits, mut digit) = ([None; 128], 0);
+        digits[b'0' as usize] = Some(0);
+        while digit < MARKS.len() {
+            digits[MARKS[digit] as usize] = Some(digit as u8);
+            digit += 1;
+        }
+        digits
+    };
+    DIGITS.get(mark as usize)?.map(usize::from)
 }
 
 fn mark_of(digit: u8) -> char {
@@ -59,13 +64,20 @@ fn mark_of(digit: u8) -> char {
 }
 
 fn rows_of(digits: &[u8]) -> Vec<String> {
-    let row = |digits: &[u8]| digits.iter().copied().map(mark_of).collect();
-    digits.chunks(digits.len().isqrt()).map(row).collect()
+    let marks = digits.iter().map(|&digit| MARKS[usize::from(digit)]);
+    let (marks, side) = (
+        String::from_utf8(marks.collect()).expect("marks are ASCII"),
+        digits.len().isqrt(),
+    );
+    (0..side)
+        .map(|row| marks[row * side..][..side].into())
+        .collect()
 }
 
 /// For rows that hold nothing but marks.
 fn digits_in(rows: &[String]) -> Vec<u8> {
-    let mut digits = rows.concat().into_bytes();
+    let mut digits = Vec::with_capacity(rows.iter().map(String::len).sum());
+    (rows.iter()).for_each(|row| digits.extend_from_slice(row.as_bytes()));
     for mark in &mut digits {
         *mark = mark.saturating_sub(if *mark < b'A' { b'0' } else { b'A' - 10 });
     }
@@ -159,6 +171,8 @@ impl Puzzle for Sudoku {
             return Err(format!("the grid is not {side} × {side}"));
         }
         let (wide, mut seen) = (side.isqrt(), [[0u32; 25]; 3]);
+        let stacks: [usize; 25] =
+            std::array::from_fn(|column| usize::from(column as u8 / wide as u8));
         for (row, (text, clues)) in filled.grid.iter().zip(given.chunks(side)).enumerate() {
             for (column, (mark, &clue)) in text.bytes().zip(clues).enumerate() {
                 let fault =
@@ -172,13 +186,15 @@ impl Puzzle for Sudoku {
                 if usize::from(digit) >= side {
                     return fault("holds no digit of this grid");
                 }
-                if !matches!(clue, b'.' | b'0') && clue != mark {
+                // A blank is `.` or `0`. No processor can foresee which cells have one, so this has
+                // a single branch.
+                if u8::from(clue > b'0') * (clue ^ mark) != 0 {
                     return fault("does not keep its clue");
                 }
                 let groups = [
                     ("row", row),
                     ("column", column),
-                    ("box", row / wide * wide + column / wide),
+                    ("box", stacks[row] * wide + stacks[column]),
                 ];
                 for (seen, (name, group)) in seen.iter_mut().zip(groups) {
                     if seen[group] >> digit & 1 == 1 {

@@ -4,40 +4,44 @@ use super::{houses, mark_of};
 use crate::show::{Colour, Picture, Shape, Style, Text};
 
 const WRITTEN: Colour = Colour::rgb(0x2a, 0x6f, 0xdb);
+/// As wide as the widest box.
+const DASHES: &str = "-------------------";
 
 /// With `points_out`, each digit that is no clue stands in brackets.
 pub(super) fn text(clues: &[u8], digits: &[u8], points_out: bool) -> Text {
     let side = clues.len().isqrt();
     let wide = side.isqrt();
     let cell_width = if points_out { 3 } else { 1 };
-    let rule = vec!["-".repeat(wide * (cell_width + 1) - 1); wide].join("-+-");
-    // A collection prints many grids, so the room is made at once.
-    let mut text = Text::with_capacity((side + wide) * (rule.len() + 1), clues.len());
+    let dashes = wide * (cell_width + 1) - 1;
+    let mut text = Text::with_capacity((side + wide) * wide * (dashes + 3), clues.len());
+    let styles = [Style::default().colour(WRITTEN), Style::default().bold()];
+    let add = |text: &mut Text, marks: &str| {
+        (marks.bytes()).for_each(|mark| text.push_char(mark.into()));
+    };
     for (row, (clues, digits)) in clues.chunks(side).zip(digits.chunks(side)).enumerate() {
         if row > 0 && row.is_multiple_of(wide) {
-            text.push(format_args!("{rule}\n"));
+            for stack in 1..=wide {
+                let joint = if stack < wide { "-+-" } else { "\n" };
+                text.push(&DASHES[..dashes]);
+                add(&mut text, joint);
+            }
         }
         for (stack, (clues, digits)) in clues.chunks(wide).zip(digits.chunks(wide)).enumerate() {
             for (column, (&clue, &digit)) in clues.iter().zip(digits).enumerate() {
                 match (stack, column) {
                     (0, 0) => {}
-                    (_, 0) => text.push(" | "),
-                    _ => text.push(' '),
+                    (_, 0) => add(&mut text, " | "),
+                    _ => add(&mut text, " "),
                 }
-                let (mark, style) = (mark_of(digit), Style::default());
-                let style = if digit == clue {
-                    style.bold()
-                } else {
-                    style.colour(WRITTEN)
-                };
-                match (points_out, digit == clue) {
-                    (false, _) => text.styled(mark, style),
-                    (true, true) => text.styled(format_args!(" {mark} "), style),
-                    (true, false) => text.styled(format_args!("[{mark}]"), style.on(WRITTEN)),
+                let (mark, style) = (mark_of(digit), styles[usize::from(digit == clue)]);
+                match points_out {
+                    false => text.styled_char(mark, style),
+                    true if digit == clue => text.styled(format_args!(" {mark} "), style),
+                    true => text.styled(format_args!("[{mark}]"), style.on(WRITTEN)),
                 }
             }
         }
-        text.push('\n');
+        add(&mut text, "\n");
     }
     text
 }

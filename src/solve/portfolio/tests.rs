@@ -468,8 +468,7 @@ fn real_backends_agree_on_which_solutions_are_the_same() {
             .backend(once)
             .backend(Eager(Sat::batsat()))
             .backend(Eager(Sat::varisat()))
-            .reduction(crate::reduce::COVER_TO_CNF)
-            .reduction(crate::reduce::GRAPH_TO_CNF);
+            .reductions(&[crate::reduce::COVER_TO_CNF, crate::reduce::GRAPH_TO_CNF]);
         let result = on_any_threads(listing(&engine, puzzle, usize::MAX));
         result["solutions"].as_array().unwrap().len()
     }

@@ -115,6 +115,26 @@ impl Layout {
         self.suits_batches = self.units < 256 || self.choices.iter().all(|own| own.units < 256);
     }
 
+    /// Gives `visit` the rows that a choice rules out whole.
+    #[inline(always)]
+    pub fn each_kill(&self, choice: usize, mut visit: impl FnMut(u32)) {
+        let choice = &self.choices[choice];
+        // Four is the commonest length, and a loop over so few costs as much as its work.
+        match self.rows[choice.start as usize..][..choice.kills as usize] {
+            [a, b, c, d] => {
+                visit(a);
+                visit(b);
+                visit(c);
+                visit(d);
+            }
+            ref rows => {
+                for &row in rows {
+                    visit(row);
+                }
+            }
+        }
+    }
+
     /// The row of `item`, which is added if it has none.
     #[inline(always)]
     fn row(&mut self, item: u32) -> u32 {

@@ -9,6 +9,7 @@ mod batch;
 mod layout;
 mod node;
 mod search;
+mod sizes;
 mod table;
 
 use super::pruning::Pruning;

@@ -5,12 +5,13 @@ use std::array::from_fn;
 use super::batch::{self, Branching};
 use super::layout::{Layout, Remainder};
 use super::node::{Bits, Node};
+use super::sizes::Sizes;
 use super::table::{Columns, Table, each_bit, ones};
 use super::{Dense, Packer};
 use crate::backends::bitset::pruning::{Key, Pruning};
 use crate::backends::bitset::tuning::{
     BATCHED_SUBTREE, Repacking, SUBTREE_MEMORY, extraction_cycles, node_cycles, packing_cycles,
-    repacking_pays, screening_cycles,
+    repacking_pays, screening_cycles, sizing_cycles, sizing_pays,
 };
 use crate::backends::bitset::walk::{Halt, Walk, decision};
 use crate::backends::common::simd::{Vector, extract_bit_by_bit};
@@ -53,6 +54,9 @@ pub(super) struct Searcher<V> {
 struct Scratch<V> {
     packer: Packer,
     branchings: Vec<Branching>,
+    /// For the root's table, with the cycles that a screening by them takes.
+    sizes: Sizes<V>,
+    sizing_cycles: usize,
     /// Tables whose memory can be used again.
     spare: Vec<Table<V>>,
     /// For each number of open units, [`SUBTREE_MEMORY`] times the recent size of a subtree.
@@ -64,6 +68,8 @@ impl<V: Vector> Searcher<V> {
         let scratch = Scratch {
             packer,
             branchings: Vec::new(),
+            sizes: Sizes::new(),
+            sizing_cycles: 0,
             spare: Vec::new(),
             usual_nodes: Vec::new(),
         };
@@ -75,7 +81,28 @@ impl<V: Vector> Searcher<V> {
     }
 
     fn fill_root(&mut self) {
-        (self.root).fill(&self.layout, width_for(self.layout.choices.len()));
+        let (layout, scratch) = (&self.layout, &mut self.scratch);
+        let (options, width) = (layout.choices.len(), width_for(layout.choices.len()));
+        let unit_uses = layout
+            .choices
+            .iter()
+            .map(|choice| choice.units as usize)
+            .sum();
+        scratch.sizing_cycles =
+            sizing_cycles([layout.units, options], [unit_uses, layout.rows.len()]);
+        let pays = sizing_pays(scratch.sizing_cycles, layout.units, width)
+            || scratch.packer.repacking == Repacking::Never;
+        let root = &mut self.root;
+        root.fill(layout, width);
+        root.is_sized = pays
+            && at_width!(width, W => V::enter(
+                #[inline(always)]
+                || scratch.sizes.fill::<W>(layout, root),
+            ));
+        if !root.is_sized {
+            scratch.sizing_cycles = usize::MAX;
+            root.fill_columns(width);
+        }
         // Until one has been seen, a subtree is taken to be a few nodes for each open unit.
         let known = self.scratch.usual_nodes.len() as u64;
         self.scratch
@@ -104,6 +131,12 @@ impl<V: Vector> Dense for Searcher<V> {
         let (depth, root) = (walk.chosen.len(), &self.root);
         let mut search = Search::new(&self.layout, &mut self.scratch, pruning, walk);
         at_width!(width_for(root.choices.len()), W => {
+            if root.is_sized {
+                // The pruned search has rules of its own, and a count gains nothing by the order.
+                let is_free = search.pruning.is_none() && !search.walk.control.is_pinned();
+                let all = Node::<W>::whole(root.choices.len(), 0).live;
+                search.scratch.sizes.restart(&all, is_free && !search.walk.only_counts());
+            }
             if let Some(mut node) = search.decide::<W>(root, decisions) {
                 search.descend(root, &mut node)?;
             }
@@ -154,7 +187,11 @@ impl<'s, 'g, 'w, V: Vector> Search<'s, 'g, 'w, V> {
         let (used, trail) = (vec![0; layout.counters.len()], Vec::new());
         let (open, single) = Default::default();
         Search {
-            node_cycles: node_cycles(layout.units, width_for(layout.choices.len())),
+            node_cycles: node_cycles(
+                [layout.units, layout.counters.len()],
+                width_for(layout.choices.len()),
+                scratch.sizing_cycles,
+            ),
             may_batch: layout.suits_batches && walk.only_counts(),
             layout,
             scratch,
@@ -195,19 +232,23 @@ impl<'s, 'g, 'w, V: Vector> Search<'s, 'g, 'w, V> {
     /// Puts a live option into the solution. Returns whether its counters had room for it.
     #[inline(always)]
     fn take<const W: usize>(&mut self, table: &Table<V>, bit: usize, node: &mut Node<W>) -> bool {
-        let choice = &self.layout.choices[usize::from(table.choices[bit])];
-        let (kills, rest) =
-            self.layout.rows[choice.start as usize..].split_at(choice.kills as usize);
-        let mut after = *node;
-        for &row in kills {
-            after.remove_all(table.row(row));
+        let number = usize::from(table.choices[bit]);
+        let (choice, mut after) = (&self.layout.choices[number], *node);
+        self.layout.each_kill(
+            number,
+            #[inline(always)]
+            |row| after.remove_all(table.row(row)),
+        );
+        if table.is_sized {
+            self.scratch.sizes.cover(self.layout, number);
         }
         after.open -= choice.units as usize;
         self.walk.chosen.push(choice.option);
         let mut fits = true;
         if choice.counters > 0 {
             after.remove(bit);
-            for &row in &rest[..choice.counters as usize] {
+            let counters = &self.layout.rows[(choice.start + choice.kills) as usize..];
+            for &row in &counters[..choice.counters as usize] {
                 let counter = row as usize - self.layout.units;
                 self.trail.push(counter as u32);
                 self.used[counter] += 1;
@@ -255,8 +296,11 @@ impl<'s, 'g, 'w, V: Vector> Search<'s, 'g, 'w, V> {
         let is_small = self.may_batch && width == 1;
         let is_batched = is_small && self.walk.small_subtree >= SUBTREE_MEMORY * BATCHED_SUBTREE;
         self.may_batch ^= is_small;
-        let cycles_above = std::mem::replace(&mut self.node_cycles, node_cycles(open, width));
-        if (is_batched && W > 1) || self.is_worth_repacking::<W>(table, options, open) {
+        let cycles_above = self.node_cycles;
+        self.node_cycles = node_cycles([open, self.used.len()], width, self.scratch.sizing_cycles);
+        if (is_batched && (W > 1 || table.is_sized))
+            || self.is_worth_repacking::<W>(table, options, open)
+        {
             let mut narrow = self.scratch.spare.pop().unwrap_or_default();
             let ending = at_width!(width, N => {
                 self.repack::<N>(&mut narrow, table, &node.live);
@@ -331,21 +375,36 @@ impl<'s, 'g, 'w, V: Vector> Search<'s, 'g, 'w, V> {
             if !self.used.is_empty() && !self.counters_can_be_met(table, node, &mut is_confined) {
                 return Ok(false);
             }
-            let (coverable, is_forced) = table.screen(&node.live, &mut self.open, &mut self.single);
-            if coverable < node.open || !is_forced {
-                return Ok(coverable == node.open);
-            }
-            let mut forced = [0; W];
-            each_bit(&self.single[..table.units.len().div_ceil(64)], |column| {
-                let row = table.row::<W>(table.units[column]);
-                forced = from_fn(|word| forced[word] | row[word]);
-            });
-            for bit in Bits::new(node.among(&forced)) {
+            let forced = match table.is_sized {
+                // No option is left, so the sizes will not be read again.
+                true if node.live == [0; W] => return Ok(node.open == 0),
+                true => self.scratch.sizes.screen(&node.live, self.layout, table),
+                false => self.screen(table, node),
+            };
+            let Some(forced) = forced.filter(|forced| *forced != [0; W]) else {
+                return Ok(forced.is_some());
+            };
+            for bit in Bits::new(forced) {
                 if !node.has(bit) || !self.take(table, bit, node) {
                     return Ok(false);
                 }
             }
         }
+    }
+
+    /// The options that are some unit's last, or `None` if a unit has run out.
+    #[inline(always)]
+    fn screen<const W: usize>(&mut self, table: &Table<V>, node: &Node<W>) -> Option<[u64; W]> {
+        let (coverable, is_forced) = table.screen(&node.live, &mut self.open, &mut self.single);
+        let mut forced = [0; W];
+        if coverable < node.open || !is_forced {
+            return (coverable == node.open).then_some(forced);
+        }
+        each_bit(&self.single[..table.units.len().div_ceil(64)], |column| {
+            let row = table.row::<W>(table.units[column]);
+            forced = from_fn(|word| forced[word] | row[word]);
+        });
+        Some(node.among(&forced))
     }
 
     #[inline(always)]
@@ -402,7 +461,10 @@ impl<'s, 'g, 'w, V: Vector> Search<'s, 'g, 'w, V> {
 
     /// The row to branch on; `None` if every item is covered often enough.
     #[inline(always)]
-    fn choose<const W: usize>(&self, table: &Table<V>, node: &Node<W>) -> Option<u32> {
+    fn choose<const W: usize>(&mut self, table: &Table<V>, node: &Node<W>) -> Option<u32> {
+        if table.is_sized {
+            self.scratch.sizes.find_open(&mut self.open);
+        }
         // For a fixed item order, the units were loaded in that order.
         if node.open > 0
             && self
@@ -413,10 +475,10 @@ impl<'s, 'g, 'w, V: Vector> Search<'s, 'g, 'w, V> {
             let word = self.open.iter().position(|&word| word != 0)?;
             return Some(table.units[64 * word + self.open[word].trailing_zeros() as usize]);
         }
-        let mut best = if node.open > 0 {
-            Some(table.scarcest(&node.live))
-        } else {
-            None
+        let mut best = match (node.open, table.is_sized) {
+            (0, _) => None,
+            (_, true) => Some(self.scratch.sizes.scarcest()),
+            (_, false) => Some(table.scarcest(&node.live)),
         };
         for (row, need) in self.needs() {
             let branches = (ones(&node.among(table.row(row))) + 1).saturating_sub(need);
@@ -437,7 +499,10 @@ impl<'s, 'g, 'w, V: Vector> Search<'s, 'g, 'w, V> {
     ) -> bool {
         let width = width_for(options);
         let (wide, narrow) = (
-            screening_cycles(table.groups(), W),
+            match table.is_sized {
+                true => self.scratch.sizing_cycles,
+                false => screening_cycles(table.groups(), W),
+            },
             screening_cycles(open.div_ceil(V::LANES), width),
         );
         let packing = packing_cycles(
@@ -447,8 +512,12 @@ impl<'s, 'g, 'w, V: Vector> Search<'s, 'g, 'w, V> {
             options,
         );
         let nodes = self.scratch.usual_nodes[open] / SUBTREE_MEMORY;
-        self.scratch.packer.repacking != Repacking::WhereItPays
-            || repacking_pays(nodes, [wide, narrow], packing)
+        match self.scratch.packer.repacking {
+            // Where to pack depends on the processor, and must not change the choices.
+            _ if table.is_sized && self.scratch.sizes.weighs_failures() => false,
+            Repacking::WhereItPays => repacking_pays(nodes, [wide, narrow], packing),
+            forced => forced == Repacking::Always,
+        }
     }
 
     /// Tries each live option of `row` in turn, and then does without it.
@@ -471,7 +540,14 @@ impl<'s, 'g, 'w, V: Vector> Search<'s, 'g, 'w, V> {
                 if row.is_none() {
                     self.walk.solution()?;
                 }
-                for bit in Bits::new(candidates) {
+                let sized = node.live;
+                if table.is_sized {
+                    self.scratch.sizes.save();
+                }
+                for (tried, bit) in Bits::new(candidates).enumerate() {
+                    if table.is_sized && tried > 0 {
+                        self.scratch.sizes.restore(&sized);
+                    }
                     let mut child = *node;
                     if self.take(table, bit, &mut child) {
                         self.descend(table, &mut child)?;
@@ -489,9 +565,12 @@ impl<'s, 'g, 'w, V: Vector> Search<'s, 'g, 'w, V> {
                     if self.walk.nodes >= lp_due {
                         lp_due = u64::MAX;
                         if self.is_lp_infeasible(table, &node.live)? {
-                            return Ok(());
+                            break;
                         }
                     }
+                }
+                if table.is_sized {
+                    self.scratch.sizes.forget();
                 }
                 Ok(())
             },

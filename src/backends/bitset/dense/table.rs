@@ -37,6 +37,8 @@ pub(super) struct Table<V> {
     others: Vec<u32>,
     /// The units' rows again, one to a lane: `2 * W` vectors for each group of columns.
     columns: Vec<V>,
+    /// Whether the search keeps [`Sizes`](super::sizes::Sizes) in place of those.
+    pub is_sized: bool,
 }
 
 impl<V> Default for Table<V> {
@@ -47,20 +49,25 @@ impl<V> Default for Table<V> {
             units: Vec::new(),
             others: Vec::new(),
             columns: Vec::new(),
+            is_sized: false,
         }
     }
 }
 
 impl<V: Vector> Table<V> {
+    /// All but the columns.
     pub fn fill(&mut self, layout: &Layout, width: usize) {
         self.choices.clear();
         self.choices.extend(0..layout.choices.len() as u16);
         self.rows.clear();
         self.rows.resize(layout.items.len() * width, 0);
+        let rows = &mut self.rows[..];
         for (bit, choice) in layout.choices.iter().enumerate() {
-            let own = &layout.rows[choice.start as usize..];
-            for &row in &own[..(choice.kills + choice.counters) as usize] {
-                self.rows[row as usize * width + bit / 64] |= 1 << (bit % 64);
+            let mut add = |row: u32| rows[row as usize * width + bit / 64] |= 1 << (bit % 64);
+            layout.each_kill(bit, &mut add);
+            if choice.counters > 0 {
+                let counters = &layout.rows[(choice.start + choice.kills) as usize..];
+                (counters.iter().take(choice.counters as usize)).for_each(|&row| add(row));
             }
         }
         // A bare item rules out every use of it, and a colour every use but its own.
@@ -78,11 +85,10 @@ impl<V: Vector> Table<V> {
         self.others.clear();
         self.others
             .extend(layout.units as u32..layout.items.len() as u32);
-        self.fill_columns(width);
     }
 
     #[inline(always)]
-    fn fill_columns(&mut self, width: usize) {
+    pub fn fill_columns(&mut self, width: usize) {
         self.columns.clear();
         self.columns.resize(self.groups() * 2 * width, V::splat(0));
         let groups = self.columns.chunks_exact_mut(2 * width);

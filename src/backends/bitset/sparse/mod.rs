@@ -19,7 +19,7 @@ use rand::RngExt;
 
 use super::dense::{Dense, Remainder, each_bit};
 use super::size::Size;
-use super::tuning::{CYCLES_PER_TICK, loading_cycles, sparse_cycles};
+use super::tuning::{CYCLES_PER_TICK, HAND_OVER_FACTOR, loading_cycles, sparse_cycles};
 use super::walk::{Halt, Walk, decision};
 use crate::backends::common::simd::Kernel;
 use crate::control::{Control, Random};
@@ -201,7 +201,7 @@ impl<'a> Sparse<'a> {
     /// Looks at the first item among those with the fewest branches.
     pub fn next(&mut self) -> Next {
         let (sizes, used, bounds) = (&self.live.sizes, &self.used, &self.rows.cover.bounds);
-        let least = self.live.tournament.least(|item| {
+        let rank = |item: usize| {
             let (size, need) = (sizes[item], bounds[item].low.saturating_sub(used[item]));
             match (need, size) {
                 (0, 0) => DONE,
@@ -209,7 +209,12 @@ impl<'a> Sparse<'a> {
                 // An option that counts twice is in the size twice, so this holds for it too.
                 _ => (size + 1).saturating_sub(need).min(self.most_branches),
             }
-        });
+        };
+        let tournament = &mut self.live.tournament;
+        let least = self.kernel.vectorised(
+            #[inline(always)]
+            || tournament.least(rank),
+        );
         match least {
             None | Some((DONE, _)) => Next::Solution,
             Some((0, _)) => Next::Dead,
@@ -336,6 +341,6 @@ impl<'a> Sparse<'a> {
             options: &options,
             heaviest: self.rows.heaviest,
         });
-        live.words.len() as u64 + loading_cycles(self.size())
+        live.words.len() as u64 + HAND_OVER_FACTOR * loading_cycles(self.size())
     }
 }

@@ -12,7 +12,9 @@ const NOTHING: u64 = u64::MAX;
 
 /// A tournament over blocks of items.
 pub(super) struct Tournament {
-    items: usize,
+    ranks: Vec<u32>,
+    /// The items whose ranks may have changed.
+    touched: Vec<u32>,
     /// A binary tree whose second half is the blocks. A node has the least `rank << 32 | item`.
     tree: Vec<u64>,
     is_stale: Vec<bool>,
@@ -23,7 +25,8 @@ impl Tournament {
     pub fn new(items: usize) -> Self {
         let blocks = items.div_ceil(TOURNAMENT_BLOCK);
         Tournament {
-            items,
+            ranks: vec![0; items],
+            touched: (0..items as u32).collect(),
             tree: vec![NOTHING; 2 * blocks.next_power_of_two()],
             is_stale: vec![true; blocks],
             stale: (0..blocks).collect(),
@@ -33,24 +36,35 @@ impl Tournament {
     /// Notes that the rank of `item` may have changed.
     #[inline]
     pub fn touch(&mut self, item: usize) {
-        if !std::mem::replace(&mut self.is_stale[item / TOURNAMENT_BLOCK], true) {
-            self.stale.push(item / TOURNAMENT_BLOCK);
-        }
+        self.touched.push(item as u32);
     }
 
     fn block(&self, block: usize) -> std::ops::Range<usize> {
-        TOURNAMENT_BLOCK * block..self.items.min(TOURNAMENT_BLOCK * (block + 1))
+        TOURNAMENT_BLOCK * block..self.ranks.len().min(TOURNAMENT_BLOCK * (block + 1))
     }
 
     /// The least rank, and the first item that has it.
+    #[inline(always)]
     pub fn least(&mut self, rank: impl Fn(usize) -> u32) -> Option<(u32, u32)> {
+        for item in self.touched.drain(..).map(|item| item as usize) {
+            self.ranks[item] = rank(item);
+            if !std::mem::replace(&mut self.is_stale[item / TOURNAMENT_BLOCK], true) {
+                self.stale.push(item / TOURNAMENT_BLOCK);
+            }
+        }
         while let Some(block) = self.stale.pop() {
             self.is_stale[block] = false;
-            let keys = self
-                .block(block)
-                .map(|item| u64::from(rank(item)) << 32 | item as u64);
-            let (mut node, mut least) =
-                (self.tree.len() / 2 + block, keys.min().unwrap_or(NOTHING));
+            // Two passes with no branch, which become a few vector instructions.
+            let (ranks, mut rank, mut places) = (&self.ranks[self.block(block)], u32::MAX, 0u32);
+            for &own in ranks {
+                rank = rank.min(own);
+            }
+            for (place, &own) in ranks.iter().enumerate() {
+                places |= u32::from(own == rank) << place;
+            }
+            let item = (TOURNAMENT_BLOCK * block) as u32 + places.trailing_zeros();
+            let mut least = u64::from(rank) << 32 | u64::from(item);
+            let mut node = self.tree.len() / 2 + block;
             while node > 0 && self.tree[node] != least {
                 self.tree[node] = least;
                 least = least.min(self.tree[node ^ 1]);

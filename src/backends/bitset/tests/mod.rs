@@ -34,6 +34,10 @@ fn tunings() -> Vec<Tuning> {
     tunings.extend([
         Tuning::new(fastest),
         Tuning {
+            repacking: Repacking::Never,
+            ..eager(fastest)
+        },
+        Tuning {
             dp_steps: u64::MAX,
             ..eager(fastest)
         },
@@ -298,7 +302,8 @@ fn every_kernel_walks_the_same_tree_at_every_width() {
             .chain((2..6).map(|shape| (shape, Bounds { low: 0, high: 30 })));
         let cover = tiling([side, side], &shapes.collect_vec());
         let walk_with = |mut dense: Box<dyn Dense>| {
-            let (control, mut answers) = (Control::for_tests(), Vec::new());
+            // Weighing failures would change the tree wherever sizes are kept.
+            let (control, mut answers) = (Control::for_tests().pinned(), Vec::new());
             let mut keep = |answer: &[u32]| {
                 answers.push(answer.to_vec());
                 Ok(())
@@ -318,7 +323,7 @@ fn every_kernel_walks_the_same_tree_at_every_width() {
         assert!(!reference.0.1.is_empty() || !reference.1.is_empty());
         for (kernel, repacking) in iproduct!(
             Kernel::available(),
-            [Repacking::WhereItPays, Repacking::Always]
+            [Repacking::WhereItPays, Repacking::Always, Repacking::Never]
         ) {
             assert_eq!(walk_with(dense::new(kernel, repacking)), reference);
         }
@@ -340,6 +345,59 @@ fn dynamic_programming_counts_past_64_and_256_bits() {
     }
     let pieces = [0, 1].map(|shape| (shape, Bounds { low: 1, high: 5 }));
     assert!(Frontier::new(&tiling([6, 3], &pieces), &Control::for_tests()).is_some());
+}
+
+#[test]
+fn a_narrow_order_is_found_for_shuffled_items() {
+    let board = dominoes([12, 12], &[]);
+    let shuffled = |used: &Use| Use::plain(used.item * 55 % 144);
+    let options = board.options.iter().map(|uses| uses.iter().map(shuffled));
+    let cover = ExactCover {
+        options: options.collect(),
+        ..board.without_options()
+    };
+    assert!(Frontier::new(&cover, &Control::for_tests()).is_none());
+    let counted = run(Tuning::new(Kernel::chosen().unwrap()), &cover, Query::Count);
+    assert_eq!(counted.count, 53_060_477_521_960_000.into());
+}
+
+#[test]
+fn too_many_pigeons_are_counted_without_a_search() {
+    let options = iproduct!(0..30, 30..59).map(|(pigeon, hole)| [pigeon, hole].map(Use::plain));
+    let cover = ExactCover {
+        bounds: vec![Bounds::ONCE; 30],
+        items: 59,
+        options: options.collect(),
+        ..ExactCover::default()
+    };
+    assert!(
+        run(Tuning::new(Kernel::chosen().unwrap()), &cover, Query::Count)
+            .count
+            .is_zero()
+    );
+}
+
+proptest! {
+    #![proptest_config(crate::seeded::cases(30))]
+
+    /// These have several words of options, which the models for brute force do not.
+    #[test]
+    fn coloured_tables_count_alike_in_every_search(rows in vec((0..5u32, [1..6u32, 1..6u32]), 66..140)) {
+        let option = |&(table, colours): &(u32, [u32; 2])| {
+            let [own, next] = [0, 1].map(|side| Use { item: 5 + (table + side as u32) % 5, colour: colours[side] });
+            [Use::plain(table), own, next]
+        };
+        let sorted = rows.iter().copied().sorted().collect_vec();
+        let ways = |values: Vec<u32>| {
+            let fitting = |table: usize| rows.iter().filter(|row| **row == (table as u32, [values[table], values[(table + 1) % 5]])).count();
+            (0..5).map(fitting).product::<usize>() as u64
+        };
+        let truth: u64 = (0..5).map(|_| 1..6).multi_cartesian_product().map(ways).sum();
+        for (rows, tuning) in [&rows, &sorted].into_iter().cycle().zip(tunings()) {
+            let cover = ExactCover { bounds: vec![Bounds::ONCE; 5], items: 10, options: rows.iter().map(option).collect(), ..ExactCover::default() };
+            prop_assert_eq!(run(tuning, &cover, Query::Count).count, truth.into(), "{:?}", tuning);
+        }
+    }
 }
 
 #[test]

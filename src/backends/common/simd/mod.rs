@@ -16,8 +16,8 @@ pub(crate) use portable::Portable;
 pub(crate) use portable::extract_bit_by_bit;
 
 /// Lanes of 32 bits. Each operation works lane by lane, and arithmetic wraps.
-pub(crate) trait Vector: Copy + Send + 'static {
-    /// A divisor of 64.
+pub(crate) trait Vector: bytemuck::Pod + Send {
+    /// A divisor of 16.
     const LANES: usize;
 
     /// Calls `work` in a function compiled for these instructions. Only what is inlined into that
@@ -38,9 +38,16 @@ pub(crate) trait Vector: Copy + Send + 'static {
     fn shift_left_16(self) -> Self;
     /// One bit for each lane that is zero.
     fn zero_lanes(self) -> u64;
+    /// One bit for each byte that is `value`.
+    fn bytes_equal_to(self, value: u8) -> u64;
     /// Counts of set bits in a form that can be added, up to 31 of them, before [`Vector::total`].
     fn partial_ones(self) -> Self;
     fn total(self) -> Self;
+
+    #[inline(always)]
+    fn bytes_mut(vectors: &mut [Self]) -> &mut [u8] {
+        bytemuck::cast_slice_mut(vectors)
+    }
 }
 
 /// Work that is generic over the vector type.
@@ -121,6 +128,11 @@ mod tests {
                 assert_eq!(V::enter(|| V::extract(word, keep)), packed);
             }
             assert_eq!(a.zero_lanes() >> V::LANES, 0);
+            for value in [0, u8::MAX] {
+                let bytes = bytemuck::bytes_of(&a).iter().rev();
+                let equal = bytes.fold(0, |bits, &byte| bits << 1 | u64::from(byte == value));
+                assert_eq!(a.bytes_equal_to(value), equal);
+            }
         }
     }
 

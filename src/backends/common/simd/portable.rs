@@ -2,6 +2,8 @@
 
 use std::array::from_fn;
 
+use bytemuck::{Pod, Zeroable};
+
 use super::Vector;
 
 /// [`Vector::extract`] in a step for each set bit, which suits a sparse `word`.
@@ -16,8 +18,8 @@ pub(crate) fn extract_bit_by_bit(word: u64, keep: u64) -> u64 {
     packed
 }
 
-#[derive(Clone, Copy)]
-#[repr(align(16))]
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(transparent)]
 pub(crate) struct Portable<const LANES: usize>([u32; LANES]);
 
 impl<const LANES: usize> Portable<LANES> {
@@ -89,6 +91,18 @@ impl<const LANES: usize> Vector for Portable<LANES> {
     fn zero_lanes(self) -> u64 {
         let flags: [u32; LANES] = from_fn(|lane| if self.0[lane] == 0 { 1 << lane } else { 0 });
         flags.into_iter().fold(0, |all, flag| all | flag).into()
+    }
+
+    #[inline(always)]
+    fn bytes_equal_to(self, value: u8) -> u64 {
+        const LOW: u64 = 0x7f7f_7f7f_7f7f_7f7f;
+        let words = bytemuck::bytes_of(&self).as_chunks().0.iter().rev();
+        words.fold(0, |bits, &bytes| {
+            // The top bit of each byte that is zero, and then those eight bits side by side.
+            let word = u64::from_le_bytes(bytes) ^ u64::from_le_bytes([value; 8]);
+            let tops = !(((word & LOW) + LOW) | word | LOW);
+            bits << 8 | (tops >> 7).wrapping_mul(0x0102_0408_1020_4080) >> 56
+        })
     }
 
     /// A count in each byte.

@@ -5,6 +5,8 @@
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
+use bytemuck::{Pod, Zeroable};
+
 use super::Vector;
 
 /// Defines a vector type. Each operation is an expression over the registers that it names.
@@ -13,9 +15,10 @@ macro_rules! vector {
         $name:ident: $lanes:literal lanes in $register:ty, aligned $align:literal, with $features:literal;
         splat($value:ident) = $splat:expr;
         zero_lanes($tested:ident) = $zero_lanes:expr;
+        bytes_equal_to($bytes:ident, $byte:ident) = $bytes_equal_to:expr;
         $($operation:ident($first:ident $(, $second:ident)?) = $result:expr;)*
     ) => {
-        #[derive(Clone, Copy)]
+        #[derive(Clone, Copy, Pod, Zeroable)]
         #[repr(C, align($align))]
         pub(super) struct $name([u32; $lanes]);
 
@@ -69,6 +72,13 @@ macro_rules! vector {
                 unsafe { $zero_lanes }
             }
 
+            #[inline(always)]
+            fn bytes_equal_to(self, value: u8) -> u64 {
+                let ($bytes, $byte) = (self.register(), value.cast_signed());
+                // SAFETY: the processor has these instructions.
+                unsafe { $bytes_equal_to }
+            }
+
             $(
                 #[inline(always)]
                 fn $operation(self $(, $second: Self)?) -> Self {
@@ -88,6 +98,9 @@ vector! {
     zero_lanes(a) = {
         let zeros = _mm256_cmpeq_epi32(a, _mm256_setzero_si256());
         _mm256_movemask_ps(_mm256_castsi256_ps(zeros)).cast_unsigned().into()
+    };
+    bytes_equal_to(a, byte) = {
+        _mm256_movemask_epi8(_mm256_cmpeq_epi8(a, _mm256_set1_epi8(byte))).cast_unsigned().into()
     };
     and(a, b) = _mm256_and_si256(a, b);
     or(a, b) = _mm256_or_si256(a, b);
@@ -110,6 +123,7 @@ vector! {
         with "avx2,bmi1,bmi2,lzcnt,popcnt,avx512f,avx512bw,avx512vl,avx512vpopcntdq";
     splat(value) = _mm512_set1_epi32(value.cast_signed());
     zero_lanes(a) = _mm512_testn_epi32_mask(a, a).into();
+    bytes_equal_to(a, byte) = _mm512_cmpeq_epi8_mask(a, _mm512_set1_epi8(byte));
     and(a, b) = _mm512_and_si512(a, b);
     or(a, b) = _mm512_or_si512(a, b);
     add(a, b) = _mm512_add_epi32(a, b);

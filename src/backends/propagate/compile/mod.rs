@@ -21,7 +21,7 @@ use super::propagators::Propagator;
 use super::solver::Solver;
 use super::solver::listeners::Subscriptions;
 use super::store::{Atom, Domains, Int, Store};
-use super::tuning::{BUDGET, Budget, Tuning, WORK_PER_TICK, work};
+use super::tuning::{BUDGET, Budget, SETUP_WORK_PER_TICK, Tuning, work};
 use crate::control::Ticker;
 use crate::error::Stop;
 use crate::model::constraints::{Branching, Constraint, ValueOrder, VariableOrder, View};
@@ -269,8 +269,8 @@ impl Compiler<'_> {
 
     fn tick(&mut self) -> Result<(), Stop> {
         self.spend(4);
-        let ticks = (self.store.work - self.reported) / WORK_PER_TICK;
-        self.reported += ticks * WORK_PER_TICK;
+        let ticks = (self.store.work - self.reported) / SETUP_WORK_PER_TICK;
+        self.reported += ticks * SETUP_WORK_PER_TICK;
         self.ticker.tick_by(ticks)
     }
 

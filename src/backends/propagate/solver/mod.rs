@@ -13,7 +13,7 @@ use super::propagators::{Propagate, Propagator};
 use super::store::{
     Atom, Change, Domains, Explanation, Outcome, Reason, Store, highest, is_single, lowest,
 };
-use super::tuning::{Tuning, WORK_PER_REPORT, WORK_PER_TICK, work};
+use super::tuning::{Tuning, WORK_PER_REPORT, work, work_per_tick};
 use crate::control::{Control, Ticker};
 use crate::error::Stop;
 use crate::model::Lists;
@@ -109,8 +109,9 @@ impl Solver {
 
     /// Ticks the limits for the work since the last time.
     pub fn report(&mut self, ticker: &mut Ticker<'_>) -> Result<(), Stop> {
-        let ticks = (self.store.work - self.reported) / WORK_PER_TICK;
-        self.reported += ticks * WORK_PER_TICK;
+        let per_tick = work_per_tick(self.store.cell_count());
+        let ticks = (self.store.work - self.reported) / per_tick;
+        self.reported += ticks * per_tick;
         ticker.tick_by(ticks)
     }
 
