@@ -123,6 +123,11 @@ impl Cnf {
         self.clauses.iter()
     }
 
+    /// Whether so few variables are shown that each of their assignments can be visited.
+    pub(crate) fn shows_few(&self) -> bool {
+        self.shown.is_some_and(|shown| shown <= 20)
+    }
+
     /// Writes the clauses in the DIMACS format, which has no place for an objective.
     pub(crate) fn write_dimacs(&self, out: &mut dyn Write) -> io::Result<()> {
         debug_assert!(self.lazy.is_none(), "lazy clauses cannot be written");

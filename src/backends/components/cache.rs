@@ -39,7 +39,8 @@ impl Cache {
     /// Where there is no room for a new entry, it begins again with none.
     pub fn insert(&mut self, new: &[u8], count: &BigUint, control: &Control) {
         let is_full = self.table.len() == self.table.capacity();
-        if is_full || self.bytes.len() >= self.granted {
+        // The first step is never refused, or the cache would be emptied at every entry.
+        if self.bytes.len() >= CACHE_STEP && (is_full || self.bytes.len() >= self.granted) {
             self.granted = self.bytes.len() + CACHE_STEP;
             let wanted = 4 * CACHE_STEP + if is_full { 12 * self.table.len() } else { 0 };
             if control.reserve(wanted).is_err() || self.entries.len() > u32::MAX as usize / 2 {

@@ -5,18 +5,24 @@ use crate::model::{Model, Query};
 
 /// Its part in the portfolio. `model` is the puzzle's own.
 pub(super) fn share(model: &Model, query: Query) -> Share {
-    match (model, query) {
-        (Model::Cnf(_), Query::Count) => Share::FULL,
-        // It finds structure that a frontier does not, but most covers have none.
-        (Model::ExactCover(_), Query::Count) => {
-            Share::percent(30).after(COVER_HEAD_START + 10 * model.entries() as u64)
+    let head_start = match (model, query) {
+        (Model::Cnf(cnf), Query::Count) if cnf.shows_few() => return Share::percent(60),
+        (Model::Cnf(_), Query::Count) => return Share::FULL,
+        (Model::ExactCover(cover), Query::Count) if model.entries() > SPARSE_OPTIONS * cover.items => {
+            DENSE_HEAD_START
         }
-        _ => Share::NONE,
-    }
+        // It finds structure that neither a search nor a frontier does.
+        (Model::ExactCover(_) | Model::Constraints(_), Query::Count) => HEAD_START,
+        _ => return Share::NONE,
+    };
+    Share::percent(30).after(head_start + 10 * model.entries() as u64)
 }
 
-/// The ticks that a count of an exact cover gets before it is also tried as clauses.
-const COVER_HEAD_START: u64 = 30_000_000;
+/// The ticks that a count of another model gets before it is also tried as clauses.
+const HEAD_START: u64 = 1_000_000;
+/// A cover whose items have more options than this, on average, seldom falls into components.
+const SPARSE_OPTIONS: usize = 10;
+const DENSE_HEAD_START: u64 = 30_000_000;
 
 /// What the clauses take in all their forms.
 pub(super) const BYTES_PER_LITERAL: usize = 64;

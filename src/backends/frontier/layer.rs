@@ -16,6 +16,8 @@ use crate::control::Control;
 use crate::error::Stop;
 use crate::platform::threads;
 
+pub(super) type State = (Degrees, Mates);
+
 /// The states that have the same degrees.
 #[derive(Clone)]
 pub(super) struct Group {
@@ -93,25 +95,17 @@ impl Layer {
         Ok(self)
     }
 
-    /// A state of this layer that `step` takes to the given one, and the move.
-    pub fn before(
-        &self,
-        step: &Step,
-        (degrees, mates): (Degrees, Mates),
-    ) -> Option<(Move, (Degrees, Mates))> {
-        let mut found = None;
+    /// Each state of this layer that `step` takes to the given one, with the move.
+    pub fn before(&self, step: &Step, (degrees, mates): State) -> Vec<(Move, State)> {
+        let (mut found, may_close) = (Vec::new(), step.whole == Some(degrees));
         let is_near = |group: &&Group| (group.degrees ^ degrees) & !step.touched == 0;
         for group in self.groups.iter().filter(is_near) {
             step.moves(group.degrees, |made| {
-                let leads_there = |&old: &Mates| {
-                    let may_close = step.whole == Some(degrees);
-                    self.coding.joined(old, made.joined, may_close) == Some(mates)
-                };
-                if found.is_none() && made.degrees == degrees {
-                    let mut states = self.coding.states(group).map(|(old, _)| old);
-                    found = states
-                        .find(leads_there)
-                        .map(|old| (made, (group.degrees, old)));
+                let leads_there =
+                    |&old: &Mates| self.coding.joined(old, made.joined, may_close) == Some(mates);
+                if made.degrees == degrees {
+                    let states = self.coding.states(group).map(|(old, _)| old);
+                    found.extend(states.filter(leads_there).map(|old| (made, (group.degrees, old))));
                 }
             });
         }

@@ -20,6 +20,8 @@ mod tests;
 mod trace;
 mod tuning;
 
+use std::ops::ControlFlow;
+
 use super::{hamilton, wrong_kind};
 use crate::backend::{Backend, Findings, Share};
 use crate::control::Control;
@@ -41,7 +43,7 @@ impl Backend for Frontier {
     }
 
     fn features(&self, _: Kind) -> &[Feature] {
-        &[Feature::Counting, Feature::Directed]
+        &[Feature::Counting, Feature::Listing, Feature::Directed]
     }
 
     fn share(&self, model: &Model, query: Query) -> Share {
@@ -63,6 +65,7 @@ impl Backend for Frontier {
             (Some(tours), Query::Best) => {
                 (tours.first()).map_or(Ok(()), |tour| findings.solution(tour))?;
             }
+            (Some(tours), Query::All) => tours.iter().try_for_each(|it| findings.solution(it))?,
             (Some(tours), _) => findings.add(tours.len() as u64),
         }
         Ok(())
@@ -104,7 +107,13 @@ fn sweep(
     match is_count {
         true => findings.add(Count(layer.ways() * steps.tours_per_cycle)),
         false if layer.states() == 0 => {}
-        false => findings.solution(&trace::tour(graph, &steps, &earlier, control)?)?,
+        false => trace::tours(graph, &steps, &earlier, control, |tour| {
+            findings.solution(tour)?;
+            Ok(match query {
+                Query::All => ControlFlow::Continue(()),
+                _ => ControlFlow::Break(()),
+            })
+        })?,
     }
     Ok(())
 }

@@ -45,7 +45,10 @@ proptest! {
 
     #[test]
     fn small_graphs_agree_with_brute_force(graph in graphs(1..=7)) {
-        assert_has(&graph, Count::from(brute_force(&graph).len() as u64));
+        let tours = brute_force(&graph);
+        assert_has(&graph, Count::from(tours.len() as u64));
+        let listed = itertools::sorted(ask(&graph, Query::All).answers).collect_vec();
+        prop_assert_eq!(listed, itertools::sorted(tours).collect_vec());
     }
 }
 

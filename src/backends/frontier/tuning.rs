@@ -8,12 +8,12 @@ use crate::model::{Model, Query};
 pub(super) fn share(model: &Model, query: Query) -> Share {
     let setting_up = model.entries() as u64;
     match query {
-        Query::Best => Share::percent(60).after(FINDING_HEAD_START + 20 * setting_up),
+        Query::Best | Query::All => Share::percent(60).after(FINDING_HEAD_START + 20 * setting_up),
         _ => Share::FULL.on_all_threads().after(setting_up),
     }
 }
 
-/// The ticks that a search for one tour gets first. It needs no more on most graphs.
+/// The ticks that a search for tours gets first. On most graphs it needs no more to find one.
 const FINDING_HEAD_START: u64 = 500_000;
 
 /// By how many sixteenths of a power of two a vertex of the frontier multiplies the states, when so

@@ -35,6 +35,7 @@ pub(super) fn share(model: &Model, query: Query) -> Share {
     let entries = model.entries() as u64;
     let percent = match (model, query) {
         (Model::Cnf(_), Query::Best | Query::All) => return Share::FULL,
+        (Model::Cnf(cnf), _) if cnf.shows_few() => return Share::FULL,
         // Resolution needs exponential size for parity.
         (Model::Gf2(_), Query::Best) if model.objective() == Objective::Fewest => 1,
         (Model::Gf2(_), _) => return Share::NONE,

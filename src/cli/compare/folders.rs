@@ -8,7 +8,8 @@ use walkdir::{DirEntry, WalkDir};
 use crate::error::{Error, Result};
 use crate::io::read::bytes::described;
 
-/// `paths`, with each folder replaced by the files in and below it, by name. Hidden ones are left out.
+/// `paths`, with each folder replaced by the files in and below it, by name. Hidden ones and
+/// those that are about the puzzles, such as `README.md`, are left out.
 pub(super) fn expanded(paths: Vec<PathBuf>) -> Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     for path in paths {
@@ -17,7 +18,9 @@ pub(super) fn expanded(paths: Vec<PathBuf>) -> Result<Vec<PathBuf>> {
             continue;
         }
         let is_wanted = |entry: &DirEntry| {
-            entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+            let name = entry.file_name().to_string_lossy().to_lowercase();
+            let is_passed_over = [".", "readme", "license", "licence"].iter().any(|start| name.starts_with(start));
+            entry.depth() == 0 || !is_passed_over
         };
         let entries = WalkDir::new(&path)
             .sort_by_file_name()

@@ -99,11 +99,7 @@ pub(super) fn run(
         Err(error) => match error.kind() {
             ErrorKind::Unsupported => Ending::Unsupported(error.to_string()),
             ErrorKind::Internal => Ending::Wrong(error.to_string()),
-            _ => Ending::Failed(
-                error
-                    .help()
-                    .map_or(error.to_string(), |help| format!("{error}; {help}")),
-            ),
+            _ => Ending::Failed(error.to_string()),
         },
     };
     // An outside backend may have printed a part of a line.

@@ -84,6 +84,10 @@ impl Compare {
         for name in &self.backends {
             context.check_backend(name)?;
         }
+        if !self.backends.is_empty() {
+            let solvers = (0..self.limits.solver.len()).map(solver::backend_name);
+            self.backends.extend(solvers);
+        }
         self.sources.files = folders::expanded(self.sources.files)?;
         for out in self.svg.iter().chain(&self.csv) {
             files::check_output(out, &self.sources.files)?;
