@@ -8,11 +8,20 @@ use crate::error::Result;
 use crate::model::{Model, Witness};
 
 pub(crate) type Decoder<'a, S> = Box<dyn Fn(&[u32]) -> S + Send + Sync + 'a>;
-pub(crate) type Labels<'a> = Box<dyn Iterator<Item = String> + Send + Sync + 'a>;
+type Labels<'a> = Box<dyn Iterator<Item = String> + Send + Sync + 'a>;
 /// Puts a witness into the puzzle's words; `None` leaves it to the engine's general ones.
 pub(crate) type Explainer<'a> = Box<dyn Fn(Witness) -> Option<String> + Send + Sync + 'a>;
 /// The same over the author's own keys.
 pub(super) type Reasons<'a, K> = Box<dyn Fn(Witness<K>) -> Option<String> + Send + Sync + 'a>;
+
+/// What an author calls the parts of a model. A list may be short, or empty.
+#[derive(Default)]
+pub(crate) struct Names {
+    /// The variables, options or vertices.
+    pub variables: Vec<String>,
+    pub items: Vec<String>,
+    pub colours: Vec<String>,
+}
 
 /// A model, and the way from its answers back to solutions of type `S`. Only the `decode` of a
 /// [builder](crate::encode) makes one.
@@ -25,7 +34,9 @@ pub struct Encoding<'a, S> {
     /// Whether the model's cost is the negative of what the puzzle maximises.
     pub(crate) is_maximised: bool,
     /// What the author calls each original variable, for an exported file.
-    pub(crate) labels: Option<Labels<'a>>,
+    labels: Option<Labels<'a>>,
+    /// The same for the items of a cover, and for its colours.
+    item_names: Option<[Labels<'a>; 2]>,
     /// Keeps the rest of the crate from writing an encoding out field by field.
     _from_a_builder: (),
 }
@@ -46,16 +57,40 @@ impl<'a, S> Encoding<'a, S> {
             stage: None,
             is_maximised: false,
             labels: None,
+            item_names: None,
             _from_a_builder: (),
         }
     }
 
-    /// Says what the variables of an [`Integers`](super::Integers) or the options of a
-    /// [`Cover`](super::Cover) are called, in order and without helpers. `labels` is read only if
-    /// the model is exported to MiniZinc.
+    /// Says what the variables, options or vertices are called, in order and without helpers.
+    /// `labels` is read only if the model is exported.
     pub fn labelled(mut self, labels: impl Iterator<Item = String> + Send + Sync + 'a) -> Self {
         self.labels = Some(Box::new(labels));
         self
+    }
+
+    /// Says in the same way what the items of a [`Cover`](super::Cover) are called, the primary ones
+    /// first and no two alike, and its colours from 0.
+    pub fn with_item_names(
+        mut self,
+        items: impl Iterator<Item = String> + Send + Sync + 'a,
+        colours: impl Iterator<Item = String> + Send + Sync + 'a,
+    ) -> Self {
+        self.item_names = Some([Box::new(items), Box::new(colours)]);
+        self
+    }
+
+    pub(crate) fn take_names(&mut self) -> Names {
+        let [items, colours] = self
+            .item_names
+            .take()
+            .map(|both| both.map(Vec::from_iter))
+            .unwrap_or_default();
+        Names {
+            variables: self.labels.take().into_iter().flatten().collect(),
+            items,
+            colours,
+        }
     }
 
     /// For a model whose answers and witnesses are numbers that stand for `keys`.

@@ -22,6 +22,7 @@ mod tour;
 pub use clauses::Clauses;
 pub use cover::Cover;
 pub use encoding::Encoding;
+pub(crate) use encoding::Names;
 pub(crate) use encoding::{Decoder, Explainer};
 pub use equations::Equations;
 pub use integers::{Condition, Int, Integers, Operand};

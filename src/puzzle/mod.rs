@@ -4,9 +4,12 @@ mod dealer;
 mod definition;
 mod format;
 mod game;
+mod source;
 
 pub use dealer::Dealer;
 pub use definition::{Encoder, Hint, Puzzle, Score};
-pub(crate) use format::Verifier;
-pub use format::{Format, Source};
+pub use format::Format;
+pub(crate) use format::{Splitter, Verifier};
 pub use game::Game;
+pub use source::Source;
+pub(crate) use source::{Reservations, Setting};

@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::common::spelling::lookalikes;
 use crate::control::Control;
 use crate::encode::{Encoding, Equations};
 use crate::error::{Error, Result};
@@ -38,6 +39,15 @@ pub struct Ones {
     ones: Vec<String>,
 }
 
+impl Gf2 {
+    fn names(&self) -> impl Iterator<Item = &str> + Clone {
+        self.equations
+            .iter()
+            .flat_map(|equation| &equation.xor)
+            .map(String::as_str)
+    }
+}
+
 impl Puzzle for Gf2 {
     const NAME: &'static str = "gf2";
     const EXAMPLE: &'static str = include_str!("../../models/gf2.json");
@@ -52,6 +62,10 @@ impl Puzzle for Gf2 {
             .in_field(format!("equations[{at}].equals"))),
             None => Ok(()),
         }
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        lookalikes(self.names())
     }
 
     fn encode<'a>(&'a self, control: &'a Control) -> Result<Encoding<'a, Ones>> {
@@ -69,9 +83,10 @@ impl Puzzle for Gf2 {
             }),
             _ => None,
         });
-        system.decode(|ones| Ones {
+        let encoding = system.decode(|ones| Ones {
             ones: ones.into_iter().cloned().collect(),
-        })
+        });
+        Ok(encoding?.labelled(self.names().unique().map(Into::into)))
     }
 
     fn check(&self, solution: &Ones) -> Result<(), String> {

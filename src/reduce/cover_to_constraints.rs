@@ -72,6 +72,7 @@ fn apply(model: &Model, _: Purpose, control: &Control) -> Result<Reduced> {
     Ok(Reduced {
         model: Model::Constraints(integers),
         lift: Box::new(lift),
+        relabel: Box::new(std::convert::identity),
     })
 }
 

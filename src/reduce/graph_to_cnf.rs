@@ -42,6 +42,17 @@ fn apply(model: &Model, purpose: Purpose, control: &Control) -> Result<Reduced> 
     // The root is the extra vertex of a path, or the end of a cycle that has only that given.
     let skipped = usize::from(!graph.closed || (graph.first.is_none() && graph.last.is_some()));
     let vertices = graph.vertices();
+    let labelled = arcs.clone();
+    let relabel = move |names: Vec<String>| {
+        let name = |vertex: u32, extra| names.get(vertex as usize).map_or(extra, String::as_str);
+        let steps = (0..)
+            .zip(labelled.heads.iter())
+            .filter(|_| !names.is_empty());
+        let steps = steps.flat_map(|(tail, heads)| heads.iter().map(move |&head| (tail, head)));
+        steps
+            .map(|(tail, head)| format!("{} -> {}", name(tail, "(start)"), name(head, "(end)")))
+            .collect()
+    };
     let lift = move |chosen: &[u32]| {
         let next = arcs.successors(|arc| chosen.binary_search(&(arc as u32)).is_ok());
         let walk = std::iter::successors(Some(arcs.root), |&vertex| next[vertex as usize]);
@@ -51,6 +62,7 @@ fn apply(model: &Model, purpose: Purpose, control: &Control) -> Result<Reduced> 
     Ok(Reduced {
         model: Model::Cnf(cnf),
         lift: Box::new(lift),
+        relabel: Box::new(relabel),
     })
 }
 

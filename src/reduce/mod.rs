@@ -9,6 +9,8 @@ mod gf2_to_space;
 mod graph_to_cnf;
 mod tuning;
 
+use std::convert::identity;
+
 use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::model::{Feature, Kind, Model, Query};
@@ -89,16 +91,24 @@ pub(crate) enum Purpose {
 /// Turns an answer of the reduced model into one of the original.
 pub(crate) type Lift = Box<dyn Fn(&[u32]) -> Vec<u32> + Send + Sync>;
 
+/// Turns the labels of the original's variables into those of the reduced model's first ones.
+pub(crate) type Relabel = Box<dyn Fn(Vec<String>) -> Vec<String> + Send + Sync>;
+
 pub(crate) struct Reduced {
     pub model: Model,
     pub lift: Lift,
+    pub relabel: Relabel,
 }
 
 impl Reduced {
     /// A model whose answers are those of the original as they stand.
     fn with_same_answers(model: Model) -> Self {
         let lift = Box::new(<[u32]>::to_vec);
-        Reduced { model, lift }
+        Reduced {
+            model,
+            lift,
+            relabel: Box::new(identity),
+        }
     }
 }
 

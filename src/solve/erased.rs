@@ -9,14 +9,14 @@ use serde_json::value::RawValue;
 use super::conflict::Conflict;
 use super::export::Exported;
 use super::game::{self, AnyGame};
-use super::{Engine, Outcome, Wishes};
+use super::{Engine, Outcome, Status, Wishes};
 use crate::backend::Backend;
 use crate::control::Control;
 use crate::error::Result;
 use crate::io::read;
 use crate::io::solution::Solution;
 use crate::model::{Kind, Query};
-use crate::puzzle::{Puzzle, Score};
+use crate::puzzle::{Puzzle, Reservations, Score};
 use crate::show::{Text, json};
 
 /// Takes each checked solution, with the name of the backend that found it.
@@ -73,10 +73,15 @@ pub(crate) trait AnyPuzzle: Send + Sync {
 }
 
 /// Keeps the erased methods off the puzzle's own type, where their names would clash.
-struct Erased<P>(Arc<P>);
+struct Erased<P>(Arc<P>, Reservations);
 
 pub(super) fn erased<P: Puzzle>(puzzle: P) -> Arc<dyn AnyPuzzle> {
-    Arc::new(Erased(Arc::new(puzzle)))
+    reserved(puzzle, Reservations::default())
+}
+
+/// The same for a puzzle of which not everything may be claimed.
+pub(super) fn reserved<P: Puzzle>(puzzle: P, reservations: Reservations) -> Arc<dyn AnyPuzzle> {
+    Arc::new(Erased(Arc::new(puzzle), reservations))
 }
 
 impl<P: Puzzle> AnyPuzzle for Erased<P> {
@@ -123,15 +128,27 @@ impl<P: Puzzle> AnyPuzzle for Erased<P> {
         control: &Control,
         receiver: AnyReceiver<'_>,
     ) -> Result<Outcome<()>> {
+        if let Some(refusal) = self.1.count.as_ref().filter(|_| query.is_count()) {
+            return Err(refusal.clone());
+        }
         let outcome = engine.run(&*self.0, query, control, &mut |backend, solution| {
             receiver(backend, Solution::new(&self.0, solution))
-        });
-        outcome.map(Outcome::claims)
+        })?;
+        match (&self.1.unsolvable, outcome.status) {
+            (Some(refusal), Status::Unsolvable) => Err(refusal.clone()),
+            _ => Ok(outcome.claims()),
+        }
     }
 
     fn judge(&self, solution: &RawValue) -> Result<Result<Option<Score>, String>> {
-        let solution = read::deserialize(solution, Vec::new)?;
-        Ok(self.0.check(&solution).map(|()| self.0.score(&solution)))
+        match read::deserialize(solution) {
+            Ok(solution) => Ok(self.0.check(&solution).map(|()| self.0.score(&solution))),
+            // A number that its type cannot hold is out of range like any other.
+            Err(fault) if fault.is_out_of_range => {
+                Ok(Err(format!("a number is out of range: {fault}")))
+            }
+            Err(fault) => Err(fault.error),
+        }
     }
 
     fn kind_for(

@@ -1,12 +1,13 @@
 //! A puzzle's way out as a file.
 
-use std::io::Write;
+use std::io::{self, BufWriter, Write};
 
 use super::{Engine, Instance};
 use crate::control::Control;
+use crate::encode::Names;
 use crate::error::{Error, Result};
 use crate::io::{dlx, model_file, mzn};
-use crate::model::{Kind, Model, Objective, Query};
+use crate::model::{ExactCover, Kind, Model, Objective, Query};
 use crate::puzzle::Puzzle;
 
 /// A puzzle's model, translated for another program.
@@ -15,8 +16,7 @@ pub(crate) struct Exported {
     /// Whether the puzzle's own model has one, whatever the translation has kept.
     pub has_objective: bool,
     is_maximised: bool,
-    /// What the first variables are called.
-    labels: Vec<String>,
+    names: Names,
 }
 
 impl Engine {
@@ -40,11 +40,12 @@ impl Engine {
                 warnings.push(text.into());
             }
             match &exported.model {
-                Model::ExactCover(cover) => Ok(dlx::write(cover, out)),
-                Model::Cnf(cnf) => Ok(cnf.write_dimacs(out)),
+                Model::ExactCover(cover) => Ok(dlx::write(cover, &exported.names, out)),
+                Model::Cnf(cnf) => Ok(write_labels(&exported.names.variables, out)
+                    .and_then(|()| cnf.write_dimacs(out))),
                 Model::Constraints(integers) => Ok(mzn::write(
                     integers,
-                    &exported.labels,
+                    &exported.names.variables,
                     exported.is_maximised,
                     out,
                 )),
@@ -87,13 +88,46 @@ impl Engine {
                     encoding = (stage.next)()?;
                 }
             }
-            let labels = encoding.labels.filter(|_| target == Kind::Constraints);
+            let mut names = encoding.take_names();
+            if let (Model::ExactCover(cover), Kind::Cnf) = (&encoding.model, target) {
+                add_items(cover, &mut names);
+            }
+            let has_objective = encoding.model.objective() != Objective::Any;
+            let (model, variables) =
+                self.translate(encoding.model, names.variables, target, control)?;
             Ok(Exported {
-                has_objective: encoding.model.objective() != Objective::Any,
+                model,
+                has_objective,
                 is_maximised: encoding.is_maximised,
-                labels: labels.into_iter().flatten().collect(),
-                model: self.translate(encoding.model, target, control)?,
+                names: Names { variables, ..names },
             })
         })
     }
+}
+
+/// Adds its items to the label of each option, as clauses have no other place for them.
+fn add_items(cover: &ExactCover, names: &mut Names) {
+    for (label, uses) in names.variables.iter_mut().zip(cover.options.iter()) {
+        for used in uses {
+            let colour = (used.colour as usize)
+                .checked_sub(1)
+                .and_then(|colour| names.colours.get(colour));
+            label.extend(
+                names
+                    .items
+                    .get(used.item as usize)
+                    .map(|item| format!(" {item}")),
+            );
+            label.extend(colour.map(|colour| format!(":{colour}")));
+        }
+    }
+}
+
+/// The comments of a DIMACS file that say what its first variables mean.
+fn write_labels(labels: &[String], out: &mut dyn Write) -> io::Result<()> {
+    let mut out = BufWriter::new(out);
+    for (variable, label) in (1..).zip(labels) {
+        writeln!(out, "c variable {variable} = {}", dlx::in_ascii(label))?;
+    }
+    out.flush()
 }

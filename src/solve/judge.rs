@@ -75,9 +75,7 @@ fn judge(puzzle: &dyn AnyPuzzle, answer: &Entry<'_>) -> Result<Verdict> {
         .ok()
         .filter(|object| object.get("solutions").is_some());
     let member = |name| result.as_ref().and_then(|result| result.get(name));
-    if let Some(name) = member("puzzle")
-        .map(|name| deserialize::<String>(name, Vec::new))
-        .transpose()?
+    if let Some(name) = member("puzzle").map(deserialize::<String>).transpose()?
         && name != puzzle.name()
     {
         let cause = format!(
@@ -106,16 +104,11 @@ fn judge(puzzle: &dyn AnyPuzzle, answer: &Entry<'_>) -> Result<Verdict> {
     };
     let mut costs = Vec::new();
     for (index, solution) in solutions.iter().enumerate() {
-        let judged = puzzle.judge(solution).or_else(|error| {
-            // A number that its type cannot hold is out of range like any other.
-            let number = ["invalid value: integer", "invalid type: floating point"];
-            match number.iter().any(|start| error.cause().starts_with(start)) {
-                true => Ok(Err(format!("a number is out of range: {error}"))),
-                false if result.is_none() => Err(error),
-                false => {
-                    let inner = error.place().field.as_ref().map(|path| format!(".{path}"));
-                    Err(error.in_field(format!("solutions[{index}]{}", inner.unwrap_or_default())))
-                }
+        let judged = puzzle.judge(solution).map_err(|error| match result {
+            None => error,
+            Some(_) => {
+                let inner = error.place().field.as_ref().map(|path| format!(".{path}"));
+                error.in_field(format!("solutions[{index}]{}", inner.unwrap_or_default()))
             }
         });
         match judged? {

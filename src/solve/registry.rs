@@ -6,14 +6,12 @@ use std::sync::Arc;
 use itertools::Itertools;
 use schemars::{Schema, SchemaGenerator};
 
-use super::erased::{AnyPuzzle, erased};
+use super::erased::{AnyPuzzle, erased, reserved};
 use super::{Engine, Instance, Wishes};
 use crate::control::Control;
 use crate::error::{Error, Result, nearest};
 use crate::io::read::json::Object;
-use crate::io::read::{
-    self, Document, Entry, Input, KnownFormat, Origin, Reading, Setting, bytes, guess,
-};
+use crate::io::read::{self, Document, Entry, Input, KnownFormat, Origin, Reading, bytes, guess};
 use crate::puzzle::{Puzzle, Source};
 
 type Made = Result<Arc<dyn AnyPuzzle>>;
@@ -31,9 +29,9 @@ pub(crate) trait PuzzleType: Send + Sync {
 
     fn schema(&self, generator: &mut SchemaGenerator) -> Schema;
 
-    fn read_object(&self, object: &Object<'_>, source: &Source<'_>, settings: &[Setting]) -> Made;
+    fn read_object(&self, object: &Object<'_>, source: &Source<'_>) -> Made;
 
-    fn read_text(&self, format: &str, source: &mut Source<'_>, settings: &[Setting]) -> Made;
+    fn read_text(&self, format: &str, source: &mut Source<'_>) -> Made;
 
     /// As [`Engine::generate`].
     fn generate(&self, engine: &Engine, wishes: &Wishes, control: &Control) -> Made;
@@ -60,12 +58,13 @@ impl<P: Puzzle> PuzzleType for PhantomData<P> {
         P::json_schema(generator)
     }
 
-    fn read_object(&self, object: &Object<'_>, source: &Source<'_>, settings: &[Setting]) -> Made {
-        read::from_object::<P>(object, source, settings).map(erased)
+    fn read_object(&self, object: &Object<'_>, source: &Source<'_>) -> Made {
+        read::from_object::<P>(object, source, source.settings).map(erased)
     }
 
-    fn read_text(&self, format: &str, source: &mut Source<'_>, settings: &[Setting]) -> Made {
-        read::from_text::<P>(format, source, settings).map(erased)
+    fn read_text(&self, format: &str, source: &mut Source<'_>) -> Made {
+        let puzzle = read::from_text::<P>(format, source)?;
+        Ok(reserved(puzzle, source.reservations.clone()))
     }
 
     fn generate(&self, engine: &Engine, wishes: &Wishes, control: &Control) -> Made {
@@ -167,16 +166,27 @@ impl Engine {
 
     /// The valid puzzle in `entry`.
     pub fn read(&self, entry: &Entry<'_>) -> Result<Instance> {
-        let settings = entry.settings;
         let mut source = entry.source();
         let puzzle = match entry.reading {
-            Reading::Text(format) => self.read_text(format, &mut source, settings),
-            Reading::Json(implied) => self.read_json(implied, &mut source, settings),
+            Reading::Text(format) => self.read_text(format, &mut source),
+            Reading::Json(implied) => self.read_json(implied, &mut source),
         };
-        let puzzle = puzzle.map_err(|error| entry.locate(error))?;
-        let placed = source
-            .warnings
-            .iter()
+        let puzzle = puzzle.map_err(|error| {
+            let error = entry.locate(error);
+            match entry.announcement(&[]) {
+                Some(guess) => {
+                    let help = error
+                        .help()
+                        .into_iter()
+                        .chain([&*format!("the file was {guess}")])
+                        .join("; ");
+                    error.with_help(help)
+                }
+                None => error,
+            }
+        })?;
+        let announcement = entry.announcement(&source.assumptions);
+        let placed = (announcement.iter().chain(&source.warnings))
             .map(|text| format!("{}: {text}", entry.file));
         let general = puzzle
             .warnings()
@@ -186,39 +196,29 @@ impl Engine {
         Ok(Instance { puzzle, warnings })
     }
 
-    fn read_text(
-        &self,
-        format: KnownFormat,
-        source: &mut Source<'_>,
-        settings: &[Setting],
-    ) -> Made {
+    fn read_text(&self, format: KnownFormat, source: &mut Source<'_>) -> Made {
         self.puzzle_named(format.puzzle)?
-            .read_text(format.name, source, settings)
+            .read_text(format.name, source)
     }
 
-    fn read_json(
-        &self,
-        implied: Option<&str>,
-        source: &mut Source<'_>,
-        settings: &[Setting],
-    ) -> Made {
+    fn read_json(&self, implied: Option<&str>, source: &mut Source<'_>) -> Made {
         let object = Object::parse(source)?;
-        let set = settings.iter().rfind(|(key, _)| key == "puzzle");
-        let puzzle = match (set, object.get("puzzle"), implied) {
-            (Some((_, name)), ..) => self.puzzle_named(name).map_err(|e| e.in_field("-D puzzle")),
-            (None, Some(name), _) => read::deserialize::<String>(name, Vec::new)
+        let puzzle = match (source.setting("puzzle"), object.get("puzzle"), implied) {
+            (Some(name), ..) => self.puzzle_named(name).map_err(|e| e.in_field("-D puzzle")),
+            (None, Some(name), _) => read::deserialize::<String>(name)
+                .map_err(Error::from)
                 .and_then(|name| self.puzzle_named(&name))
                 .map_err(|error| error.in_field("puzzle")),
             (None, None, Some(name)) => self.puzzle_named(name),
             (None, None, None) => {
                 let mut formats = self.formats().into_iter();
                 return match formats.find(|f| f.is_json() && (f.fits)(source.text())) {
-                    Some(format) => self.read_text(format, source, settings),
+                    Some(format) => self.read_text(format, source),
                     None => Err(self.unnamed(&object)),
                 };
             }
         };
-        puzzle?.read_object(&object, source, settings)
+        puzzle?.read_object(&object, source)
     }
 
     fn unnamed(&self, object: &Object<'_>) -> Error {

@@ -181,16 +181,25 @@ impl Engine {
     }
 
     /// `model` as a model of kind `target`, whole in one file.
-    pub(super) fn translate(&self, model: Model, target: Kind, control: &Control) -> Result<Model> {
+    pub(super) fn translate(
+        &self,
+        model: Model,
+        labels: Vec<String>,
+        target: Kind,
+        control: &Control,
+    ) -> Result<(Model, Vec<String>)> {
         let kind = model.kind();
         let chain = self.chain(kind, &[target]).ok_or_else(|| {
             Error::unsupported(format!(
                 "there is no way from this {kind} model to {target}"
             ))
         })?;
-        chain.iter().try_fold(model, |model, step| {
-            Ok((step.apply)(&model, Purpose::Export, control)?.model)
-        })
+        chain
+            .iter()
+            .try_fold((model, labels), |(model, labels), step| {
+                let reduced = (step.apply)(&model, Purpose::Export, control)?;
+                Ok((reduced.model, (reduced.relabel)(labels)))
+            })
     }
 
     /// The backend of this name, or none for `auto`.

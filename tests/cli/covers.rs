@@ -206,3 +206,61 @@ fn dlx_export_keeps_colours_and_multiplicities() {
         count
     );
 }
+
+#[test]
+fn dlx_export_keeps_to_knuths_limits_and_maps_the_names() {
+    let scratch = Scratch::new();
+    let options = (0..200)
+        .flat_map(|hue| ["early shift", "p0"].map(|item| [item.into(), format!("x:c{hue}")]));
+    let options: Vec<_> = options
+        .chain([["été".into(), "y:r".into()], ["never".into(), "y".into()]])
+        .collect();
+    let model = json!({
+        "puzzle": "exact-cover", "items": ["early shift", "p0", "été", "never"], "secondary": ["x", "y"],
+        "options": options, "multiplicity": {"été": [0, u32::MAX], "never": [0, 0]},
+    });
+    scratch.write("a.json", model.to_string());
+    let dlx = scratch.run("export a.json --to dlx").text(0);
+    let (comments, lines): (Vec<_>, Vec<_>) = dlx.lines().partition(|line| line.starts_with('|'));
+    assert_eq!(lines[0], "_0 p0 0:1|p2 0:1|never | x _1 y");
+    assert_eq!(
+        [lines[1], lines[400], lines[401]],
+        ["_0 x:0 _1:0", "p0 x:F _1:2", "p2 y:r"]
+    );
+    for comment in [
+        "| _0 = early shift",
+        "| p2 = \\u{e9}t\\u{e9}",
+        "| x:1 _1:0 = x:c1",
+    ] {
+        assert!(comments.contains(&comment), "{comment}");
+    }
+    assert_eq!(scratch.run_with("count -", &dlx).text(0), "400\n");
+}
+
+#[test]
+fn cnf_export_says_what_each_variable_means() {
+    let scratch = Scratch::new();
+    for (model, comment) in [
+        (
+            json!({"puzzle": "exact-cover", "items": ["A"], "secondary": ["x"], "options": [["x"], ["A", "x:red"]]}),
+            "1 = options[1] A x:red",
+        ),
+        (
+            json!({"puzzle": "gf2", "equations": [{"xor": ["b", "a", "b", "c"], "equals": 1}]}),
+            "3 = c",
+        ),
+        (
+            json!({"puzzle": "graph", "goal": "hamiltonian-path", "edges": [["b", "a"]]}),
+            "2 = b -> (end)",
+        ),
+        (
+            json!({"puzzle": "constraints", "variables": {"n": {"range": [3, 6]}}, "constraints": []}),
+            "2 = n >= 5",
+        ),
+    ] {
+        let cnf = scratch
+            .run_with("export - --to cnf", &model.to_string())
+            .text(0);
+        assert!(cnf.contains(&format!("c variable {comment}\n")), "{cnf}");
+    }
+}

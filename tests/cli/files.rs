@@ -37,14 +37,20 @@ fn every_format_reads_the_same_however_it_is_saved_or_named() {
             text.replace('\n', "\r\n").into_bytes(),
             format!("\u{feff}\n{}\n\n", text.replace('\n', "  \n")).into_bytes(),
             text.trim_end().replace(' ', "\u{a0}").into_bytes(),
-            text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            format!("\u{feff}{text}")
+                .encode_utf16()
+                .flat_map(u16::to_le_bytes)
+                .collect(),
             encoding_rs::WINDOWS_1252.encode(&text).0.into_owned(),
             zipped(&text),
         ];
         for (way, content) in saved.iter().enumerate() {
             assert_eq!(models(&name, content), clean, "{name}, way {way}");
         }
-        assert_eq!(models("any.txt", &text), clean, "{name} without its ending");
+        // A matrix might as well be lights.
+        if !name.ends_with(".matrix") {
+            assert_eq!(models("any.txt", &text), clean, "{name} without its ending");
+        }
     }
 }
 
@@ -52,7 +58,7 @@ fn every_format_reads_the_same_however_it_is_saved_or_named() {
 fn a_spreadsheet_is_read_as_the_puzzle_that_it_holds() {
     let sudokus = format!("puzzle,solution\n{}", sample("collection.sudoku"));
     for (content, puzzle, count) in [
-        ("0,1,0\n1,1,1\n", "toggle", 1),
+        ("0,1,0\n1,1,1\n0,0,0\n", "toggle", 1),
         ("1,0,0,2\n0,0,0,0\n0,3,0,0\n0,0,0,4\n", "sudoku", 1),
         (&sudokus, "sudoku", 2),
         ("red,blue\nblue,red\n-\n", "colour-sort", 1),
@@ -64,6 +70,95 @@ fn a_spreadsheet_is_read_as_the_puzzle_that_it_holds() {
             .collect();
         assert_eq!(read, vec![puzzle; count]);
     }
+}
+
+#[test]
+fn a_guess_is_announced_once_and_a_toss_up_is_refused() {
+    let scratch = Scratch::new();
+    scratch
+        .write("a.txt", sample("collection.sudoku"))
+        .write("a.sudoku", sample("collection.sudoku"));
+    assert_eq!(
+        scratch
+            .run("solve a.txt")
+            .err
+            .matches("--format sudoku")
+            .count(),
+        1
+    );
+    assert_eq!(scratch.run("solve a.sudoku").err, "");
+    scratch
+        .write("level", sample("level.tubes"))
+        .write("a.csv", "1,0,1\n0,1,0\n");
+    let said = scratch.run("solve level").err;
+    assert!(
+        said.lines().count() == 1 && said.contains("tubes") && said.contains("at the bottom"),
+        "{said}"
+    );
+    scratch
+        .run("count a.csv")
+        .is_refusal(&["--format matrix", "--format toggle"]);
+    assert_eq!(scratch.run("count a.csv --format matrix").text(0), "1\n");
+    for text in [
+        "source,target\na,b\nb,a\n",
+        "....\n....\n....\n....\n",
+        "....\nXXX.\n.X..\n....\n",
+    ] {
+        scratch
+            .write("a.csv", text)
+            .run("solve a.csv")
+            .is_refusal(&["--format"]);
+    }
+}
+
+#[test]
+fn nothing_is_claimed_that_rests_on_a_slip_in_reading() {
+    let scratch = Scratch::new();
+    scratch
+        .write("a.tubes", "red blue red\nblue rde blue\n")
+        .write("b.tubes", "red blue red\nblue red blue\n");
+    scratch
+        .run("solve a.tubes")
+        .is_refusal(&["line 2", "`rde`"]);
+    assert_eq!(
+        scratch.run("solve b.tubes --json").json(1)["status"],
+        "unsolvable"
+    );
+    scratch
+        .write("a.cnf", "p cnf 2 3\n1 0\n-1")
+        .run("solve a.cnf")
+        .is_refusal(&["line 3", "cut"]);
+    scratch.write("a.cnf", "p cnf 2 1\nc p weight 1 0.3 0\n1 2 0\n");
+    scratch
+        .run("count a.cnf")
+        .is_refusal(&["line 2", "weights"]);
+    assert_eq!(
+        scratch.run("solve a.cnf --json").json(0)["status"],
+        "solved"
+    );
+}
+
+#[test]
+fn tubes_that_are_typed_from_the_top_have_their_gaps_first() {
+    let scratch = Scratch::new();
+    scratch.write("a.tubes", "- r\nr b\n- b\n");
+    scratch
+        .run("solve a.tubes")
+        .is_refusal(&["gap", "top-first"]);
+    assert_eq!(
+        scratch
+            .run("solve a.tubes -D order=top-first --json")
+            .json(0)["objective"],
+        2
+    );
+}
+
+#[test]
+fn a_whole_number_may_have_a_point_in_any_model() {
+    let model = |number: &str| {
+        format!(r#"{{"puzzle":"knights-tour","rows":{number},"cols":5,"start":[0,{number}]}}"#)
+    };
+    assert_eq!(models("a.json", model("4.0")), models("a.json", model("4")));
 }
 
 #[test]

@@ -8,7 +8,9 @@ pub(super) fn share(model: &Model, query: Query) -> Share {
     let head_start = match (model, query) {
         (Model::Cnf(cnf), Query::Count) if cnf.shows_few() => return Share::percent(60),
         (Model::Cnf(_), Query::Count) => return Share::FULL,
-        (Model::ExactCover(cover), Query::Count) if model.entries() > SPARSE_OPTIONS * cover.items => {
+        (Model::ExactCover(cover), Query::Count)
+            if model.entries() > SPARSE_OPTIONS * cover.items =>
+        {
             DENSE_HEAD_START
         }
         // It finds structure that neither a search nor a frontier does.

@@ -105,7 +105,11 @@ impl Layer {
                     |&old: &Mates| self.coding.joined(old, made.joined, may_close) == Some(mates);
                 if made.degrees == degrees {
                     let states = self.coding.states(group).map(|(old, _)| old);
-                    found.extend(states.filter(leads_there).map(|old| (made, (group.degrees, old))));
+                    found.extend(
+                        states
+                            .filter(leads_there)
+                            .map(|old| (made, (group.degrees, old))),
+                    );
                 }
             });
         }

@@ -47,8 +47,9 @@ proptest! {
     fn small_graphs_agree_with_brute_force(graph in graphs(1..=7)) {
         let tours = brute_force(&graph);
         assert_has(&graph, Count::from(tours.len() as u64));
-        let listed = itertools::sorted(ask(&graph, Query::All).answers).collect_vec();
-        prop_assert_eq!(listed, itertools::sorted(tours).collect_vec());
+        let listed = ask(&graph, Query::All).answers;
+        prop_assert!(listed.iter().all(|tour| is_tour(&graph, tour)) && listed.iter().all_unique());
+        prop_assert_eq!(listed.len(), tours.len());
     }
 }
 

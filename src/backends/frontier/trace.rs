@@ -81,5 +81,8 @@ fn tour_of(graph: &Graph, arcs: &[Arc]) -> Option<Vec<u32>> {
     // An undirected cycle leaves for the lower neighbour, as with every backend.
     let [next, before] = links[start as usize];
     let side = usize::from(!graph.is_directed() && before < next);
-    [side, 1 - side].map(|side| from(start, side)).into_iter().find(has_its_ends)
+    [side, 1 - side]
+        .map(|side| from(start, side))
+        .into_iter()
+        .find(has_its_ends)
 }

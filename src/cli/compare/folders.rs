@@ -19,7 +19,9 @@ pub(super) fn expanded(paths: Vec<PathBuf>) -> Result<Vec<PathBuf>> {
         }
         let is_wanted = |entry: &DirEntry| {
             let name = entry.file_name().to_string_lossy().to_lowercase();
-            let is_passed_over = [".", "readme", "license", "licence"].iter().any(|start| name.starts_with(start));
+            let is_passed_over = [".", "readme", "license", "licence"]
+                .iter()
+                .any(|start| name.starts_with(start));
             entry.depth() == 0 || !is_passed_over
         };
         let entries = WalkDir::new(&path)

@@ -1,10 +1,12 @@
 //! A file as text of a known format, and the puzzles in it.
 
+use std::ops::Range;
+
 use itertools::Itertools;
 use serde::de::IgnoredAny;
 
 use super::guess::{Choice, guessed, named};
-use super::{Entry, KnownFormat, Reading, Setting, bytes, text};
+use super::{Entry, KnownFormat, Reading, Setting, text, unpack};
 use crate::control::Control;
 use crate::error::{Error, Result};
 
@@ -16,6 +18,8 @@ enum Layout {
     Lines,
     /// Indented JSON objects, each with its closing brace at the start of a line.
     Objects,
+    /// As its format has found.
+    Parts,
 }
 
 /// The text of one file, of a known format, from [`Engine::open`](crate::Engine::open).
@@ -24,11 +28,13 @@ pub struct Document {
     text: String,
     reading: Reading,
     layout: Layout,
+    parts: Vec<Range<usize>>,
+    is_guessed: bool,
     pub(crate) settings: Vec<Setting>,
 }
 
 impl Document {
-    /// Unzips and decodes the file called `name`, and finds its format unless `format` names it.
+    /// Unpacks and decodes the file called `name`, and finds its format unless `format` names it.
     pub(crate) fn new(
         name: &str,
         content: Vec<u8>,
@@ -36,24 +42,32 @@ impl Document {
         formats: &[KnownFormat],
         control: &Control,
     ) -> Result<Self> {
-        let text = text::decoded(bytes::unzipped(content, control)?)?;
+        let text = text::decoded(&unpack::unpacked(content, control)?)?;
         let choice = match format {
             Some(format) => named(format, formats)?,
             None => guessed(name, &text, formats)?,
         };
+        let (is_guessed, mut parts) = (matches!(choice, Choice::Guess(_)), Vec::new());
         let (reading, layout) = match choice {
             Choice::Json => (Reading::Json(None), json_layout(&text, false)),
             Choice::JsonLines => (Reading::Json(None), json_layout(&text, true)),
-            Choice::Text(format) if (format.is_collection)(&text) => {
-                (Reading::Text(format), Layout::Lines)
+            Choice::Text(format) | Choice::Guess(format) => {
+                parts = places(&text, &(format.parts)(&text))?;
+                let layout = match parts.len() {
+                    2.. => Layout::Parts,
+                    _ if (format.is_collection)(&text) => Layout::Lines,
+                    _ => Layout::Whole,
+                };
+                (Reading::Text(format), layout)
             }
-            Choice::Text(format) => (Reading::Text(format), Layout::Whole),
         };
         let mut document = Document {
             name: name.into(),
             text,
             reading,
             layout,
+            parts,
+            is_guessed,
             settings: Vec::new(),
         };
         // Comments alone are left for the reader to refuse.
@@ -70,32 +84,34 @@ impl Document {
             text: model.into(),
             reading: Reading::Json(Some(puzzle)),
             layout: Layout::Whole,
+            parts: Vec::new(),
+            is_guessed: false,
             settings: Vec::new(),
         }
     }
 
     /// The text of each puzzle: at least one, each found only when it is asked for.
     pub fn entries(&self) -> impl Iterator<Item = Entry<'_>> + Send {
-        let (mut rest, mut line) = (&self.text[..], 1);
+        let (mut parts, mut last) = (self.parts.iter().cloned(), 0..0);
+        let mut first_line = 1;
         let pieces = std::iter::from_fn(move || {
-            let length = match self.layout {
+            let rest = &self.text[last.end..];
+            let up_to = |length: Option<usize>| last.end..last.end + length.unwrap_or(rest.len());
+            let next = match self.layout {
+                Layout::Parts => parts.next()?,
                 _ if rest.is_empty() => return None,
-                Layout::Whole => None,
-                Layout::Lines => rest.find('\n').map(|at| at + 1),
-                Layout::Objects => end_of_object(rest),
+                Layout::Whole => up_to(None),
+                Layout::Lines => up_to(rest.find('\n').map(|at| at + 1)),
+                Layout::Objects => up_to(end_of_object(rest)),
             };
-            let (text, first_line);
-            (text, rest) = rest.split_at(length.unwrap_or(rest.len()));
-            first_line = line;
-            line += match self.layout {
-                Layout::Objects => text.matches('\n').count(),
-                _ => 1,
-            };
+            first_line += self.text[last.start..next.start].matches('\n').count();
+            last = next.clone();
             Some(Entry {
                 file: &self.name,
-                text,
+                text: &self.text[next],
                 first_line,
                 is_whole_file: self.layout == Layout::Whole,
+                is_guessed: false,
                 reading: self.reading,
                 settings: &self.settings,
             })
@@ -103,6 +119,9 @@ impl Document {
         let pieces = pieces.filter(|entry| self.layout != Layout::Lines || is_content(entry.text));
         let mut entries = pieces.peekable();
         entries.next_if(|first| self.is_title(first.text));
+        if let Some(first) = entries.peek_mut() {
+            first.is_guessed = self.is_guessed;
+        }
         entries
     }
 
@@ -120,6 +139,19 @@ impl Document {
         matches!((self.reading, self.layout), (Reading::Text(format), Layout::Lines)
             if line.chars().all(is_wording) && !(format.fits)(line))
     }
+}
+
+/// Where in `text` its slices `parts` are.
+fn places(text: &str, parts: &[&str]) -> Result<Vec<Range<usize>>> {
+    let mut end = 0;
+    let place = |part: &&str| {
+        let start = part.as_ptr().addr().checked_sub(text.as_ptr().addr());
+        let start = start.filter(|&start| start >= end && start + part.len() <= text.len())?;
+        end = start + part.len();
+        Some(start..end)
+    };
+    let places: Option<_> = parts.iter().map(place).collect();
+    places.ok_or_else(|| Error::internal("a format's parts are not slices of the text, in order"))
 }
 
 fn is_content(line: &str) -> bool {

@@ -21,13 +21,33 @@ pub struct Entry<'a> {
     pub(crate) text: &'a str,
     pub(crate) first_line: usize,
     pub(crate) is_whole_file: bool,
+    /// Whether it is the first in a file whose format was told from its content.
+    pub(crate) is_guessed: bool,
     pub(crate) reading: Reading,
     pub(crate) settings: &'a [Setting],
 }
 
 impl<'a> Entry<'a> {
     pub(crate) fn source(&self) -> Source<'a> {
-        Source::new(self.text, self.first_line)
+        let mut source = Source::new(self.text, self.first_line);
+        source.settings = self.settings;
+        source
+    }
+
+    /// The line that says how it was read, if its format was guessed or its reader made `assumptions`.
+    pub(crate) fn announcement(&self, assumptions: &[String]) -> Option<String> {
+        let Reading::Text(format) = self.reading else {
+            return None;
+        };
+        let guess = self
+            .is_guessed
+            .then(|| format!("read as --format {}, going by its content", format.name));
+        let first = guess.or_else(|| {
+            assumptions
+                .first()
+                .map(|_| format!("read as {}", format.name))
+        })?;
+        Some([&[first], assumptions].concat().join(", "))
     }
 
     /// The file, and the line if there are other puzzles in it.

@@ -1,29 +1,22 @@
 //! From an entry to a typed puzzle: no unknown field, `-D` applied, and validated.
 
-use std::fmt::Write;
-
 use indexmap::IndexMap;
 use serde::de::value::MapDeserializer;
 use serde::de::{DeserializeOwned, Deserializer};
 use serde_json::Value;
 use serde_json::value::{RawValue, to_raw_value};
 
-use super::json::{Object, audit, bare_message, is_remark};
+use super::explain::{Fault, Json};
+use super::json::{Object, audit, is_remark};
 use crate::error::{Error, Result};
-use crate::puzzle::{Puzzle, Source};
-
-/// The key and the value of a `-D`.
-pub(crate) type Setting = (String, String);
+use crate::puzzle::{Puzzle, Setting, Source};
 
 /// The most names in its key, as JSON nests no deeper.
 const MOST_NAMES: usize = 128;
 
 /// The puzzle in `source`, by its format of this name.
-pub(crate) fn from_text<P: Puzzle>(
-    format: &str,
-    source: &mut Source<'_>,
-    settings: &[Setting],
-) -> Result<P> {
+pub(crate) fn from_text<P: Puzzle>(format: &str, source: &mut Source<'_>) -> Result<P> {
+    let settings = source.settings;
     let format = P::FORMATS.iter().find(|own| own.name == format);
     let format = format.ok_or_else(|| Error::internal("a puzzle was given another's format"))?;
     let puzzle = (format.read)(source)?;
@@ -47,7 +40,8 @@ pub(crate) fn from_object<P: Puzzle>(
             // The fault is not in the file, so the path must not be looked up there.
             let field = &mut error.place_mut().field;
             *field = field.take().map(|path| format!("-D {path}"));
-        } else if error.cause().starts_with("invalid type: sequence") {
+        } else {
+            // Too deep a list is a better account of the fault than its type.
             for member in &object.0 {
                 audit(source, member.value.get())?;
             }
@@ -119,9 +113,11 @@ fn with_settings<P: Puzzle>(object: &Object<'_>, settings: &[Setting]) -> Result
         }
         let members = object.0.iter().map(|member| (&*member.name, member.value));
         let own = members.filter(|&(name, _)| name != "puzzle" && !is_remark(name));
-        let error = match deserialize(MapDeserializer::new(own), field_names::<P>) {
+        let quick = MapDeserializer::<_, serde_json::Error>::new(own.clone());
+        let careful = || MapDeserializer::new(own.map(|(name, value)| (name, Json(value))));
+        let error = match read_twice(quick, careful, field_names::<P>) {
             Ok(puzzle) => return Ok(puzzle),
-            Err(error) => error,
+            Err(fault) => fault.error,
         };
         let Some(index) = setting_at(&error, settings) else {
             return Err(error);
@@ -135,29 +131,46 @@ fn with_settings<P: Puzzle>(object: &Object<'_>, settings: &[Setting]) -> Result
     }
 }
 
-/// A value in which every field is known, whether or not its type denies unknown ones. For a
-/// misspelt field, `known` gives the names to suggest.
-pub(crate) fn deserialize<'de, T: DeserializeOwned>(
-    from: impl Deserializer<'de, Error = serde_json::Error>,
+/// The value of `json`, in which every field is known, whether or not its type denies unknown ones.
+pub(crate) fn deserialize<T: DeserializeOwned>(json: &RawValue) -> Result<T, Fault> {
+    read_twice(json, || Json(json), Vec::new)
+}
+
+/// Reads `quick`, and if that fails `careful`, which is the same value. For a misspelt field,
+/// `known` gives the names to suggest.
+fn read_twice<'de, T: DeserializeOwned, D: Deserializer<'de, Error = Fault>>(
+    quick: impl Deserializer<'de>,
+    careful: impl FnOnce() -> D,
     known: fn() -> Vec<String>,
-) -> Result<T> {
+) -> Result<T, Fault> {
+    let mut has_unknown = false;
+    if let (Ok(value), false) = (
+        serde_ignored::deserialize(quick, |_| has_unknown = true),
+        has_unknown,
+    ) {
+        return Ok(value);
+    }
     let mut unknown = None;
     let mut note = |path: serde_ignored::Path<'_>| {
         if let (None, serde_ignored::Path::Map { key, .. }) = (&unknown, &path) {
             unknown = Some((key.clone(), written(&path)));
         }
     };
-    let value = serde_path_to_error::deserialize(serde_ignored::Deserializer::new(from, &mut note));
+    let value =
+        serde_path_to_error::deserialize(serde_ignored::Deserializer::new(careful(), &mut note));
     // A misspelt field explains a missing one, so it is reported first.
     if let Some((name, path)) = unknown {
         let error = Error::input(format!("unknown field `{name}`")).in_field(path);
-        return Err(error.suggesting(&name, known().iter().map(String::as_str)));
+        return Err(error
+            .suggesting(&name, known().iter().map(String::as_str))
+            .into());
     }
     value.map_err(|cause| {
-        let error = reworded(&bare_message(cause.inner()));
-        match cause.path().iter().len() {
-            0 => error,
-            _ => error.in_field(cause.path().to_string()),
+        let path = cause.path().iter().next().map(|_| cause.path().to_string());
+        let fault = cause.into_inner();
+        Fault {
+            error: path.into_iter().fold(fault.error, Error::in_field),
+            ..fault
         }
     })
 }
@@ -175,45 +188,6 @@ fn written(path: &serde_ignored::Path<'_>) -> String {
         | Path::NewtypeStruct { parent }
         | Path::NewtypeVariant { parent } => written(parent),
     }
-}
-
-/// serde's message, in JSON's terms and not Rust's, with a suggestion for an unknown name.
-fn reworded(message: &str) -> Error {
-    if message.starts_with("data did not match any variant") {
-        return Error::input("the value has none of the forms that this field takes")
-            .with_help("`engine schema` describes every field");
-    }
-    let Some((found, expected)) = message.rsplit_once(", expected ") else {
-        return Error::input(message);
-    };
-    if let Some((kind, name)) = found
-        .strip_prefix("unknown ")
-        .and_then(|s| s.split_once(' '))
-    {
-        let kind = if kind == "variant" { "value" } else { kind };
-        return Error::input(format!("unknown {kind} {name}"))
-            .with_help(format!("expected {expected}"))
-            .suggesting(
-                name.trim_matches('`'),
-                expected.split('`').skip(1).step_by(2),
-            );
-    }
-    let mut text = format!("{found}, expected ");
-    let bits = expected.get(1..).and_then(|bits| bits.parse::<u32>().ok());
-    let _ = match (expected, bits) {
-        ("usize" | "u64", _) => write!(text, "a whole number from 0"),
-        ("isize" | "i64", _) => write!(text, "a whole number"),
-        (_, Some(bits @ 8..=32)) if expected.starts_with('u') => {
-            write!(text, "a whole number from 0 to {}", (1_u64 << bits) - 1)
-        }
-        (_, Some(bits @ 8..=32)) if expected.starts_with('i') => {
-            write!(text, "a whole number within ±{}", (1_u64 << (bits - 1)) - 1)
-        }
-        ("a sequence", _) => write!(text, "a list"),
-        _ if expected == "a map" || expected.starts_with("struct ") => write!(text, "an object"),
-        _ => write!(text, "{expected}"),
-    };
-    Error::input(text)
 }
 
 /// The names of the puzzle's fields, at any depth.

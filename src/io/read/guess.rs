@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::error::{Error, Result};
-use crate::puzzle::{Puzzle, Verifier};
+use crate::puzzle::{Puzzle, Splitter, Verifier};
 
 const JSON_NAMES: [&str; 2] = ["json", "jsonl"];
 
@@ -16,6 +16,7 @@ pub(crate) struct KnownFormat {
     pub verify_strictly: Option<Verifier>,
     endings: &'static [&'static str],
     pub(super) is_collection: fn(&str) -> bool,
+    pub(super) parts: Splitter,
 }
 
 impl KnownFormat {
@@ -27,6 +28,7 @@ impl KnownFormat {
             verify_strictly: format.verify_strictly,
             endings: format.endings,
             is_collection: format.is_collection,
+            parts: format.parts,
         });
         known.collect()
     }
@@ -65,6 +67,8 @@ pub(crate) enum Choice {
     Json,
     JsonLines,
     Text(KnownFormat),
+    /// The same, where only the content speaks for the format.
+    Guess(KnownFormat),
 }
 
 /// The format that `--format` names.
@@ -85,7 +89,10 @@ pub(crate) fn named(name: &str, formats: &[KnownFormat]) -> Result<Choice> {
 /// The format of the file called `file`. Where nothing decides between two, that is an error.
 pub(super) fn guessed(file: &str, text: &str, formats: &[KnownFormat]) -> Result<Choice> {
     let file = file.to_ascii_lowercase();
-    let file = file.strip_suffix(".gz").unwrap_or(&file);
+    let unpacked = [".gz", ".bz2", ".xz"]
+        .iter()
+        .find_map(|ending| file.strip_suffix(ending));
+    let file = unpacked.unwrap_or(&file);
     let ending = file.rsplit_once('.').map_or("", |(_, ending)| ending);
     if matches!(ending, "jsonl" | "ndjson") {
         return Ok(Choice::JsonLines);
@@ -99,10 +106,6 @@ pub(super) fn guessed(file: &str, text: &str, formats: &[KnownFormat]) -> Result
         .clone()
         .filter(|f| f.endings.contains(&ending))
         .collect();
-    // A spreadsheet gives these endings to whatever puzzle is typed into it.
-    if matches!(ending, "csv" | "tsv") && own.clone().any(|format| (format.fits)(text)) {
-        candidates.clear();
-    }
     match candidates[..] {
         [&only] => return Ok(Choice::Text(only)),
         [] if opened.is_some() => return Ok(Choice::Json),
@@ -111,7 +114,7 @@ pub(super) fn guessed(file: &str, text: &str, formats: &[KnownFormat]) -> Result
     }
     candidates.retain(|format| (format.fits)(text));
     match candidates[..] {
-        [&only] => Ok(Choice::Text(only)),
+        [&only] => Ok(Choice::Guess(only)),
         [] => Err(
             Error::input("the format cannot be told from the name or the content").with_help(
                 format!(
@@ -142,13 +145,15 @@ mod tests {
             verify_strictly: None,
             endings,
             is_collection: |_| false,
+            parts: |_| Vec::new(),
         };
         let formats = [
-            format("ones", &["one", "csv"], |text| text.contains('1')),
+            format("ones", &["one"], |text| text.contains('1')),
             format("twos", &["two"], |text| text.contains('2')),
         ];
         match guessed(file, text, &formats) {
             Ok(Choice::Text(format)) => format.name.into(),
+            Ok(Choice::Guess(format)) => format!("{}?", format.name),
             Ok(Choice::Json) => "json".into(),
             Ok(Choice::JsonLines) => "jsonl".into(),
             Err(error) => error.to_string(),
@@ -157,15 +162,9 @@ mod tests {
 
     #[test]
     fn the_ending_decides_before_the_content() {
-        assert_eq!(guess("A.ONE.gz", "2"), "ones");
-        assert_eq!(guess("a.txt", "2"), "twos");
+        assert_eq!(guess("A.ONE.xz", "2"), "ones");
+        assert_eq!(guess("a.txt", "2"), "twos?");
         assert_eq!(guess("a.one", "{ \"puzzle\""), "json");
-    }
-
-    #[test]
-    fn a_spreadsheets_ending_yields_to_the_content() {
-        assert_eq!(guess("a.csv", "2"), "twos");
-        assert_eq!(guess("a.csv", "3"), "ones");
     }
 
     #[test]

@@ -3,16 +3,19 @@
 pub(crate) mod bytes;
 mod document;
 mod entry;
+mod explain;
 mod fields;
 pub(crate) mod guess;
 mod input;
 pub(crate) mod json;
 mod text;
+mod unpack;
 
+pub(crate) use crate::puzzle::Setting;
 pub use document::Document;
 pub use entry::Entry;
 pub(crate) use entry::Reading;
-pub(crate) use fields::{Setting, deserialize, from_object, from_text};
+pub(crate) use fields::{deserialize, from_object, from_text};
 pub(crate) use guess::KnownFormat;
 pub use input::Input;
 pub(crate) use input::Origin;

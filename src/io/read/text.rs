@@ -1,43 +1,42 @@
 //! Bytes as text, with one kind of line ending and one kind of space.
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::Encoding;
 
 use crate::error::{Error, Result};
 
-const SAVE_AS_TEXT: &str = "save it as plain text or CSV";
-/// How some files that are taken for puzzles begin, what they are, and what to do.
-const FOREIGN: &[(&[u8], &str, &str)] = &[
-    (b"\x89PNG", "a picture", "type the puzzle as text"),
-    (b"\xff\xd8\xff", "a picture", "type the puzzle as text"),
-    (b"%PDF-", "a PDF document", SAVE_AS_TEXT),
-    (b"{\\rtf", "an RTF document", SAVE_AS_TEXT),
-    (b"PK\x03\x04", "a workbook or a zip archive", SAVE_AS_TEXT),
-    (b"\xd0\xcf\x11\xe0", "a workbook", SAVE_AS_TEXT),
-    (b"\xfd7zXZ", "packed by xz", "unpack it with `xz -d`"),
-    (b"BZh91AY", "packed by bzip2", "unpack it with `bzip2 -d`"),
-    (
-        b"\x28\xb5\x2f\xfd",
-        "packed by zstd",
-        "unpack it with `zstd -d`",
-    ),
-];
+/// The detector leans to the encoding of this country, as a few names are little to go by.
+const WESTERN: &[u8] = b"uk";
+/// It is slow, so it sees no more than this after the first byte that is not ASCII.
+const DETECTED_BYTES: usize = 1 << 18;
 
-/// The text that `bytes` hold in UTF-8, UTF-16 or Windows-1252.
-pub(super) fn decoded(bytes: Vec<u8>) -> Result<String> {
-    if let Some((_, what, help)) = FOREIGN.iter().find(|kind| bytes.starts_with(kind.0)) {
-        return Err(Error::input(format!("the file is {what}, not text")).with_help(*help));
-    }
-    let mut text = match utf_16(&bytes) {
-        Some(encoding) => encoding
-            .decode_without_bom_handling_and_without_replacement(&bytes)
-            .ok_or_else(|| Error::input("the file is UTF-16 that is cut short or damaged"))?
-            .into_owned(),
-        None => String::from_utf8(bytes).unwrap_or_else(|error| legacy(error.as_bytes())),
-    };
-    if text.contains('\0') {
-        let cause = "the file is binary, not text in UTF-8, UTF-16 or Windows-1252";
+/// The text that `bytes` hold, in the encoding that their byte order mark or the detector names.
+pub(super) fn decoded(bytes: &[u8]) -> Result<String> {
+    let seen = bytes
+        .len()
+        .min(Encoding::ascii_valid_up_to(bytes) + DETECTED_BYTES);
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(&bytes[..seen], seen == bytes.len());
+    let (text, encoding, is_damaged) = detector
+        .guess(Some(WESTERN), Utf8Detection::Allow)
+        .decode(bytes);
+    // A type is known by a few first bytes, which a row of tubes may have too, as `BM` or `MZ`.
+    let is_binary = text.contains('\0');
+    let kind = infer::get(bytes).map(|kind| kind.extension());
+    if let Some(kind) = kind.filter(|&kind| is_binary || matches!(kind, "pdf" | "rtf")) {
+        let error = Error::input(format!("the file is of the type `{kind}`, and not text"));
+        return Err(error.with_help("save the puzzle as plain text or CSV"));
+    } else if is_binary {
+        let error = Error::input("the file is binary, and not text");
+        return Err(error.with_help("save it as UTF-8, or as UTF-16 with a byte order mark"));
+    } else if is_damaged {
+        let cause = format!(
+            "the file is {} that is cut short or damaged",
+            encoding.name()
+        );
         return Err(Error::input(cause));
     }
+    let mut text = text.into_owned();
     // DOS ends a text file with Ctrl-Z.
     text.truncate(text.trim_end_matches('\x1a').len());
     if text.contains('\r') {
@@ -53,38 +52,6 @@ pub(super) fn decoded(bytes: Vec<u8>) -> Result<String> {
         return Err(Error::input("the file is empty"));
     }
     Ok(text)
-}
-
-/// Without a byte order mark, UTF-16 shows in the zero that goes with each ASCII character.
-fn utf_16(bytes: &[u8]) -> Option<&'static Encoding> {
-    let start = &bytes[..bytes.len().min(1024)];
-    let zeros = |first| {
-        start
-            .iter()
-            .skip(first)
-            .step_by(2)
-            .filter(|&&b| b == 0)
-            .count()
-    };
-    let is_telling = |many: usize, few: usize| many > start.len() / 16 && many > 8 * few;
-    match start {
-        [0xff, 0xfe, ..] => Some(UTF_16LE),
-        [0xfe, 0xff, ..] => Some(UTF_16BE),
-        _ if is_telling(zeros(1), zeros(0)) => Some(UTF_16LE),
-        _ if is_telling(zeros(0), zeros(1)) => Some(UTF_16BE),
-        _ => None,
-    }
-}
-
-/// Reads as Windows-1252 only what is not UTF-8, so that a name is the same in both halves of a
-/// file that two programs have written.
-fn legacy(bytes: &[u8]) -> String {
-    let mut text = String::with_capacity(bytes.len());
-    for chunk in bytes.utf8_chunks() {
-        text += chunk.valid();
-        text += &WINDOWS_1252.decode_without_bom_handling(chunk.invalid()).0;
-    }
-    text
 }
 
 /// CR CR LF, which converting twice leaves, is one line ending too.
@@ -143,6 +110,8 @@ fn with_plain_spaces(text: &str) -> String {
 
 #[cfg(test)]
 mod tests {
+    use encoding_rs::WINDOWS_1252;
+
     use super::*;
 
     const CLEAN: &str = "Rosé blue\n\nœ 1\n";
@@ -157,24 +126,61 @@ mod tests {
             marked.clone().into_bytes(),
             wide(&marked, u16::to_le_bytes),
             wide(&marked, u16::to_be_bytes),
-            wide(CLEAN, u16::to_le_bytes),
-            wide(CLEAN, u16::to_be_bytes),
             WINDOWS_1252.encode(CLEAN).0.into_owned(),
-            b"Ros\xe9 blue\n\n\xc5\x93 1\n\x1a".to_vec(),
+            format!("{CLEAN}\x1a").into_bytes(),
             CLEAN.replace('\n', "\r\n").into_bytes(),
             CLEAN.replace('\n', "\r\r\n").into_bytes(),
             CLEAN.replace('\n', "\r").into_bytes(),
             CLEAN.replace(' ', "\u{a0}\u{200b}").into_bytes(),
         ];
         for bytes in saved {
-            assert_eq!(decoded(bytes.clone()).unwrap(), CLEAN, "{bytes:?}");
+            assert_eq!(decoded(&bytes).unwrap(), CLEAN, "{bytes:?}");
         }
+    }
+
+    #[test]
+    fn a_few_western_names_are_read_as_windows_1252() {
+        let names = [
+            "CAFÉ’S",
+            "GRÜß",
+            "Rosé",
+            "grün",
+            "weiß",
+            "marrón",
+            "añil",
+            "limão",
+            "blå",
+            "rød",
+            "cœur",
+            "crème",
+            "þýð",
+            "€5",
+            "“sky”",
+            "–",
+            "½",
+            "à",
+            "ÉTÉ",
+            "vihreä",
+            "lilà",
+            "Žš",
+            "ï",
+            "×",
+        ];
+        for (one, other) in itertools::iproduct!(names, names) {
+            let text = format!("name,colour\n{one},red\nRosé,{other}");
+            assert_eq!(decoded(&WINDOWS_1252.encode(&text).0).unwrap(), text);
+        }
+    }
+
+    #[test]
+    fn text_that_begins_like_another_type_is_still_text() {
+        assert_eq!(decoded(b"BMBM\nMZMZ\n").unwrap(), "BMBM\nMZMZ\n");
     }
 
     #[test]
     fn what_a_chat_adds_is_taken_off_and_the_lines_stay() {
         assert_eq!(
-            decoded("\n```text\n#…\n```\n".into()).unwrap(),
+            decoded("\n```text\n#…\n```\n".as_bytes()).unwrap(),
             "\n\n#...\n"
         );
     }
@@ -182,20 +188,23 @@ mod tests {
     #[test]
     fn spaces_within_json_strings_are_kept() {
         let text = "\u{feff}{\u{a0}\"a\\\"\u{a0}\\\\\":\u{a0}1}";
-        assert_eq!(decoded(text.into()).unwrap(), "{ \"a\\\"\u{a0}\\\\\": 1}");
+        assert_eq!(
+            decoded(text.as_bytes()).unwrap(),
+            "{ \"a\\\"\u{a0}\\\\\": 1}"
+        );
     }
 
     #[test]
     fn what_is_no_text_is_refused_as_what_it_is() {
         let refused: [(&[u8], &str); 5] = [
             (b"\xef\xbb\xbf \r\n", "empty"),
-            (b"\x7fELF\x02\x01\0\0\0\0", "binary"),
-            (b"PK\x03\x04", "workbook"),
-            (b"\x89PNG\r\n", "picture"),
+            (b"a\0b\0", "binary"),
+            (b"PK\x03\x04\0", "`zip`"),
+            (b"\x89PNG\r\n\0", "`png`"),
             (b"\xff\xfea\0b", "UTF-16"),
         ];
         for (bytes, word) in refused {
-            let error = decoded(bytes.to_vec()).unwrap_err();
+            let error = decoded(bytes).unwrap_err();
             assert!(error.cause().contains(word), "{error}");
         }
     }

@@ -1,5 +1,7 @@
 //! ColourSortSolver's JSON: `{"Containers":[{"Size":3,"Position":0,"Slots":["Red"]}]}`.
 
+use std::collections::BTreeMap;
+
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
@@ -19,13 +21,31 @@ struct File {
 }
 
 #[derive(Deserialize)]
-#[serde(rename_all = "PascalCase", deny_unknown_fields)]
+#[serde(rename_all = "PascalCase")]
 struct Container {
-    size: usize,
-    position: Option<usize>,
+    size: Whole,
+    position: Option<Whole>,
     /// Bottom first; `null` is a free slot.
     #[serde(default)]
     slots: Vec<Option<String>>,
+    #[serde(flatten)]
+    unknown: BTreeMap<String, IgnoredAny>,
+}
+
+/// A whole number, which may be written with a point.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(try_from = "f64")]
+struct Whole(usize);
+
+impl TryFrom<f64> for Whole {
+    type Error = String;
+
+    fn try_from(number: f64) -> Result<Self, String> {
+        match f64::from(number as u32) == number {
+            true => Ok(Whole(number as usize)),
+            false => Err(format!("expected a whole number from 0, not {number}")),
+        }
+    }
 }
 
 pub(super) fn fits(text: &str) -> bool {
@@ -34,15 +54,24 @@ pub(super) fn fits(text: &str) -> bool {
 
 pub(super) fn read(source: &mut Source<'_>) -> Result<ColourSort> {
     let file: File = serde_json::from_str(source.text()).map_err(|e| located(&e, source))?;
-    let Some(capacity) = file.containers.first().map(|first| first.size) else {
+    let Some(capacity) = file.containers.first().map(|first| first.size.0) else {
         return Err(Error::input("there are no containers").in_field("Containers"));
     };
-    let mut tubes = std::collections::BTreeMap::new();
+    let mut tubes = BTreeMap::new();
     for (index, container) in file.containers.into_iter().enumerate() {
         let refuse = |field: &str, cause: String| {
             Err(Error::input(cause).in_field(format!("Containers[{index}].{field}")))
         };
-        let Container { size, slots, .. } = container;
+        if let Some(name) = container.unknown.keys().next() {
+            let refusal = refuse(name, format!("unknown field `{name}`"));
+            return refusal
+                .map_err(|error: Error| error.suggesting(name, ["Size", "Position", "Slots"]));
+        }
+        let Container {
+            size: Whole(size),
+            slots,
+            ..
+        } = container;
         let items = slots.iter().flatten().count();
         if size != capacity {
             let cause = format!("the size is {size}, but all must have that of the first");
@@ -57,7 +86,7 @@ pub(super) fn read(source: &mut Source<'_>) -> Result<ColourSort> {
         if slots[..items].contains(&None) {
             return refuse("Slots", "there is a gap under an item".into());
         }
-        let position = container.position.unwrap_or(index);
+        let position = container.position.map_or(index, |own| own.0);
         let tube = slots.into_iter().flatten().collect();
         if tubes.insert(position, tube).is_some() {
             return refuse(
@@ -80,13 +109,7 @@ fn located(error: &serde_json::Error, source: &Source<'_>) -> Error {
     let line = source.text().lines().nth(error.line().saturating_sub(1));
     let line = line.unwrap_or_default();
     let column = line.floor_char_boundary(error.column().saturating_sub(1));
-    let unknown = cause.strip_prefix("unknown field `");
-    let unknown = unknown.and_then(|rest| rest.split('`').next());
-    let error = source.error(&line[column..], cause);
-    match unknown {
-        Some(name) => error.suggesting(name, ["Size", "Position", "Slots"]),
-        None => error,
-    }
+    source.error(&line[column..], cause)
 }
 
 #[cfg(test)]
@@ -102,7 +125,7 @@ mod tests {
 
     #[test]
     fn containers_are_put_in_order_of_position_and_move_whole_runs() {
-        let list = r#"{"Size":3,"Position":1,"Slots":["A","B",null]},{"Size":3,"Position":0}"#;
+        let list = r#"{"Size":3,"Position":1,"Slots":["A","B",null]},{"Size":3.0,"Position":0}"#;
         let expected = ColourSort::lettered("- AB", 3, Rule::WholeRun);
         assert_eq!(containers(list).unwrap(), expected);
     }
@@ -115,7 +138,7 @@ mod tests {
             (r#"{"Size":2,"Slots":[null,"A"]}"#, "gap"),
             (r#"{"Size":2},{"Size":2,"Position":0}"#, "position 0"),
             (r#"{"Size":2,"Slot":[]}"#, "did you mean `Slots`"),
-            (r#"{"Size":-2}"#, "line 2, column 10"),
+            (r#"{"Size":-2}"#, "line 2, column 11: expected a whole"),
         ] {
             let said = containers(list).unwrap_err().to_string();
             assert!(said.contains(cause), "{said}");

@@ -7,12 +7,14 @@ mod heuristic;
 mod parse;
 mod picture;
 mod position;
+mod slips;
 mod space;
 mod successors;
 mod text;
 mod tube_table;
 mod warnings;
 
+use itertools::Itertools;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -83,6 +85,13 @@ impl ColourSort {
         let longest = || self.tubes.iter().map(Vec::len).max().unwrap_or(0);
         self.capacity.unwrap_or_else(longest)
     }
+
+    /// Whether every tube is full, and some still need sorting.
+    fn has_no_room(&self) -> bool {
+        let capacity = self.capacity();
+        let is_mixed = self.tubes.iter().any(|tube| !tube.iter().all_equal());
+        is_mixed && self.tubes.iter().all(|tube| tube.len() == capacity)
+    }
 }
 
 impl Puzzle for ColourSort {
@@ -105,7 +114,7 @@ impl Puzzle for ColourSort {
         }
         let capacity = self.capacity();
         let Some(index) = self.tubes.iter().position(|tube| tube.len() > capacity) else {
-            return Ok(());
+            return slips::refuse_padding(self);
         };
         let items = counted(self.tubes[index].len(), "item");
         let cause = format!("the tube has {items}, but the capacity is {capacity}");

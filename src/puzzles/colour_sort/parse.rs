@@ -1,20 +1,21 @@
-//! The `tubes` format: a tube a line, bottom first.
+//! The `tubes` format: a tube a line, bottom first unless `-D order` says otherwise.
 
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 use unicode_normalization::char::is_combining_mark;
 
 use super::ColourSort;
-use super::warnings::{is_gap, is_hidden};
+use super::slips::{self, is_filler};
+use super::warnings::is_hidden;
 use crate::error::{Error, Result};
 use crate::puzzle::Source;
 use crate::puzzles::common::palette;
 use crate::puzzles::common::spelling::{Spellings, folded};
+use crate::puzzles::common::table::SEPARATORS;
+use crate::show::words::escaped;
 
 /// The items of each line, as slices of the text.
 type Reading<'a> = Vec<Vec<&'a str>>;
-
-const SEPARATORS: [char; 3] = [',', ';', '\t'];
 
 /// The lines that are tubes, each without a number before it.
 fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
@@ -76,8 +77,7 @@ fn letters(word: &str) -> impl Iterator<Item = &str> {
 }
 
 fn is_empty_tube(line: &str) -> bool {
-    let is_filler = |word: &str| word.chars().all(|mark| matches!(mark, '.' | '_'));
-    words(line).all(|word| is_gap(word) || is_filler(word) || word.eq_ignore_ascii_case("empty"))
+    words(line).all(is_filler)
 }
 
 /// The rows that a spreadsheet saved with nothing in their cells.
@@ -93,16 +93,28 @@ pub(super) fn fits(text: &str) -> bool {
         return false;
     };
     // Longer runs of dashes are also the rules drawn in a grid of digits.
-    let is_lettered = first.contains(char::is_alphabetic);
+    // And dashes beside crosses alone are lights.
+    let is_letter = |mark: char| mark.is_alphabetic() && !matches!(mark, 'x' | 'X');
+    let is_lettered = filled
+        .iter()
+        .skip(usize::from(filled.len() > 2))
+        .any(|line| line.contains(is_letter));
     let has_empty = |line: &&str| (line.len() == 1 || is_lettered) && !line.contains(['.', '_']);
-    empty.iter().any(has_empty) || words(first).all(|word| palette::named(word).is_some())
+    // A table of cards has a header, and a value may be a dash.
+    let is_coloured =
+        |line: &str| words(line).all(|word| palette::named(word).is_some() || is_filler(word));
+    let items = filled.iter().flat_map(|line| words(line)).collect_vec();
+    let has_header = first.contains(SEPARATORS)
+        && words(first)
+            .all(|word| items.iter().filter(|&&item| item == word).count() == 1 && word.len() > 2);
+    empty.iter().any(has_empty) && !has_header || is_coloured(first)
 }
 
 /// Whether every colour has just enough items to fill the longest tube, as in any usual level.
 fn is_even(reading: &Reading<'_>, identity: fn(&str) -> String) -> bool {
     let longest = reading.iter().map(Vec::len).max();
     let mut totals = FxHashMap::<String, usize>::default();
-    let items = reading.iter().flatten().filter(|item| !is_gap(item));
+    let items = reading.iter().flatten().filter(|item| !is_filler(item));
     for (item, times) in items.counts() {
         *totals.entry(identity(item)).or_default() += times;
     }
@@ -113,7 +125,7 @@ fn is_even(reading: &Reading<'_>, identity: fn(&str) -> String) -> bool {
 fn is_lettered(by_words: &Reading<'_>) -> bool {
     let is_letter = |word: &&str| letters(word).nth(1).is_none();
     let spaced = by_words.iter().filter(|line| line.len() > 1);
-    let mut all = by_words.iter().flatten();
+    let mut all = by_words.iter().flatten().filter(|word| !is_filler(word));
     spaced.flatten().all(is_letter) && !all.all(|word| palette::named(word).is_some())
 }
 
@@ -164,17 +176,45 @@ pub(super) fn read(source: &mut Source<'_>) -> Result<ColourSort> {
     let capacity = reading.iter().map(Vec::len).max();
     let (mut reading, mut spellings) = (reading.into_iter(), Spellings::default());
     let has_empty_tube = filled.len() < all.len();
-    let mut tubes = Vec::new();
-    for (number, line) in (1..).zip(all) {
+    let order = source.setting("order");
+    let is_top_first = order.is_some_and(|order| order.contains("top"));
+    if order.is_none() {
+        source.assume(
+            "with the first item of each line at the bottom (-D order=top-first puts it on top)",
+        );
+    }
+    let mut tubes: Vec<Vec<String>> = Vec::new();
+    for (number, &line) in (1..).zip(&all) {
         let items = (!is_empty_tube(line)).then(|| reading.next()).flatten();
         let items = items.unwrap_or_default();
-        refuse_mistakes(number, line, &items, capacity, source)?;
-        let colours = items.iter().filter(|item| !is_gap(item));
+        refuse_mistakes(number, line, &items, capacity, is_top_first, source)?;
+        let colours = items.iter().filter(|item| !is_filler(item));
         let name = |&item: &&str| match keeps_case {
             true => item.into(),
             false => spellings.join(item, item, source),
         };
         tubes.push(colours.map(name).collect());
+    }
+    if let Some((at, why)) = slips::header(&tubes) {
+        let error = source.error(
+            all[at],
+            format!("this line looks like a header and not a tube, as {why}"),
+        );
+        return Err(
+            error.with_help("delete it or put `#` before it, and write `-` for each empty tube")
+        );
+    }
+    if let Some(stray) = slips::stray(&tubes) {
+        let at = tubes
+            .iter()
+            .position(|tube| tube.iter().any(|item| item == stray));
+        source.doubt(
+            all[at.unwrap_or(0)],
+            &format!(
+                "`{}` is on this line alone, and may be misspelt",
+                escaped(stray)
+            ),
+        );
     }
     // Such a row may be a spacer. But a level needs room, so with no other it is a tube.
     if !has_empty_tube
@@ -194,11 +234,12 @@ pub(super) fn read(source: &mut Source<'_>) -> Result<ColourSort> {
     })
 }
 
-fn refuse_mistakes(
+fn refuse_mistakes<'a>(
     number: usize,
-    line: &str,
-    items: &[&str],
+    line: &'a str,
+    items: &[&'a str],
     capacity: Option<usize>,
+    is_top_first: bool,
     source: &Source<'_>,
 ) -> Result<()> {
     if let Some(hidden) = items.iter().find(|item| is_hidden(item)) {
@@ -206,22 +247,37 @@ fn refuse_mistakes(
         let help = "play on until every colour shows, and type them all";
         return Err(source.error(hidden, cause).with_help(help));
     }
-    let dash = first_gap_under_item(items.iter().copied());
+    let from_bottom = |mut items: Vec<&'a str>| {
+        if is_top_first {
+            items.reverse();
+        }
+        first_gap_under_item(items.into_iter())
+    };
+    let dash = from_bottom(items.to_vec());
     // Tabs that line up typed words make more cells than a tube has places.
     let has_tabbed_cells = Some(line.split('\t').count()) <= capacity;
     let separates = |mark: char| SEPARATORS.contains(&mark) && (mark != '\t' || has_tabbed_cells);
-    let empty_cell = || first_gap_under_item(line.split(separates).map(unquoted));
+    let empty_cell = || {
+        from_bottom(
+            line.trim_end_matches(separates)
+                .split(separates)
+                .map(unquoted)
+                .collect(),
+        )
+    };
     match dash.or_else(empty_cell) {
         Some(gap) => Err(source
             .error(gap, format!("tube {number} has a gap under an item"))
-            .with_help("write each tube from its bottom to its top")),
+            .with_help(
+                "each tube is read from its bottom, or with -D order=top-first from its top",
+            )),
         None => Ok(()),
     }
 }
 
 fn first_gap_under_item<'a>(mut items: impl Iterator<Item = &'a str>) -> Option<&'a str> {
-    let gap = items.find(|item| is_gap(item))?;
-    items.any(|item| !is_gap(item)).then_some(gap)
+    let gap = items.find(|item| is_filler(item))?;
+    items.any(|item| !is_filler(item)).then_some(gap)
 }
 
 #[cfg(test)]
@@ -247,6 +303,7 @@ mod tests {
             "red,blue\nblue,red\n,\n",
             "[red, blue],\n['blue', 'red'],\n[]",
             "red\t\tblue\nblue\tred\nempty empty",
+            "red blue EMPTY\nblue red _\nEMPTY EMPTY EMPTY",
             "1: red blue\nTube 2: blue red\n3. empty",
         ] {
             assert_eq!(tubes(text).to_lowercase(), "red+blue/blue+red/", "{text}");
@@ -297,6 +354,8 @@ mod tests {
             "010\n111\n",
             "Colour,Shape\nred,oval\n",
             "1 2\n---\n",
+            "x-x\n---\nxx-\n",
+            "Colour,Number\n,-\nRed,1\n",
         ] {
             assert!(!fits(text), "{text}");
         }
@@ -309,7 +368,8 @@ mod tests {
         fn any_text_is_refused_or_a_valid_puzzle(text in "[-aAb1é\u{301}?#:\" ,;\t\n]{0,30}") {
             fits(&text);
             if let Ok(puzzle) = read(&mut Source::new(&text, 1)) {
-                prop_assert!(crate::puzzle::Puzzle::validate(&puzzle).is_ok());
+                let refusal = crate::puzzle::Puzzle::validate(&puzzle).err();
+                prop_assert!(refusal.is_none_or(|error| error.cause().contains("padding")));
             }
         }
     }

@@ -5,6 +5,7 @@ use itertools::Itertools;
 
 use super::ColourSort;
 use crate::error::nearest;
+use crate::puzzles::common::spelling::lookalikes;
 use crate::show::words::{counted, escaped};
 
 const MOST_WARNINGS: usize = 10;
@@ -48,11 +49,10 @@ pub(super) fn warnings(puzzle: &ColourSort) -> Vec<String> {
             near.unwrap_or_default()
         )
     });
-    let is_full = puzzle.tubes.iter().all(|tube| tube.len() == capacity);
-    let is_mixed = puzzle.tubes.iter().any(|tube| !tube.iter().all_equal());
-    let no_room = (is_full && is_mixed)
+    let no_room = (puzzle.has_no_room())
         .then(|| "no tube has room; an empty tube is `-` in text and `[]` in JSON".into());
     marks
+        .chain(lookalikes(totals.keys().copied()))
         .chain(uneven)
         .chain(no_room)
         .take(MOST_WARNINGS)

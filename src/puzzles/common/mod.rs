@@ -1,9 +1,11 @@
 //! What several puzzles share.
 
 pub(super) mod drawing;
+pub(super) mod grid;
 pub(super) mod no_tour;
 pub(super) mod palette;
 pub(super) mod spelling;
+pub(super) mod table;
 pub(super) mod tiles;
 
 /// A game's whole view is built for each key, which lags on a larger board.

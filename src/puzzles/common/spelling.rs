@@ -9,10 +9,36 @@ use crate::show::words::escaped;
 
 /// What is left of a name without its letter case, its spacing and its Unicode normal form.
 pub(crate) fn folded(name: &str) -> String {
+    if name.bytes().all(|byte| byte.is_ascii_graphic()) {
+        return name.to_ascii_lowercase();
+    }
     // By way of capitals, `ß` meets `ss` and the two small sigmas meet.
     let capitals = name.nfkd().flat_map(char::to_uppercase);
     let small: String = capitals.flat_map(char::to_lowercase).nfkc().collect();
     small.split_whitespace().join(" ")
+}
+
+/// A warning for each of the first few `names` that differ from another only in case, spaces or
+/// Unicode form.
+pub(crate) fn lookalikes<'a>(names: impl Iterator<Item = &'a str> + Clone) -> Vec<String> {
+    const MOST: usize = 10;
+    // Two names that both have nothing to fold cannot be alike.
+    let is_plain = |name: &str| {
+        name.bytes()
+            .all(|byte| byte.is_ascii_graphic() && !byte.is_ascii_uppercase())
+    };
+    if names.clone().all(is_plain) {
+        return Vec::new();
+    }
+    let mut first_of_folded = FxHashMap::default();
+    let alike = names.unique().filter_map(|name| {
+        let first = *first_of_folded.entry(folded(name).replace(' ', "")).or_insert(name);
+        (first != name).then(|| {
+            let (first, name) = (escaped(first), escaped(name));
+            format!("`{first}` and `{name}` differ only in case, spaces or Unicode form, and are two names")
+        })
+    });
+    alike.take(MOST).collect()
 }
 
 /// The names met so far.
@@ -48,6 +74,16 @@ impl Spellings {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn names_that_look_alike_are_pointed_out_once() {
+        let warned = |names: &[&str]| lookalikes(names.iter().copied()).len();
+        assert_eq!(
+            warned(&["Leeds", "Leeds ", "Leeds ", "York", "york", "é", "e\u{301}"]),
+            3
+        );
+        assert_eq!(warned(&["Leeds", "Leeds", "e", "é"]), 0);
+    }
 
     #[test]
     fn case_spacing_and_normal_forms_are_joined_with_one_warning_each() {

@@ -1,13 +1,16 @@
 //! Raw exact cover, for problems that need no Rust.
 
 mod dlx;
+mod matrix;
 
 use std::collections::BTreeMap;
 
-use rustc_hash::FxHashMap;
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::common::spelling::lookalikes;
 use crate::control::Control;
 use crate::encode::{Cover, Encoding};
 use crate::error::{Error, Result};
@@ -154,7 +157,7 @@ impl Puzzle for ExactCover {
         "plain-cover",
         include_str!("../../../models/plain-cover.json"),
     )];
-    const FORMATS: &'static [Format<Self>] = &[dlx::FORMAT];
+    const FORMATS: &'static [Format<Self>] = &[dlx::FORMAT, matrix::FORMAT];
 
     type Solution = Chosen;
 
@@ -198,7 +201,10 @@ impl Puzzle for ExactCover {
             let (how_many, numbers) = (counted(idle.len(), "option"), listed(idle.iter()));
             format!("dropped {how_many} with no primary item (counting from 0: {numbers})")
         };
-        Vec::from_iter((!idle.is_empty()).then(warning))
+        let names = self.items.iter().chain(&self.secondary);
+        let mut warnings = lookalikes(names.map(String::as_str));
+        warnings.extend((!idle.is_empty()).then(warning));
+        warnings
     }
 
     fn encode<'a>(&'a self, control: &'a Control) -> Result<Encoding<'a, Chosen>> {
@@ -208,14 +214,17 @@ impl Puzzle for ExactCover {
             cover.times(item, low..=high)?;
         }
         cover.at_most_once(names.primary..names.latest.len())?;
-        let (mut colours, mut uses, mut kept) = (FxHashMap::default(), Vec::new(), Vec::new());
+        let (mut colours, mut uses, mut kept) = (
+            IndexSet::<_, FxBuildHasher>::default(),
+            Vec::new(),
+            Vec::new(),
+        );
         for (option, words) in self.options.iter().enumerate() {
             for word in words {
                 let (item, colour) = names.read(word, option)?;
-                let fresh = colours.len() as u32;
                 uses.push((
                     item,
-                    colour.map(|colour| *colours.entry(colour).or_insert(fresh)),
+                    colour.map(|colour| colours.insert_full(colour).0 as u32),
                 ));
             }
             if uses.iter().any(|&(item, _)| item < names.primary) {
@@ -229,7 +238,9 @@ impl Puzzle for ExactCover {
         }
         cover.explain(|witness| self.reason(witness));
         let labels = kept.into_iter().map(|option| format!("options[{option}]"));
-        Ok(cover.decode(|options| Chosen { options })?.labelled(labels))
+        let items = self.items.iter().chain(&self.secondary).cloned();
+        let encoding = cover.decode(|options| Chosen { options })?.labelled(labels);
+        Ok(encoding.with_item_names(items, colours.into_iter().map(Into::into)))
     }
 
     fn check(&self, chosen: &Chosen) -> Result<(), String> {

@@ -1,5 +1,7 @@
 //! Reads 42's format: a tetrimino in each block of 4 × 4, with a blank line between blocks.
 
+use itertools::Itertools;
+
 use super::{Fillit, MOST_PIECES, is_connected};
 use crate::error::{Error, Result};
 use crate::puzzle::{Format, Source};
@@ -14,7 +16,13 @@ fn fits(text: &str) -> bool {
         .take(100)
         .filter(|mark| !matches!(mark, '#' | '.' | ' '))
         .count();
-    strays <= 1 && start().any(|mark| mark == '#') && start().any(|mark| mark == '.')
+    // Four of any other mark in a block of dots are a piece too, though one to be refused.
+    let others = || start().filter(|mark| !matches!(mark, '.' | ' '));
+    let is_piece = start().count() == 16
+        && others().count() == 4
+        && others().all_equal()
+        && !others().any(char::is_numeric);
+    is_piece || strays <= 1 && start().any(|mark| mark == '#') && start().any(|mark| mark == '.')
 }
 
 fn read_row(source: &Source<'_>, line: &str) -> Result<String> {

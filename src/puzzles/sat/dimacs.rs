@@ -1,4 +1,4 @@
-//! The DIMACS format for clauses, with CryptoMiniSat's `x` lines.
+//! The DIMACS format for clauses, with CryptoMiniSat's `x` lines and the model counters' comments.
 
 use std::num::IntErrorKind;
 
@@ -32,6 +32,10 @@ struct Reader<'a> {
     /// The first word of the clause that has not ended yet.
     open: Option<&'a str>,
     literals: Vec<i32>,
+    /// The lines that end within a clause, unless the next has just its 0.
+    unended: Vec<&'a str>,
+    /// The 0 of the last clause, if that is empty.
+    empty: Option<&'a str>,
 }
 
 fn read(source: &mut Source<'_>) -> Result<Sat> {
@@ -39,9 +43,15 @@ fn read(source: &mut Source<'_>) -> Result<Sat> {
     for line in source.lines().take_while(|line| !line.starts_with('%')) {
         if line.starts_with('p') {
             reader.header(line, source)?;
-        } else if !is_comment(line) {
+        } else if is_comment(line) {
+            reader.comment(line, source)?;
+        } else {
+            if line == "0" && reader.open.is_some() {
+                reader.unended.pop();
+            }
             let mut words = line.split_whitespace().take_while(|&word| word != "c");
             words.try_for_each(|word| reader.word(word, source))?;
+            reader.unended.extend(reader.open.map(|_| line));
         }
     }
     reader.finish(source)
@@ -49,7 +59,7 @@ fn read(source: &mut Source<'_>) -> Result<Sat> {
 
 impl<'a> Reader<'a> {
     fn has_clauses(&self) -> bool {
-        self.open.is_some() || self.sat != Sat::default()
+        self.open.is_some() || !self.sat.clauses.is_empty() || !self.sat.xors.is_empty()
     }
 
     fn header(&mut self, line: &'a str, source: &Source<'a>) -> Result<()> {
@@ -74,6 +84,69 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
+    fn comment(&mut self, line: &'a str, source: &mut Source<'a>) -> Result<()> {
+        let words: Vec<&str> = line.split_whitespace().collect();
+        let shown = match &words[..] {
+            ["c", "p", "show", shown @ ..] => shown,
+            ["c", "ind", shown @ ..]
+                if shown.first().is_some_and(|first| literal(first).is_ok()) =>
+            {
+                shown
+            }
+            ["c", "p", "weight", ..] | ["c", "t", "wmc" | "pwmc" | "wpmc"] => {
+                source.forbid_counting(line, "the weights of literals are not supported");
+                return Ok(());
+            }
+            _ => return Ok(()),
+        };
+        let show = self.sat.show.get_or_insert_default();
+        for word in shown.strip_suffix(&["0"]).unwrap_or(shown) {
+            let variable = literal(word).ok().filter(|&variable| variable > 0);
+            let refusal = || {
+                source.error(
+                    word,
+                    format!("`{:.40}` is no variable to show", escaped(word)),
+                )
+            };
+            show.push(variable.ok_or_else(refusal)?.unsigned_abs());
+        }
+        Ok(())
+    }
+
+    /// Refuses a file whose clauses would suit the header, or end at all, only if read another way.
+    fn refuse_other_reading(&self, is_cut: bool, source: &Source<'a>) -> Result<()> {
+        let (plain, all) = (
+            self.sat.clauses.len(),
+            self.sat.clauses.len() + self.sat.xors.len(),
+        );
+        let stated = self.header.as_ref().map(|header| header.clauses);
+        if stated == Some(plain) || stated == Some(all) {
+            return Ok(());
+        }
+        let broken = self.unended.len() - usize::from(is_cut);
+        if broken > 0 && (stated == Some(all + broken) || is_cut && all == 1) {
+            let cause =
+                "this line does not end with 0, though the file seems to have a clause a line";
+            return Err(source
+                .error(self.unended[0], cause)
+                .with_help("end each clause with 0"));
+        }
+        match self
+            .empty
+            .filter(|_| stated.is_some_and(|stated| stated + 1 == all))
+        {
+            Some(zero) => Err(source
+                .error(
+                    zero,
+                    "this 0 is an empty clause, which the header does not count",
+                )
+                .with_help(
+                    "delete it, or count it in the header if the formula is meant to be false",
+                )),
+            None => Ok(()),
+        }
+    }
+
     fn word(&mut self, word: &'a str, source: &Source<'a>) -> Result<()> {
         let is_first = self.open.is_none();
         self.open.get_or_insert(word);
@@ -91,6 +164,7 @@ impl<'a> Reader<'a> {
     }
 
     fn close(&mut self) {
+        self.empty = self.open.filter(|&first| first == "0");
         let lists = match self.open.take() {
             Some(first) if first.starts_with('x') => &mut self.sat.xors,
             _ => &mut self.sat.clauses,
@@ -100,12 +174,29 @@ impl<'a> Reader<'a> {
     }
 
     fn finish(mut self, source: &mut Source<'a>) -> Result<Sat> {
-        if let Some(first) = self.open {
-            source.warn(
-                first,
-                "the last clause has no 0 at its end: is the file cut?",
-            );
+        let cut = self.open;
+        if cut.is_some() {
             self.close();
+        }
+        self.refuse_other_reading(cut.is_some(), source)?;
+        let clauses = self.sat.clauses.len() + self.sat.xors.len();
+        let is_counted = self
+            .header
+            .as_ref()
+            .is_some_and(|header| header.clauses <= clauses);
+        match cut {
+            Some(first) if is_counted => source.warn(first, "the last clause has no 0 at its end"),
+            Some(first) => source.doubt(
+                first,
+                "the last clause has no 0 at its end, as if the file were cut",
+            ),
+            None => {}
+        }
+        if let (Some(line), None, None) = (self.unended.first(), &self.header, cut) {
+            source.warn(
+                line,
+                "this line does not end with 0, so its clause goes on in the next",
+            );
         }
         let Some(header) = self.header else {
             return match self.has_clauses() {
@@ -169,6 +260,17 @@ mod tests {
     }
 
     #[test]
+    fn comments_give_the_shown_variables() {
+        let shown = |text| parse(text).unwrap().0.show;
+        assert_eq!(
+            shown("c ind 3 0\np cnf 3 1\nc p show 1 2 0\n1 0"),
+            Some(vec![3, 1, 2])
+        );
+        assert_eq!(shown("p cnf 3 0\nc p show 0"), Some(vec![]));
+        assert_eq!(shown("c ind is short\np cnf 3 0"), None);
+    }
+
+    #[test]
     fn a_miscounting_header_and_a_cut_clause_are_warnings() {
         let (sat, warnings) = parse("p cnf 1 3\n1 0\n2 -1").unwrap();
         assert_eq!((sat.variables, sat.clauses.len()), (Some(2), 2));
@@ -190,6 +292,19 @@ mod tests {
             ("p wcnf 2 1 9\n9 1 0", "header"),
             ("p cnf 1 1\n1 0\np cnf 1 1\n-1 0", "line 3"),
             ("c nothing", "no clause"),
+            (
+                "p cnf 2 2\n1 2\n-1 0",
+                "line 2, column 1: this line does not end with 0",
+            ),
+            (
+                "p cnf 2 9\n1 2\n-1",
+                "line 2, column 1: this line does not end with 0",
+            ),
+            (
+                "p cnf 2 1\n1 2 0\n0",
+                "line 3, column 1: this 0 is an empty clause",
+            ),
+            ("c p show 1 -2 0\np cnf 2 0", "`-2` is no variable"),
         ] {
             let error = parse(text).unwrap_err().to_string();
             assert!(error.contains(message), "{error}");

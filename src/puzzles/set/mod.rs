@@ -5,8 +5,8 @@ mod deal;
 mod deck;
 mod game;
 mod lookup;
+mod parse;
 mod picture;
-mod table;
 mod tree;
 mod value;
 mod warnings;
@@ -66,12 +66,7 @@ impl Set {
 impl Puzzle for Set {
     const NAME: &'static str = "set";
     const EXAMPLE: &'static str = include_str!("../../../models/set.json");
-    const FORMATS: &'static [Format<Self>] = &[Format::new(
-        "set",
-        &["set", "tsv", "csv"],
-        table::fits,
-        table::read,
-    )];
+    const FORMATS: &'static [Format<Self>] = &[parse::FORMAT];
     const OTHER_ENCODERS: &'static [Encoder<Self>] = &[clauses::encode];
     const LISTS_ALL: bool = true;
 

@@ -5,6 +5,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::{Set, Value};
 use crate::error::nearest;
+use crate::puzzles::common::spelling::lookalikes;
 use crate::show::words::escaped;
 
 const MOST_WARNINGS: usize = 10;
@@ -41,6 +42,9 @@ fn misspelling(totals: &IndexMap<&Value, usize, FxBuildHasher>, size: usize) -> 
         return None;
     }
     let names = Vec::from_iter(totals.keys().map(ToString::to_string));
+    if let Some(alike) = lookalikes(names.iter().map(String::as_str)).first() {
+        return Some(format!("has values that look alike: {alike}"));
+    }
     names.iter().enumerate().find_map(|(at, name)| {
         if names[..at].contains(name) {
             return Some(format!(

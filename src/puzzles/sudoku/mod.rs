@@ -1,5 +1,6 @@
 //! Sudoku, from 4 × 4 to 25 × 25.
 
+mod alphabet;
 mod encoder;
 mod generator;
 mod parse;
@@ -14,6 +15,7 @@ use crate::encode::Encoding;
 use crate::error::{Error, Result};
 use crate::puzzle::{Dealer, Format, Hint, Puzzle};
 use crate::show::{Picture, Text};
+use alphabet::Alphabet;
 
 const SIDES: [usize; 4] = [4, 9, 16, 25];
 /// The mark of each digit, after that of a blank.
@@ -25,18 +27,49 @@ const MARKS: &[u8; 26] = b".123456789ABCDEFGHIJKLMNOP";
 pub struct Sudoku {
     /// 4 × 4, 9 × 9, 16 × 16 or 25 × 25 cells. `.` or `0` is blank, and `A` is 10.
     grid: Grid,
+    /// The marks that text and pictures show the digits in. JSON always has `1` to `9` and then letters.
+    #[serde(default, skip_serializing_if = "Alphabet::is_usual")]
+    display: Alphabet,
 }
 
 #[derive(Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(
-    untagged,
-    expecting = "expected one string of cells, or a list of rows"
-)]
+#[serde(untagged, try_from = "Written")]
 enum Grid {
     /// All the cells, row by row.
     Cells(String),
     /// The rows.
     Rows(Vec<String>),
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(
+    untagged,
+    expecting = "expected one string of cells, or a list of rows that are strings or lists of numbers"
+)]
+enum Written {
+    /// All the cells, row by row.
+    Cells(String),
+    /// The rows.
+    Rows(Vec<String>),
+    /// The rows, with `0` or `null` for a blank.
+    Numbers(Vec<Vec<Option<u8>>>),
+}
+
+impl TryFrom<Written> for Grid {
+    type Error = String;
+
+    fn try_from(written: Written) -> Result<Self, String> {
+        let mark = |digit: Option<u8>| match digit.unwrap_or(0) {
+            digit @ ..=25 => Ok(Alphabet::FromOne.mark(digit)),
+            digit => Err(format!("{digit} is no digit of any grid")),
+        };
+        let row = |digits: Vec<_>| digits.into_iter().map(mark).collect::<Result<String, _>>();
+        Ok(match written {
+            Written::Cells(cells) => Grid::Cells(cells),
+            Written::Rows(rows) => Grid::Rows(rows),
+            Written::Numbers(rows) => Grid::Rows(rows.into_iter().map(row).try_collect()?),
+        })
+    }
 }
 
 /// A solution: the rows of the `grid`.
@@ -57,10 +90,6 @@ fn digit_of(mark: char) -> Option<usize> {
         digits
     };
     DIGITS.get(mark as usize)?.map(usize::from)
-}
-
-fn mark_of(digit: u8) -> char {
-    MARKS[usize::from(digit)].into()
 }
 
 fn rows_of(digits: &[u8]) -> Vec<String> {
@@ -105,9 +134,17 @@ impl Sudoku {
         digits_in(self.parts())
     }
 
+    fn of_line(cells: String) -> Self {
+        Sudoku {
+            grid: Grid::Cells(cells),
+            display: Alphabet::FromOne,
+        }
+    }
+
     fn with_clues(clues: &[u8]) -> Self {
         Sudoku {
             grid: Grid::Rows(rows_of(clues)),
+            display: Alphabet::FromOne,
         }
     }
 }
@@ -208,11 +245,15 @@ impl Puzzle for Sudoku {
     }
 
     fn render(&self, filled: &Filled) -> Text {
-        views::text(&self.clues(), &digits_in(&filled.grid), false)
+        views::text(self.display, &self.clues(), &digits_in(&filled.grid), false)
     }
 
     fn picture(&self, filled: &Filled) -> Option<Picture> {
-        Some(views::picture(&self.clues(), &digits_in(&filled.grid)))
+        Some(views::picture(
+            self.display,
+            &self.clues(),
+            &digits_in(&filled.grid),
+        ))
     }
 
     fn hint(&self, filled: &Filled) -> Option<Hint<Filled>> {
@@ -235,10 +276,10 @@ impl Puzzle for Sudoku {
             let [row, column, _] = places[cell].map(|index| index + 1);
             words = format!(
                 "Write {} in row {row}, column {column}.\n",
-                mark_of(digits[cell])
+                self.display.mark(digits[cell])
             );
         }
-        let mut text = views::text(&clues, &shown, true);
+        let mut text = views::text(self.display, &clues, &shown, true);
         text.push(words);
         Some(Hint::new(
             Filled {
@@ -260,9 +301,7 @@ mod tests {
 
     #[test]
     fn wrong_grids_are_named() {
-        let puzzle = Sudoku {
-            grid: Grid::Cells("1...............".into()),
-        };
+        let puzzle = Sudoku::of_line("1...............".into());
         let check = |rows: &str| {
             puzzle.check(&Filled {
                 grid: rows.split(' ').map(String::from).collect(),
@@ -283,11 +322,9 @@ mod tests {
 
     #[test]
     fn a_digit_past_the_side_is_refused() {
-        let error = Sudoku {
-            grid: Grid::Cells("5...............".into()),
-        }
-        .validate()
-        .unwrap_err();
+        let error = Sudoku::of_line("5...............".into())
+            .validate()
+            .unwrap_err();
         assert_eq!(error.to_string(), "grid: '5' is no digit of a 4 × 4 grid");
     }
 }

@@ -1,6 +1,6 @@
 //! A grid as text and as a picture, with the clues set apart.
 
-use super::{houses, mark_of};
+use super::{Alphabet, houses};
 use crate::show::{Colour, Picture, Shape, Style, Text};
 
 const WRITTEN: Colour = Colour::rgb(0x2a, 0x6f, 0xdb);
@@ -8,7 +8,7 @@ const WRITTEN: Colour = Colour::rgb(0x2a, 0x6f, 0xdb);
 const DASHES: &str = "-------------------";
 
 /// With `points_out`, each digit that is no clue stands in brackets.
-pub(super) fn text(clues: &[u8], digits: &[u8], points_out: bool) -> Text {
+pub(super) fn text(alphabet: Alphabet, clues: &[u8], digits: &[u8], points_out: bool) -> Text {
     let side = clues.len().isqrt();
     let wide = side.isqrt();
     let cell_width = if points_out { 3 } else { 1 };
@@ -33,7 +33,7 @@ pub(super) fn text(clues: &[u8], digits: &[u8], points_out: bool) -> Text {
                     (_, 0) => add(&mut text, " | "),
                     _ => add(&mut text, " "),
                 }
-                let (mark, style) = (mark_of(digit), styles[usize::from(digit == clue)]);
+                let (mark, style) = (alphabet.mark(digit), styles[usize::from(digit == clue)]);
                 match points_out {
                     false => text.styled_char(mark, style),
                     true if digit == clue => text.styled(format_args!(" {mark} "), style),
@@ -46,7 +46,7 @@ pub(super) fn text(clues: &[u8], digits: &[u8], points_out: bool) -> Text {
     text
 }
 
-pub(super) fn picture(clues: &[u8], digits: &[u8]) -> Picture {
+pub(super) fn picture(alphabet: Alphabet, clues: &[u8], digits: &[u8]) -> Picture {
     let side = clues.len().isqrt();
     let length = side as f64;
     let mut picture = Picture::new(length, length);
@@ -56,7 +56,7 @@ pub(super) fn picture(clues: &[u8], digits: &[u8]) -> Picture {
             picture
                 .add(Shape::rectangle([x, y], [1.0; 2], 0.0).fill(Colour::rgb(0xdf, 0xe3, 0xe8)));
         }
-        let label = Shape::label([x + 0.5, y + 0.5], 0.62, mark_of(digit));
+        let label = Shape::label([x + 0.5, y + 0.5], 0.62, alphabet.mark(digit));
         picture.add(if clue > 0 { label } else { label.fill(WRITTEN) });
     }
     for line in 0..=side {

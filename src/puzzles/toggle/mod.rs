@@ -4,7 +4,7 @@ mod draw;
 mod encoder;
 mod fields;
 mod game;
-mod grid;
+mod parse;
 mod rules;
 
 use serde::{Deserialize, Serialize};
@@ -29,8 +29,7 @@ pub struct Presses {
 impl Puzzle for Toggle {
     const NAME: &'static str = "toggle";
     const EXAMPLE: &'static str = include_str!("../../../models/toggle.json");
-    const FORMATS: &'static [Format<Self>] =
-        &[Format::new("toggle", &["toggle"], grid::fits, grid::read)];
+    const FORMATS: &'static [Format<Self>] = &[parse::FORMAT];
     type Solution = Presses;
 
     fn validate(&self) -> Result<()> {

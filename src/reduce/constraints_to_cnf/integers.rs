@@ -68,6 +68,14 @@ impl Integer {
         (0..self.width() as i32).map(move |at| first + at)
     }
 
+    /// What each of its literals says, if it is called `name`.
+    pub fn labels(&self, name: &str) -> impl Iterator<Item = String> {
+        (0..self.width()).map(move |at| match self.code {
+            Code::Binary => format!("bit {at} of {name} - {}", self.low),
+            _ => format!("{name} >= {}", self.value(at + 1)),
+        })
+    }
+
     /// The value that has `rank` others below it.
     pub fn value(&self, rank: usize) -> i128 {
         match &self.code {

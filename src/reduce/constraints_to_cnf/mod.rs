@@ -15,6 +15,8 @@ mod size;
 #[cfg(test)]
 mod tests;
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
@@ -127,6 +129,14 @@ fn translate(
     }
     let mut integers = translator.integers;
     integers.truncate(variables);
+    let integers = Arc::new(integers);
+    let labelled = integers.clone();
+    let relabel = move |names: Vec<String>| {
+        let named = labelled.iter().zip(&names);
+        named
+            .flat_map(|(integer, name)| integer.labels(name))
+            .collect()
+    };
     let lift = move |ones: &[u32]| {
         let mut values = vec![false; originals];
         ones.iter().for_each(|&one| values[one as usize] = true);
@@ -135,6 +145,7 @@ fn translate(
     Ok(Reduced {
         model: Model::Cnf(cnf),
         lift: Box::new(lift),
+        relabel: Box::new(relabel),
     })
 }
 

@@ -10,6 +10,8 @@ mod groups;
 #[cfg(test)]
 mod tests;
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
@@ -230,6 +232,23 @@ impl Translator {
             options: options.iter().map(items_of).collect(),
             ..ExactCover::default()
         };
+        let (groups, options) = (Arc::new(groups), Arc::new(options));
+        let labelled = (groups.clone(), options.clone());
+        let relabel = move |names: Vec<String>| {
+            let (groups, options) = &labelled;
+            let named = groups.roots.iter().zip(names.iter().zip(&groups.columns));
+            let members = named
+                .map(|(&root, member)| (root as usize, member))
+                .into_group_map();
+            let label = |(root, row): &(usize, usize)| match members.get(root) {
+                Some(own) => own
+                    .iter()
+                    .map(|(name, values)| format!("{name} is {}", values[*row]))
+                    .join(", "),
+                None => "a helper".into(),
+            };
+            options.iter().map(label).collect()
+        };
         let lift = move |answer: &[u32]| {
             let mut rows = unchosen.clone();
             let chosen = answer.iter().map(|&option| options[option as usize]);
@@ -240,6 +259,7 @@ impl Translator {
         Reduced {
             model: Model::ExactCover(cover),
             lift: Box::new(lift),
+            relabel: Box::new(relabel),
         }
     }
 }

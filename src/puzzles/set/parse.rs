@@ -4,118 +4,107 @@ use itertools::Itertools;
 
 use super::{Set, Value, usual_size};
 use crate::error::{Error, Result};
-use crate::puzzle::Source;
+use crate::puzzle::{Format, Source};
+use crate::puzzles::common::grid;
 use crate::puzzles::common::palette;
-use crate::puzzles::common::spelling::Spellings;
+use crate::puzzles::common::spelling::{Spellings, folded};
+use crate::puzzles::common::table::{Cell, Row, Table, sample};
 use crate::show::words::{counted, escaped};
 
-/// Where two explain a file equally well, the earlier is taken: cells often have commas in them.
-const SEPARATORS: [u8; 3] = *b"\t;,";
-/// The separator is told from about this many bytes.
-const SAMPLE_BYTES: usize = 1 << 15;
+pub(super) const FORMAT: Format<Set> = Format::new("set", &["set"], fits, read);
 
-/// A row that is not empty.
-struct Row<'a> {
-    /// Where it is in the source.
-    text: &'a str,
-    /// Without the empty ones at the end.
-    cells: Vec<String>,
-}
+/// What the features of the usual game are called.
+const USUAL_FEATURES: [&str; 12] = [
+    "colour", "color", "number", "count", "quantity", "shape", "symbol", "shading", "shade",
+    "fill", "filling", "pattern",
+];
+/// What the first column of an edge list is called.
+const EDGE_STARTS: [&str; 9] = [
+    "source", "src", "from", "u", "start", "origin", "tail", "node", "vertex",
+];
 
-impl Row<'_> {
-    fn filled(&self) -> usize {
-        self.cells.iter().filter(|cell| !cell.is_empty()).count()
-    }
-}
-
-/// A spreadsheet may quote a comment. `#` alone heads a column, and `#ff0000` is a colour.
-fn is_comment(line: &str, separator: u8) -> bool {
-    let line = line.trim_start_matches([' ', '"']);
-    let mut cells = line.split(char::from(separator));
-    let first = cells
-        .next()
-        .unwrap_or_default()
-        .trim_end_matches([' ', '"', '\n']);
-    let heads_column = line.as_bytes().starts_with(&[b'#', separator])
-        && cells.filter(|cell| !cell.trim().is_empty()).count() > 1;
-    let is_remark = line.starts_with('#') && !heads_column && palette::named(first).is_none();
-    is_remark || line.trim_end().len() == 5 && line.starts_with("sep=")
-}
-
-fn rows(text: &str, separator: u8) -> Vec<Row<'_>> {
-    // Comments may have stray quotes. Blanking them keeps every offset as it is.
-    let mut bytes = Vec::with_capacity(text.len());
-    for line in text.split_inclusive('\n') {
-        match is_comment(line, separator) {
-            true => bytes.resize(bytes.len() + line.len(), b'\n'),
-            false => bytes.extend(line.bytes()),
-        }
-    }
-    let mut reader = csv::ReaderBuilder::new()
-        .has_headers(false)
-        .flexible(true)
-        .delimiter(separator)
-        .from_reader(&bytes[..]);
-    let (mut rows, mut record, mut from) = (Vec::new(), csv::StringRecord::new(), 0);
-    // Reading valid text from memory, with rows of any length, cannot fail.
-    while let Ok(true) = reader.read_record(&mut record) {
-        let to = reader.position().byte() as usize;
-        from += bytes[from..to].iter().take_while(|&&b| b == b'\n').count();
-        let mut cells = Vec::from_iter(record.iter().map(|cell| unquoted(cell.trim()).to_owned()));
-        while cells.pop_if(|cell| cell.is_empty()).is_some() {}
-        if !cells.is_empty() {
-            let text = text.get(from..to).unwrap_or(text);
-            rows.push(Row { text, cells });
-        }
-        from = to;
-    }
-    rows
-}
-
-/// CSV sees no quotes that come after a space.
-fn unquoted(cell: &str) -> &str {
-    let inner = cell.strip_prefix('"').and_then(|c| c.strip_suffix('"'));
-    inner.map_or(cell, str::trim)
+/// The rows that are not empty, and the comments.
+fn rows(text: &str) -> (Vec<Row<'_>>, Vec<Row<'_>>) {
+    let filled = Table::new(text).rows().filter(|row| row.width() > 0);
+    filled.partition(|row| !row.is_comment)
 }
 
 /// The header and what follows, if there are several features. Titles have one cell.
 fn below_titles<'r, 'a>(rows: &'r [Row<'a>]) -> Option<&'r [Row<'a>]> {
-    Some(&rows[rows.iter().position(|row| row.filled() > 1)?..])
+    Some(&rows[rows.iter().position(|row| row.filled().count() > 1)?..])
 }
 
-fn sample(text: &str) -> &str {
-    &text[..text.floor_char_boundary(SAMPLE_BYTES)]
-}
-
-/// The separator under which the most rows are as wide as the header.
-fn separator(text: &str) -> Option<u8> {
-    let agreeing = |separator: u8| {
-        let rows = rows(sample(text), separator);
-        let widths = below_titles(&rows)?.iter().map(|row| row.cells.len());
-        let header = widths.clone().next()?;
-        Some((widths.filter(|&width| width == header).count(), separator))
-    };
-    let candidates = SEPARATORS.into_iter().rev().filter_map(agreeing);
-    candidates.max_by_key(|best| best.0).map(|best| best.1)
-}
-
-pub(super) fn fits(text: &str) -> bool {
-    let Some(separator) = separator(text) else {
+/// A header of names over cards. The names are the usual ones, or else each feature has few values
+/// and the table is nothing else that has few: no edge list, no level of tubes and no grid.
+fn fits(text: &str) -> bool {
+    let (rows, _) = rows(sample(text));
+    let Some([header, cards @ ..]) = below_titles(&rows) else {
         return false;
     };
-    let rows = rows(sample(text), separator);
-    let Some([header, first, ..]) = below_titles(&rows) else {
-        return false;
+    let whole = cards
+        .iter()
+        .filter(|card| card.width() == header.width())
+        .collect_vec();
+    let named = header
+        .cells
+        .iter()
+        .enumerate()
+        .filter(|(_, name)| !name.is_empty());
+    let values = |column: usize| {
+        whole
+            .iter()
+            .map(|card| folded(&card.cells[column]))
+            .unique()
+            .collect_vec()
     };
-    let names = || header.cells.iter().filter(|name| !name.is_empty());
-    let is_word = |name: &&String| name.chars().filter(|c| c.is_alphanumeric()).count() > 1;
-    let is_name = |name: &&String| is_word(name) && palette::named(name).is_none();
-    let has_empty_tube = rows.iter().any(|row| row.cells == ["-"]);
-    let is_sudoku = first.cells[0].len() == 81 && !first.cells[0].contains(char::is_alphabetic);
-    first.cells.len() == header.cells.len()
-        && 2 * names().filter(is_name).count() > names().count()
-        && !has_empty_tube
-        && !is_sudoku
+    let (names, columns): (Vec<_>, Vec<_>) =
+        named.map(|(at, name)| (folded(name), values(at))).unzip();
+    let all = || columns.iter().flatten();
+    let is_name = |name: &String| {
+        name.contains(char::is_alphabetic)
+            && !all().contains(name)
+            && palette::named(name).is_none()
+    };
+    if 2 * whole.len() <= cards.len()
+        || 2 * names.iter().filter(|name| is_name(name)).count() <= names.len()
+    {
+        return false;
+    }
+    if names
+        .iter()
+        .any(|name| USUAL_FEATURES.contains(&name.trim_end_matches('s')))
+        && columns.len() > 2
+    {
+        return true;
+    }
+    let is_number =
+        |value: &String| value.is_empty() || value.parse::<f64>().is_ok() || value == ".";
+    let is_bit =
+        |value: &String| matches!(value.trim_end_matches(".0"), "0" | "1" | "x" | "-" | ".");
+    // A first column may be an id.
+    let features = &columns[usize::from(columns.len() > 2 && columns[0].len() == whole.len())..];
+    let share_values = columns[0].iter().any(|value| columns[1].contains(value));
+    let is_edge_list = columns.len() <= 3
+        && EDGE_STARTS.contains(&names[0].trim_end_matches(['1', '_', ' ']))
+        || columns.len() == 2 && share_values;
+    let is_level = share_values
+        && all()
+            .filter(|value| palette::named(value).is_some())
+            .count()
+            * 2
+            > all().count()
+        || cards.iter().any(|row| row.filled().eq(["-"]));
+    let is_grid = features.iter().flatten().all(is_bit)
+        || all().all(is_number)
+            && (whole.len() == names.len()
+                || grid::is_header(header) && all().any(String::is_empty));
+    let has_few = |values: &Vec<String>| {
+        values.len()
+            <= 3.max(whole.len() / 2)
+                .max(whole.len().min(5).saturating_sub(1))
+            && values.iter().all(|value| value.len() < 36)
+    };
+    features.iter().all(has_few) && !is_edge_list && !is_level && !is_grid
 }
 
 /// Splits rows at spaces if that gives each the same number of cells: an editor may have
@@ -133,43 +122,67 @@ fn split_at_spaces(rows: &mut [Row<'_>], source: &mut Source<'_>) {
     }
 }
 
-/// The line under the header of a Markdown table.
-fn is_markdown_rule(line: &str) -> bool {
-    line.contains('|')
-        && line.contains("--")
-        && line.trim().chars().all(|mark| "|-: ".contains(mark))
+/// Refuses a single column that is cards written as codes, such as `1ROS`, with no header.
+fn refuse_codes(rows: &[Row<'_>], source: &Source<'_>) -> Result<()> {
+    let is_code = |row: &Row<'_>| {
+        row.filled().all(|code| {
+            code.len() > 2 && !code.contains(char::is_lowercase) || code.contains(char::is_numeric)
+        })
+    };
+    let codes = rows.iter().skip(usize::from(rows.len() > 3));
+    match rows.len() > 2
+        && codes.clone().all(is_code)
+        && codes
+            .map(|row| row.text.trim().len())
+            .all_equal_value()
+            .is_ok_and(|length| length > 2)
+    {
+        true => Err(source
+            .error(
+                rows[0].text,
+                "the cards look like codes, and each would be the value of one feature",
+            )
+            .with_help("write a header of features, and part a card's values by commas or tabs")),
+        false => Ok(()),
+    }
 }
 
-pub(super) fn read(source: &mut Source<'_>) -> Result<Set> {
-    let is_markdown = source.lines().any(is_markdown_rule);
-    let separator = is_markdown
-        .then_some(b'|')
-        .or_else(|| separator(source.text()));
-    let mut rows = rows(source.text(), separator.unwrap_or(b'\t'));
-    rows.retain(|row| !is_markdown_rule(row.text));
-    if separator.is_none() {
+fn read(source: &mut Source<'_>) -> Result<Set> {
+    let (mut rows, comments) = rows(source.text());
+    rows.iter().try_for_each(|row| row.check_quotes(source))?;
+    if below_titles(&rows).is_none() {
         split_at_spaces(&mut rows, source);
     }
-    let is_unclosed = |row: &&Row<'_>| {
-        row.text.trim_end().contains('\n') && row.text.matches('"').count() % 2 == 1
-    };
-    if let Some(row) = rows.iter().find(is_unclosed) {
-        return Err(source.error(row.text, "a quote is never closed"));
+    if below_titles(&rows).is_none() {
+        refuse_codes(&rows, source)?;
     }
     let [header, rows @ ..] = below_titles(&rows).unwrap_or(&rows) else {
         return Err(Error::input(
             "the file is empty: it has no header of features",
         ));
     };
+    let is_like_card = |row: &&Row<'_>| {
+        let is_below = row.text.as_ptr() > header.text.as_ptr();
+        is_below
+            && row.width() == header.width()
+            && row.width() > 1
+            && !row.text.trim_start().starts_with("# ")
+    };
+    for comment in comments.iter().filter(is_like_card) {
+        source.doubt(comment.text, "this line looks like a card, and is read as a comment; quotes around its first value would keep it");
+    }
     let is_used =
-        |cells: &[String], column: usize| cells.get(column).is_some_and(|c| !c.is_empty());
+        |cells: &[Cell<'_>], column: usize| cells.get(column).is_some_and(|c| !c.is_empty());
     let in_use = |&column: &usize| {
         is_used(&header.cells, column) || rows.iter().any(|row| is_used(&row.cells, column))
     };
     // Every row has a cell for each column from here on, which keeps the search for them linear.
-    let width = header.cells.len();
-    if let Some(row) = rows.iter().find(|row| row.cells.len() != width) {
-        let (values, features) = (row.filled(), counted(header.filled(), "feature"));
+    let width = header.width();
+    if let Some(row) = rows.iter().find(|row| row.width() != width) {
+        let (values, features) = (
+            row.filled().count(),
+            counted(header.filled().count(), "feature"),
+        );
         let cause = format!("the card has {} for {features}", counted(values, "value"));
         return Err(source.error(row.text, cause));
     }
@@ -196,9 +209,9 @@ pub(super) fn read(source: &mut Source<'_>) -> Result<Set> {
     }
     let is_value = |&(name, spellings): &(&String, &Spellings)| spellings.has(name);
     if 2 * features.iter().zip(&spellings).filter(is_value).count() > features.len() {
-        source.warn(
+        source.doubt(
             header.text,
-            "this row looks like a card, but it is read as the header of features",
+            "this row looks like a card, and is read as the header of features",
         );
     }
     Ok(Set {
@@ -273,6 +286,8 @@ mod tests {
                 .starts_with("line 3, column 1: `X` is read as `x`")
         );
         assert!(table("x,1\nx,2\ny,1").1.contains("looks like a card"));
+        assert!(table("a,b\n#1,x\n2,y").1.contains("read as a comment"));
+        assert!(table("1ROS\n2GOS\n3POS").0.contains("header of features"));
         let (cards, warning) = table("a   b\nx   1");
         assert!(cards == "a+b/x+1" && warning.contains("spaces"));
     }
@@ -300,6 +315,13 @@ mod tests {
             "0,1\n1,0\n",
             "A\tB\nA\tB\n",
             "Ant Bee\nAnt\n",
+            "source,target\na,b\nb,c\nc,a\n",
+            "here,there\na,b\nb,c\nc,a\n",
+            "from,to,km\na,b,1\na,c,1\nb,c,2\n",
+            "Ann,Bob,Cy\n1,0,1\n0,1,0\n",
+            "c1,c2,c3,c4\n1,0,0,2\n0,0,0,0\n0,3,0,0\n0,0,0,4\n",
+            "first,second,third\nred,blue,red\nblue,red,blue\n",
+            "name,town,age\nAnn,York,31\nBob,Hull,45\nCy,Bath,27\nDi,Ely,60\n",
         ] {
             assert!(!fits(text), "{text}");
         }

@@ -1,5 +1,8 @@
 //! Paths in a graph of named vertices, as a puzzle of their own.
 
+mod name;
+mod parse;
+
 use indexmap::IndexMap;
 use itertools::Itertools;
 use rustc_hash::{FxBuildHasher, FxHashSet};
@@ -7,19 +10,24 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::common::no_tour::Wording;
+use super::common::spelling::lookalikes;
 use crate::control::Control;
 use crate::encode::{Encoding, States, Tour};
 use crate::error::{Error, Result};
 use crate::model::Witness;
-use crate::puzzle::Puzzle;
+use crate::puzzle::{Format, Puzzle};
 use crate::show::Text;
 use crate::show::words::escaped;
+use name::{Edge, Name};
 
 /// Find a shortest path in a graph, or a path or cycle that visits every vertex once.
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Graph {
     /// Pairs of names. The vertices are the names that they use.
-    edges: Vec<[String; 2]>,
+    edges: Vec<Edge>,
+    /// Further vertices, which need have no edge.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    vertices: Vec<Name>,
     /// Whether an edge leads only from its first name to its second.
     #[serde(default)]
     directed: bool,
@@ -27,10 +35,10 @@ pub struct Graph {
     goal: Goal,
     /// The first vertex. A shortest path needs it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    from: Option<String>,
+    from: Option<Name>,
     /// The last vertex. A shortest path needs it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    to: Option<String>,
+    to: Option<Name>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -47,7 +55,7 @@ enum Goal {
 /// A solution: the `path` of vertices.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Path {
-    path: Vec<String>,
+    path: Vec<Name>,
 }
 
 fn quoted(name: &str) -> String {
@@ -55,14 +63,15 @@ fn quoted(name: &str) -> String {
 }
 
 impl Graph {
-    fn names(&self) -> impl Iterator<Item = &str> {
-        self.edges.iter().flatten().map(String::as_str)
+    fn names(&self) -> impl Iterator<Item = &str> + Clone {
+        let ends = self.edges.iter().flat_map(|Edge(ends)| ends);
+        ends.chain(&self.vertices).map(|name| &**name)
     }
 
     fn shortest_path<'a>(&'a self, control: &'a Control) -> Result<Encoding<'a, Path>> {
         let mut ticker = control.ticker();
         let mut next = IndexMap::<&str, Vec<u32>, FxBuildHasher>::default();
-        for edge in &self.edges {
+        for Edge(edge) in &self.edges {
             ticker.tick()?;
             let [from, to] = edge.each_ref().map(|name| {
                 let entry = next.entry(name);
@@ -75,7 +84,10 @@ impl Graph {
                 next[to].push(from as u32);
             }
         }
-        let vertex = |end: &Option<String>| Some(next.get_index_of(end.as_deref()?)? as u32);
+        for name in &self.vertices {
+            next.entry(name).or_default();
+        }
+        let vertex = |end: &Option<Name>| Some(next.get_index_of(end.as_deref()?)? as u32);
         let ends = vertex(&self.from).zip(vertex(&self.to));
         let (from, to) = ends.ok_or_else(|| Error::internal("the ends were not validated"))?;
         let (names, next): (Vec<_>, Vec<_>) = next.into_iter().unzip();
@@ -93,16 +105,17 @@ impl Graph {
         states.decode(move |steps| {
             let vertices = [from].into_iter().chain(steps);
             Path {
-                path: vertices.map(|at| names[at as usize].into()).collect(),
+                path: vertices.map(|at| Name(names[at as usize].into())).collect(),
             }
         })
     }
 
     fn tour<'a>(&'a self, control: &'a Control) -> Result<Encoding<'a, Path>> {
         let mut tour = Tour::new(control);
-        for [from, to] in &self.edges {
+        for Edge([from, to]) in &self.edges {
             tour.edge(from, to)?;
         }
+        tour.vertices(&self.vertices)?;
         if self.directed {
             tour.directed();
         }
@@ -115,7 +128,7 @@ impl Graph {
             let wording = Wording {
                 vertex: ["vertex", "vertices"],
                 step: "edge",
-                name: &|name: &&String| quoted(name),
+                name: &|name: &&Name| quoted(name),
                 closed: self.goal == Goal::HamiltonianCycle,
                 first: self.from.as_ref(),
                 last: self.to.as_ref(),
@@ -129,23 +142,25 @@ impl Graph {
                 _ => reason,
             })
         });
-        tour.decode(|path| Path {
+        let encoding = tour.decode(|path| Path {
             path: path.into_iter().cloned().collect(),
-        })
+        });
+        Ok(encoding?.labelled(self.names().unique().map(Into::into)))
     }
 }
 
 impl Puzzle for Graph {
     const NAME: &'static str = "graph";
-    const EXAMPLE: &'static str = include_str!("../../models/graph.json");
+    const EXAMPLE: &'static str = include_str!("../../../models/graph.json");
     const OTHER_EXAMPLES: &'static [(&'static str, &'static str)] = &[(
         "shortest-path",
-        include_str!("../../models/shortest-path.json"),
+        include_str!("../../../models/shortest-path.json"),
     )];
+    const FORMATS: &'static [Format<Self>] = &[parse::HCP, parse::EDGES];
     type Solution = Path;
 
     fn validate(&self) -> Result<()> {
-        if self.edges.is_empty() {
+        if self.names().next().is_none() {
             return Err(Error::input("a graph needs at least one edge").in_field("edges"));
         }
         for (field, end) in [("from", &self.from), ("to", &self.to)] {
@@ -153,7 +168,7 @@ impl Puzzle for Graph {
                 None if self.goal == Goal::ShortestPath => {
                     Error::input("a shortest path needs both `from` and `to`")
                 }
-                Some(name) if !self.names().contains(name.as_str()) => {
+                Some(name) if !self.names().contains(&**name) => {
                     Error::input(format!("no edge has the vertex {}", quoted(name)))
                         .suggesting(name, self.names())
                 }
@@ -162,6 +177,10 @@ impl Puzzle for Graph {
             return Err(error.in_field(field));
         }
         Ok(())
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        lookalikes(self.names())
     }
 
     fn encode<'a>(&'a self, control: &'a Control) -> Result<Encoding<'a, Path>> {
@@ -179,7 +198,7 @@ impl Puzzle for Graph {
                 return Err(format!("the path {verb} at {found}, not at {wanted}"));
             }
         }
-        let edges: FxHashSet<_> = self.edges.iter().map(|[a, b]| (a, b)).collect();
+        let edges: FxHashSet<_> = self.edges.iter().map(|Edge([a, b])| (a, b)).collect();
         let is_edge = |a, b| edges.contains(&(a, b)) || (!self.directed && edges.contains(&(b, a)));
         let back = (self.goal == Goal::HamiltonianCycle).then_some(first);
         let mut steps = path.iter().chain(back).tuple_windows();
@@ -190,7 +209,7 @@ impl Puzzle for Graph {
             return Ok(());
         }
         let mut seen = FxHashSet::default();
-        if let Some(again) = path.iter().find(|name| !seen.insert(name.as_str())) {
+        if let Some(again) = path.iter().find(|name| !seen.insert(&***name)) {
             return Err(format!("{} is visited twice", quoted(again)));
         }
         match self.names().find(|name| !seen.contains(name)) {
@@ -233,13 +252,36 @@ mod tests {
             ("hamiltonian-path", "a b c", Some("`tail` is never")),
             ("hamiltonian-cycle", "a b c tail", Some("`tail` to `a`")),
         ] {
-            let path = path.split_whitespace().map(String::from).collect();
+            let path = path
+                .split_whitespace()
+                .map(|name| Name(name.into()))
+                .collect();
             match (triangle_with_tail(goal, "a").check(&Path { path }), fault) {
                 (Ok(()), None) => {}
                 (Err(said), Some(fault)) if said.contains(fault) => {}
                 other => panic!("{other:?}"),
             }
         }
+    }
+
+    #[test]
+    fn a_number_is_a_name_and_a_weight_is_refused() {
+        let read = |edges| {
+            serde_json::from_value::<Graph>(json!({"edges": edges, "goal": "hamiltonian-path"}))
+        };
+        assert_eq!(
+            read(json!([[1, "1"], [-2, "b"]]))
+                .unwrap()
+                .names()
+                .join(" "),
+            "1 1 -2 b"
+        );
+        assert!(
+            read(json!([["a", "b", 3]]))
+                .unwrap_err()
+                .to_string()
+                .contains("weight")
+        );
     }
 
     #[test]

@@ -1,0 +1,195 @@
+//! Refuses a level in which a header or padding would be taken for colours.
+
+use indexmap::IndexMap;
+use itertools::Itertools;
+
+use super::warnings::{is_gap, is_hidden};
+use super::{ColourSort, Order};
+use crate::error::{Error, Result};
+use crate::puzzles::common::palette;
+use crate::show::words::{counted, escaped};
+
+/// A header or a footer has up to so many lines.
+const MOST_HEADER_LINES: usize = 6;
+
+/// Whether an item is a word for a free place, and for nothing else.
+pub(super) fn is_filler(item: &str) -> bool {
+    ["empty", "none", "null", "nil", "blank", "free"]
+        .iter()
+        .any(|word| word.eq_ignore_ascii_case(item))
+        || item.chars().all(|mark| matches!(mark, '.' | '_' | ' '))
+        || is_gap(item)
+}
+
+fn totals(tubes: &[Vec<String>]) -> IndexMap<&str, usize> {
+    let mut totals = IndexMap::new();
+    for colour in tubes.iter().flatten() {
+        *totals.entry(&colour[..]).or_default() += 1;
+    }
+    totals
+}
+
+/// Refuses a colour that is only ever at the ends of tubes, where padding would be, if its name or
+/// its number says that it is padding.
+pub(super) fn refuse_padding(puzzle: &ColourSort) -> Result<()> {
+    let (tubes, totals) = (&puzzle.tubes, totals(&puzzle.tubes));
+    let longest = tubes.iter().map(Vec::len).max().unwrap_or(0);
+    let are_level = tubes.iter().all(|tube| [0, longest].contains(&tube.len()));
+    let has_no_room = puzzle.has_no_room();
+    let is_padding = |name: &str, total: usize| {
+        let holding = || {
+            tubes
+                .iter()
+                .filter(|tube| tube.iter().any(|item| item == name))
+        };
+        let at_top = |tube: &Vec<String>| match puzzle.order {
+            Order::BottomFirst => tube.iter().map(|item| item == name).is_sorted(),
+            Order::TopFirst => tube.iter().map(|item| item != name).is_sorted(),
+        };
+        let others = || {
+            totals
+                .iter()
+                .filter(|(other, _)| **other != name && !is_hidden(other))
+        };
+        let is_odd = || {
+            others().count() > 1 && others().all(|(_, &other)| other == longest) && total != longest
+        };
+        let fills_a_tube = || holding().any(|tube| tube.iter().all_equal());
+        let is_sign = matches!(
+            name,
+            "e" | "E" | "0" | "x" | "X" | "*" | "-1" | "n" | "N" | "o" | "O"
+        );
+        holding().all(at_top)
+            && if is_sign {
+                let are_alone = || holding().all(|tube| tube.len() == 1);
+                has_no_room && others().all(|(_, &other)| other == longest)
+                    || is_odd() && (are_level || are_alone())
+            } else {
+                is_filler(name) || has_no_room && is_odd() && fills_a_tube()
+            }
+    };
+    // Each test reads the whole level, and padding is among the commonest names or has a known one.
+    let most = totals.values().max();
+    let suspects = totals.iter().filter(|&(name, total)| {
+        name.len() <= 2 || is_filler(name) || Some(total) == most && *total != longest
+    });
+    let mut suspects = suspects
+        .filter(|(name, _)| palette::named(name).is_none() && !is_hidden(name))
+        .take(100);
+    let Some((name, _)) = suspects.find(|&(name, &total)| is_padding(name, total)) else {
+        return Ok(());
+    };
+    let tube = tubes
+        .iter()
+        .position(|tube| tube.iter().any(|item| item == name));
+    let cause = format!(
+        "`{}` looks like padding for a free place, but it would count as a colour",
+        escaped(name)
+    );
+    let help = "leave free places out: an empty tube is `-` in text and `[]` in JSON; if it is a colour, rename it";
+    Err(Error::input(cause)
+        .with_help(help)
+        .in_field(format!("tubes[{}]", tube.unwrap_or(0))))
+}
+
+/// Whether there are several colours, and whole tubefuls of each.
+fn is_even(tubes: &[Vec<String>]) -> bool {
+    let (totals, longest) = (totals(tubes), tubes.iter().map(Vec::len).max().unwrap_or(0));
+    longest > 1 && totals.len() > 1 && totals.values().all(|total| total.is_multiple_of(longest))
+}
+
+/// A line at either end of the `tubes` that is probably none, by its index, with the reason.
+pub(super) fn header(tubes: &[Vec<String>]) -> Option<(usize, String)> {
+    let is_plain = |tubes: &[Vec<String>]| {
+        tubes
+            .iter()
+            .flatten()
+            .all(|item| palette::named(item).is_none())
+    };
+    let is_numeric = |item: &String| item.chars().all(|mark| mark.is_ascii_digit());
+    let (first, others) = tubes.split_first()?;
+    let mut items = others.iter().flatten().peekable();
+    if first.iter().any(is_numeric) && items.peek().is_some() && !items.any(is_numeric) {
+        return Some((0, "no other has a number in it".into()));
+    }
+    if is_even(tubes) && first.len() <= others.iter().map(Vec::len).max()? {
+        return None;
+    }
+    (1..tubes.len().min(MOST_HEADER_LINES + 1)).find_map(|lines| {
+        let ((head, below), (above, foot)) =
+            (tubes.split_at(lines), tubes.split_at(tubes.len() - lines));
+        let (at, end) = match is_even(below) && is_plain(head) {
+            true => (0, "first"),
+            false => (is_even(above) && is_plain(foot)).then_some((above.len(), "last"))?,
+        };
+        Some((
+            at,
+            format!(
+                "there is a tubeful of each colour only without the {end} {}",
+                counted(lines, "line")
+            ),
+        ))
+    })
+}
+
+/// A name that is probably misread: it is rare, where most colours have a tubeful.
+pub(super) fn stray(tubes: &[Vec<String>]) -> Option<&str> {
+    let (totals, longest) = (totals(tubes), tubes.iter().map(Vec::len).max()?);
+    let is_usual = |total: &&usize| total.abs_diff(longest) <= 1;
+    let is_regular = longest > 2 && 2 * totals.values().filter(is_usual).count() > totals.len();
+    let rare = totals
+        .iter()
+        .find(|&(name, &total)| total == 1 && !is_hidden(name));
+    rare.map(|(&name, _)| name).filter(|_| is_regular)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn level(tubes: &str) -> ColourSort {
+        let tube = |tube: &str| tube.split_whitespace().map(Into::into).collect();
+        ColourSort {
+            tubes: tubes.split(',').map(tube).collect(),
+            ..ColourSort::default()
+        }
+    }
+
+    #[test]
+    fn padding_is_refused_and_a_colour_of_the_same_name_is_not() {
+        for (tubes, is_padded) in [
+            ("r b r,b r b,e e e,e e e", true),
+            ("r b r,b r b,e e e", true),
+            ("r b r,b r 0,b 0 0", true),
+            ("r b r,b r b,e,e", true),
+            ("r b r,b r b,zz zz zz,zz zz zz", true),
+            ("r b,b r,EMPTY EMPTY,", true),
+            ("r b e,b r e,b r e,", false),
+            ("r b r,b r b,e e e,", false),
+            ("e b r,b r b,r e e", false),
+            ("r b r,b r b,g g g", false),
+        ] {
+            assert_eq!(refuse_padding(&level(tubes)).is_err(), is_padded, "{tubes}");
+        }
+    }
+
+    #[test]
+    fn a_header_or_a_footer_is_told_from_a_short_tube() {
+        for (tubes, line) in [
+            ("i,7,5,b r r,r b b,", Some(0)),
+            ("4,P Q,Q P", Some(0)),
+            ("3 2,1 2 1,2 1 2,", Some(0)),
+            ("my own best level,a b,b a,", Some(0)),
+            ("a b,b a,,solved", Some(3)),
+            ("a,b a b,b a,", None),
+            ("1,2 1 2,2 1,", None),
+            ("pink,a b,b a,", None),
+        ] {
+            assert_eq!(
+                header(&level(tubes).tubes).map(|found| found.0),
+                line,
+                "{tubes}"
+            );
+        }
+    }
+}

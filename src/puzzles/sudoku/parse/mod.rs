@@ -1,0 +1,171 @@
+//! Reads sudokus as people keep them: one a line, or grids with or without rules drawn.
+
+mod collection;
+mod square;
+#[cfg(test)]
+mod tests;
+
+use itertools::Itertools;
+
+use super::alphabet::{Alphabet, is_blank};
+use super::{Sudoku, houses};
+use crate::error::{Error, Result};
+use crate::puzzle::{Format, Source};
+use crate::puzzles::common::table::{Cell, Row, sample};
+use crate::show::words::{counted, escaped};
+
+pub(super) const FORMAT: Format<Sudoku> =
+    Format::new("sudoku", &["sudoku", "sdk", "sdm"], fits, read).in_parts(parts);
+
+/// The sides that a text is taken for by its content alone.
+const USUAL_SIDES: [usize; 7] = [4, 6, 8, 9, 12, 16, 25];
+
+fn parts(text: &str) -> Vec<&str> {
+    match collection::is_collection(text) {
+        true => collection::lines(text),
+        false => square::grids(text),
+    }
+}
+
+/// A mark for each cell of a row: its words, or else their characters. Large grids are also typed
+/// with numbers.
+fn marks<'a>(words: &[Cell<'a>]) -> Vec<Cell<'a>> {
+    let is_number = |word: &str| words.len() > 9 && word.len() == 2 && word.parse::<u8>().is_ok();
+    if words
+        .iter()
+        .all(|word| word.chars().nth(1).is_none() || is_number(word))
+    {
+        return words.to_vec();
+    }
+    let characters = |word: &Cell<'a>| match word {
+        Cell::Borrowed(word) => word.matches(|_| true).map(Cell::from).collect_vec(),
+        Cell::Owned(word) => word.chars().map(|mark| mark.to_string().into()).collect(),
+    };
+    words.iter().flat_map(characters).collect()
+}
+
+/// A grid of a usual side whose clues are varied, and seldom clash. A slip may be among them.
+fn fits(text: &str) -> bool {
+    let is_sudoku = |part: &&str| {
+        let (source, rows) = (Source::new(part, 1), square::rows(part));
+        let Ok(marks) = cells(&rows, &source) else {
+            return false;
+        };
+        let side = marks.len().isqrt();
+        let alphabet = Alphabet::of(&marks);
+        let digits = marks
+            .iter()
+            .map(|mark| alphabet.digit(mark, side))
+            .collect_vec();
+        let clues = || {
+            houses(side)
+                .zip(&digits)
+                .filter_map(|(houses, &digit)| Some((houses, digit.filter(|&d| d > 0)?)))
+        };
+        let clashes = clues().count()
+            - clues()
+                .map(|([row, ..], digit)| (row, digit))
+                .unique()
+                .count();
+        // Rows of nothing but `0` and `1` are lights, and a small block of dots may be anything.
+        let is_telling =
+            clues().any(|(_, digit)| digit > 1) || side > 4 && marks.iter().any(|mark| mark == ".");
+        USUAL_SIDES.contains(&side)
+            && is_telling
+            && clashes <= side / 4
+            && digits.iter().filter(|digit| digit.is_none()).count() <= side / 8
+    };
+    parts(sample(text)).iter().take(3).any(is_sudoku)
+}
+
+/// The marks of all the cells, which are as many as a square has.
+fn cells<'r>(rows: &'r [Row<'_>], source: &Source<'_>) -> Result<Vec<Cell<'r>>> {
+    let is_cells = |row: &&Row<'_>| row.width() > 0 && !collection::is_title(row);
+    let lines = rows.iter().filter(is_cells).collect_vec();
+    rows.iter().try_for_each(|row| row.check_quotes(source))?;
+    if let Some(cells) = square::square(rows) {
+        return Ok(cells);
+    }
+    let Some(first) = lines.first() else {
+        return Err(Error::input("there is no grid, only words and rules"));
+    };
+    if lines.len() == 1 {
+        let cells = collection::cells(first, source)?;
+        let side = cells.len().isqrt();
+        if side * side == cells.len() && (4..=25).contains(&side) {
+            return Ok(cells);
+        }
+        let error = source.error(
+            first.text,
+            format!("this line has {}", counted(cells.len(), "cell")),
+        );
+        return Err(
+            error.with_help("a line holds a whole puzzle of 81 cells, or one row of a grid")
+        );
+    }
+    let width = |row: &Row<'_>| marks(&row.cells).len();
+    let widths = lines.iter().map(|row| width(row)).counts();
+    let side = widths
+        .into_iter()
+        .max_by_key(|&(width, rows)| (rows, width))
+        .map_or(0, |most| most.0);
+    Err(match lines.iter().find(|row| width(row) != side) {
+        Some(row) => source.error(
+            row.text,
+            format!("this row has {}, not {side}", counted(width(row), "cell")),
+        ),
+        None if !(4..=25).contains(&side) => source.error(
+            first.text,
+            format!(
+                "the rows have {}, but a grid has from 4 to 25",
+                counted(side, "cell")
+            ),
+        ),
+        None => {
+            let cause = format!(
+                "a grid with rows of {side} cells needs {side} rows, not {}",
+                lines.len()
+            );
+            source.error(lines[side.min(lines.len() - 1)].text, cause)
+        }
+    })
+}
+
+fn read(source: &mut Source<'_>) -> Result<Sudoku> {
+    // The usual line of a collection needs none of what follows, which costs microseconds.
+    let text = source.text().trim();
+    if text.len() == 81 && text.bytes().all(|mark| matches!(mark, b'.' | b'0'..=b'9')) {
+        return Ok(Sudoku::of_line(text.replace('0', ".")));
+    }
+    let rows = square::rows(source.text());
+    let marks = cells(&rows, source)?;
+    let (side, alphabet) = (marks.len().isqrt(), Alphabet::of(&marks));
+    let digit = |mark: &Cell<'_>| {
+        alphabet
+            .digit(mark, side)
+            .map(|digit| Alphabet::FromOne.mark(digit))
+            .ok_or_else(|| {
+                let cause = format!("`{}` is no digit of a {side} × {side} grid", escaped(mark));
+                source.error(mark, cause).with_help("a blank is `.` or `0`")
+            })
+    };
+    let line: String = marks.iter().map(digit).try_collect()?;
+    let highest = Alphabet::FromOne.mark(side as u8);
+    let has = |wanted: &str| marks.iter().any(|mark| mark == wanted);
+    if side >= 10 && alphabet == Alphabet::FromOne && line.contains(char::is_alphanumeric) {
+        match (has("0"), has("."), line.contains(highest)) {
+            (true, true, _) => source.warn(text, "both `0` and `.` are read as blank"),
+            (false, _, false) => source.warn(
+                text,
+                format!(
+                    "neither 0 nor {highest} is given, so the digits are taken to end at {highest}"
+                ),
+            ),
+            _ => {}
+        }
+    }
+    Ok(Sudoku {
+        display: alphabet,
+        ..Sudoku::of_line(line)
+    })
+}
