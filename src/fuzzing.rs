@@ -67,7 +67,7 @@ fn example(name: &str) -> Instance {
 fn solves(puzzle: &dyn AnyPuzzle) {
     let control = control(Duration::from_millis(3));
     tolerated(
-        puzzle.run(&ENGINE, Query::Best, &control, &mut |_, solution| {
+        puzzle.run(&ENGINE, Query::Best.into(), &control, &mut |_, solution| {
             let mut json = Vec::new();
             solution
                 .write_json(&mut json)
@@ -175,7 +175,7 @@ mod tests {
             let puzzle = example(kind.name()).puzzle;
             let run = puzzle.run(
                 &ENGINE,
-                Query::Best,
+                Query::Best.into(),
                 &Control::for_tests(),
                 &mut |_, solution| {
                     solution.write_json(solutions.push_mut(Vec::new())).unwrap();

@@ -1,6 +1,7 @@
 //! `engine check`.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use clap::Args;
 use itertools::{EitherOrBoth, Itertools};
@@ -13,7 +14,10 @@ use crate::error::{Error, Result};
 use crate::io::messages::line;
 use crate::io::read::{Entry, Input};
 
-/// Judge an answer, a result or a bare solution as JSON, by the puzzle's rules
+/// How long the solution that is asked for is sought, to compare a valid answer with it.
+const SOLVING_TIME: Duration = Duration::from_secs(10);
+
+/// Judge an answer by the puzzle's rules: a result or a bare solution as JSON, or a printed fillit or sudoku
 #[derive(Args)]
 #[command(
     override_usage = "engine check [OPTIONS] <FILE|--example NAME> <ANSWER>",
@@ -41,8 +45,21 @@ impl Check {
         let options = Options::default().interrupt(context.console.interrupt.clone());
         let control = Arc::new(Control::new(&options));
         let puzzles = context.document(input, &control)?;
-        let answers = context.document(Input::file(answer).format("json"), &control)?;
+        let mut answers = context.document(Input::file(answer).format("json"), &control)?;
         let is_collection = puzzles.entries().nth(1).is_some();
+        if let Some(Ok(first)) = puzzles
+            .entries()
+            .next()
+            .filter(|_| is_collection)
+            .map(|entry| context.engine.read(&entry))
+        {
+            let own = context
+                .engine
+                .formats()
+                .into_iter()
+                .find(|format| format.puzzle == first.name());
+            answers.split_answers(own.and_then(|format| format.parts))?;
+        }
         let mut highest = Exit::Done;
         for pair in puzzles.entries().zip_longest(answers.entries()) {
             let (entry, answer) = match pair {
@@ -74,13 +91,16 @@ impl Check {
     ) -> Result<Exit> {
         let instance = context.engine.read(entry)?;
         page.warn(instance.warnings());
-        let verdict = instance.check(answer)?;
+        let options = Options::default().interrupt(context.console.interrupt.clone());
+        let control = Control::new(&options.time_limit(SOLVING_TIME));
+        let verdict = context.engine.check(&instance, answer, &control)?;
         page.warn(&verdict.warnings);
         if page.is_json() {
             page.fields(&verdict)?;
         } else {
             let label = page.among_others.map(|entry| entry.label() + ": ");
-            page.line(line(&format!("{}{verdict}", label.unwrap_or_default())));
+            let said = format!("{}{verdict}", label.unwrap_or_default());
+            page.line(if verdict.valid { said } else { line(&said) });
         }
         Ok(if verdict.valid { Exit::Done } else { Exit::No })
     }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use clap::{Args, ValueHint};
+use clap::{ArgGroup, Args, ValueHint};
 
 use super::arguments::{Limits, Sources};
 use super::page::Page;
@@ -19,7 +19,7 @@ use crate::solve::{Engine, Instance, Request};
 
 /// Print one solution, the best where the puzzle has an objective
 #[derive(Args)]
-#[command(after_help = "\
+#[command(group = ArgGroup::new("several").args(["all", "limit", "unique"]).multiple(true), after_help = "\
 Examples:
   engine solve level.tubes
   engine solve --example knights-tour -D start=G8 --svg tour.svg
@@ -37,6 +37,9 @@ pub(super) struct Solve {
     /// Look for a second solution, and show where it differs
     #[arg(long)]
     unique: bool,
+    /// With --all, --limit or --unique, take as one the solutions that the board's rotations and reflections turn into each other
+    #[arg(long, requires = "several")]
+    up_to_symmetry: bool,
     /// If there is no solution, name some constraints that cannot hold together
     #[arg(long)]
     why: bool,
@@ -95,6 +98,11 @@ impl Solve {
             (true, _) => Request::unique(),
             (_, true) => Request::list(self.limit),
             _ => Request::solve(),
+        };
+        let request = if self.up_to_symmetry {
+            request.up_to_symmetry()
+        } else {
+            request
         };
         if self.why { request.why() } else { request }
     }

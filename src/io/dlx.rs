@@ -22,7 +22,7 @@ fn is_allowed(mark: char) -> bool {
 /// A user's text as it may stand in a comment.
 pub(crate) fn in_ascii(text: &str) -> String {
     let written = |mark: char| match mark {
-        ' '..='~' => mark.to_string(),
+        ' '..='~' if mark != '\\' => mark.to_string(),
         _ => mark.escape_default().to_string(),
     };
     text.chars().map(written).collect()

@@ -1,10 +1,15 @@
 //! The symmetries of an exact cover, verified before any backend sees them.
 
-use rustc_hash::FxHashMap;
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{ExactCover, Use};
 use crate::control::Control;
 use crate::error::{Error, Result};
+use crate::show::words::grouped;
+
+/// The largest group that is taken. A cube has 48 symmetries, and in a count each costs a search.
+const MOST_SYMMETRIES: usize = 1024;
 
 /// A permutation of an [`ExactCover`]'s items and options that turns solutions into solutions.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -42,6 +47,27 @@ impl Symmetry {
 }
 
 impl ExactCover {
+    /// The whole group of its symmetries, with the identity first.
+    pub(crate) fn group(&self, control: &Control) -> Result<Vec<Symmetry>> {
+        let generators = self.symmetries(control)?;
+        let mut group = IndexSet::<_, FxBuildHasher>::from_iter([Symmetry::identity(self)]);
+        let mut done = 0;
+        while done < group.len() {
+            for generator in &generators {
+                control.check()?;
+                group.insert(group[done].then(generator));
+            }
+            if group.len() > MOST_SYMMETRIES {
+                let most = grouped(MOST_SYMMETRIES);
+                return Err(Error::unsupported(format!(
+                    "the model has more than {most} symmetries"
+                )));
+            }
+            done += 1;
+        }
+        Ok(group.into_iter().collect())
+    }
+
     /// Generators of the group of symmetries that the encoder states: the rest are their products.
     ///
     /// Each call verifies them against every option. One that the model does not have is an error,

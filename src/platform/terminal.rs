@@ -8,6 +8,7 @@ use std::sync::atomic::AtomicBool;
 pub(crate) enum Signal {
     Terminate,
     Quit,
+    HangUp,
 }
 
 /// Makes `signal` set `flag`. If that fails, the signal ends the process as it usually does.
@@ -15,6 +16,7 @@ pub(crate) enum Signal {
 pub(crate) fn raise_on(signal: Signal, flag: &Arc<AtomicBool>) {
     let number = match signal {
         Signal::Terminate => signal_hook::consts::SIGTERM,
+        Signal::HangUp => signal_hook::consts::SIGHUP,
         Signal::Quit => signal_hook::consts::SIGQUIT,
     };
     let _ = signal_hook::flag::register(number, flag.clone());

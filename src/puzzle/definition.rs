@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Dealer, Format, Game};
+use super::{Dealer, Format, Game, Source};
 use crate::control::Control;
 use crate::encode::Encoding;
 use crate::error::{Error, Result};
@@ -36,6 +36,9 @@ pub trait Puzzle: Serialize + DeserializeOwned + JsonSchema + Send + Sync + 'sta
     const OTHER_ENCODERS: &'static [Encoder<Self>] = &[];
     /// Whether `engine solve` lists every solution and not just one.
     const LISTS_ALL: bool = false;
+    /// What the one solution that `engine solve` prints is, where other valid ones are not what is
+    /// asked for. `engine check` then solves the puzzle, and says whether an answer is that one.
+    const WANTED: Option<&'static str> = None;
 
     /// A solution, as it appears in results.
     type Solution: Serialize + DeserializeOwned + Send + 'static;
@@ -72,6 +75,17 @@ pub trait Puzzle: Serialize + DeserializeOwned + JsonSchema + Send + Sync + 'sta
     /// A valid solution as text. By default, its JSON.
     fn render(&self, solution: &Self::Solution) -> Text {
         serde_json::to_string(solution).unwrap_or_default().into()
+    }
+
+    /// Reads the text of [`Self::render`] back, so that `engine check` can judge it.
+    fn read_solution(&self, _source: &mut Source<'_>) -> Option<Result<Self::Solution>> {
+        None
+    }
+
+    /// The same puzzle made a little easier, and the change in words, such as "one more tube". The
+    /// reason for "unsolvable" then says whether that would do.
+    fn eased(&self) -> Option<(Self, String)> {
+        None
     }
 
     /// What `engine solve` prints when it has no solution, for a puzzle whose readers expect fixed

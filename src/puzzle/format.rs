@@ -9,6 +9,9 @@ type Reader<P> = fn(&mut Source<'_>) -> Result<P>;
 /// Refuses the bytes of a file that departs from its standard.
 pub(crate) type Verifier = fn(&[u8]) -> Result<()>;
 
+/// Writes a puzzle as text, and names the fields that it leaves out.
+type Writer<P> = fn(&P, &mut Vec<&'static str>) -> Result<String>;
+
 /// Finds the puzzles in a text.
 pub(crate) type Splitter = fn(&str) -> Vec<&str>;
 
@@ -19,7 +22,8 @@ pub struct Format<P> {
     pub(crate) fits: fn(&str) -> bool,
     pub(crate) read: Reader<P>,
     pub(crate) is_collection: fn(&str) -> bool,
-    pub(crate) parts: Splitter,
+    pub(crate) parts: Option<Splitter>,
+    pub(crate) write: Option<Writer<P>>,
     pub(crate) verify_strictly: Option<Verifier>,
 }
 
@@ -40,7 +44,8 @@ impl<P> Format<P> {
             fits,
             read,
             is_collection: |_| false,
-            parts: |_| Vec::new(),
+            parts: None,
+            write: None,
             verify_strictly: None,
         }
     }
@@ -56,7 +61,18 @@ impl<P> Format<P> {
     /// Where `parts` gives several slices of a text, in order, each is read as a puzzle of its own.
     #[must_use]
     pub const fn in_parts(mut self, parts: fn(&str) -> Vec<&str>) -> Self {
-        self.parts = parts;
+        self.parts = Some(parts);
+        self
+    }
+
+    /// Lets `engine export` write the format. `write` gives whole lines, and adds to its list each
+    /// field that has no place in them and is not at its default.
+    #[must_use]
+    pub const fn written_by(
+        mut self,
+        write: fn(&P, &mut Vec<&'static str>) -> Result<String>,
+    ) -> Self {
+        self.write = Some(write);
         self
     }
 

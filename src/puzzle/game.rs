@@ -19,6 +19,12 @@ pub trait Game<P: Puzzle>: Send {
     /// Chooses a spot, or says why that is not allowed and changes nothing.
     fn choose(&mut self, spot: usize) -> Result<(), String>;
 
+    /// What typing a number does while the cursor is on the spot `cursor`: each number, with the
+    /// spots that it chooses.
+    fn numbers(&self, _cursor: usize) -> Vec<(usize, Vec<usize>)> {
+        Vec::new()
+    }
+
     /// How many whole moves have been made.
     fn moves_made(&self) -> u64;
 

@@ -40,6 +40,9 @@ pub(crate) mod sat;
 // Integers.
 pub(crate) mod constraints;
 pub(crate) mod flatzinc;
+pub(crate) mod kakuro;
+pub(crate) mod nonogram;
+pub(crate) mod slitherlink;
 
 pub use colour_sort::ColourSort;
 pub use constraints::Constraints;
@@ -48,10 +51,13 @@ pub use fillit::Fillit;
 pub use flatzinc::FlatZinc;
 pub use gf2::Gf2;
 pub use graph::Graph;
+pub use kakuro::Kakuro;
 pub use knights_tour::KnightsTour;
+pub use nonogram::Nonogram;
 pub use packing::Packing;
 pub use queens::Queens;
 pub use sat::Sat;
 pub use set::Set;
+pub use slitherlink::Slitherlink;
 pub use sudoku::Sudoku;
 pub use toggle::Toggle;

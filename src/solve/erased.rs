@@ -4,19 +4,20 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use serde::Serialize;
-use serde_json::value::RawValue;
+use serde_json::value::{RawValue, to_raw_value};
 
 use super::conflict::Conflict;
 use super::export::Exported;
 use super::game::{self, AnyGame};
+use super::run::Question;
 use super::{Engine, Outcome, Status, Wishes};
 use crate::backend::Backend;
 use crate::control::Control;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::io::read;
 use crate::io::solution::Solution;
 use crate::model::{Kind, Query};
-use crate::puzzle::{Puzzle, Reservations, Score};
+use crate::puzzle::{Puzzle, Reservations, Score, Source};
 use crate::show::{Text, json};
 
 /// Takes each checked solution, with the name of the backend that found it.
@@ -37,6 +38,18 @@ pub(crate) trait AnyPuzzle: Send + Sync {
     /// As [`Engine::conflict`].
     fn conflict(&self, engine: &Engine, control: &Control) -> Result<Option<Conflict>>;
 
+    /// As [`Engine::remedy`].
+    fn remedy(&self, engine: &Engine, control: &Control) -> Result<Option<String>>;
+
+    /// It in its text format of this name, if that can be written, and the fields that are left out.
+    fn to_text(&self, format: &str) -> Option<Result<(String, Vec<&'static str>)>>;
+
+    /// As [`Puzzle::read_solution`], in JSON.
+    fn read_solution(&self, source: &mut Source<'_>) -> Option<Result<Box<RawValue>>>;
+
+    /// As [`Puzzle::WANTED`].
+    fn wanted(&self) -> Option<&'static str>;
+
     /// Its model file, on one line.
     fn to_json(&self) -> Result<Vec<u8>>;
 
@@ -44,7 +57,7 @@ pub(crate) trait AnyPuzzle: Send + Sync {
     fn run(
         &self,
         engine: &Engine,
-        query: Query,
+        question: Question,
         control: &Control,
         receiver: AnyReceiver<'_>,
     ) -> Result<Outcome<()>>;
@@ -109,6 +122,26 @@ impl<P: Puzzle> AnyPuzzle for Erased<P> {
         engine.conflict(&*self.0, control)
     }
 
+    fn remedy(&self, engine: &Engine, control: &Control) -> Result<Option<String>> {
+        engine.remedy(&*self.0, control)
+    }
+
+    fn to_text(&self, format: &str) -> Option<Result<(String, Vec<&'static str>)>> {
+        let write = P::FORMATS.iter().find(|own| own.name == format)?.write?;
+        let mut left_out = Vec::new();
+        Some(write(&self.0, &mut left_out).map(|text| (text, left_out)))
+    }
+
+    fn read_solution(&self, source: &mut Source<'_>) -> Option<Result<Box<RawValue>>> {
+        let as_json =
+            |solution| to_raw_value(&solution).map_err(|cause| Error::internal(cause.to_string()));
+        Some(self.0.read_solution(source)?.and_then(as_json))
+    }
+
+    fn wanted(&self) -> Option<&'static str> {
+        P::WANTED
+    }
+
     fn to_json(&self) -> Result<Vec<u8>> {
         #[derive(Serialize)]
         struct Named<'a, P> {
@@ -124,14 +157,14 @@ impl<P: Puzzle> AnyPuzzle for Erased<P> {
     fn run(
         &self,
         engine: &Engine,
-        query: Query,
+        question: Question,
         control: &Control,
         receiver: AnyReceiver<'_>,
     ) -> Result<Outcome<()>> {
-        if let Some(refusal) = self.1.count.as_ref().filter(|_| query.is_count()) {
+        if let Some(refusal) = self.1.count.as_ref().filter(|_| question.query.is_count()) {
             return Err(refusal.clone());
         }
-        let outcome = engine.run(&*self.0, query, control, &mut |backend, solution| {
+        let outcome = engine.run_for(&*self.0, question, control, &mut |backend, solution| {
             receiver(backend, Solution::new(&self.0, solution))
         })?;
         match (&self.1.unsolvable, outcome.status) {

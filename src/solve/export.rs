@@ -20,8 +20,8 @@ pub(crate) struct Exported {
 }
 
 impl Engine {
-    /// Writes a puzzle as a model file (`json`, or `jsonl` for one line), or its encoding for
-    /// another solver (`dlx`, `cnf` or `mzn`). The result warns of what the format cannot hold.
+    /// Writes a puzzle as a model file (`json`, or `jsonl` for one line) or in a text format of its
+    /// own, or its encoding for another solver (`dlx`, `cnf` or `mzn`). The result warns of what the format cannot hold.
     pub fn export(
         &self,
         instance: &Instance,
@@ -61,12 +61,49 @@ impl Engine {
             "cnf" => encoded(Kind::Cnf, out)?,
             "mzn" => encoded(Kind::Constraints, out)?,
             _ => {
-                let error = Error::input(format!("there is no format `{format}` to export to"));
-                return Err(error.with_help("the formats are json, jsonl, dlx, cnf and mzn"));
+                let (text, left_out) = self.as_text(instance, format)?;
+                warnings = left_out;
+                out.write_all(text.as_bytes())
             }
         };
         written.map_err(|cause| Error::input(format!("the model cannot be written: {cause}")))?;
         Ok(warnings)
+    }
+
+    /// Refuses a format that [`Engine::export`] writes for no puzzle.
+    pub(crate) fn check_export_format(&self, format: &str) -> Result<()> {
+        let own = self
+            .formats()
+            .into_iter()
+            .filter(|format| format.is_written);
+        let known = Vec::from_iter(
+            ["json", "jsonl", "dlx", "cnf", "mzn"]
+                .into_iter()
+                .chain(own.map(|format| format.name)),
+        );
+        let refusal = Error::input(format!("there is no format `{format}` to export to"));
+        match known.contains(&format) {
+            true => Ok(()),
+            false => Err(refusal.with_help(format!("the formats are {}", known.join(", ")))),
+        }
+    }
+
+    /// The puzzle in a text format of its own, and a warning for each field that is left out.
+    fn as_text(&self, instance: &Instance, format: &str) -> Result<(String, Vec<String>)> {
+        let Some(written) = instance.puzzle.to_text(format) else {
+            self.check_export_format(format)?;
+            return Err(Error::unsupported(format!(
+                "the format {format} cannot hold a puzzle of {}",
+                instance.name()
+            )));
+        };
+        let (text, left_out) = written?;
+        let warning = |field| {
+            format!(
+                "the field `{field}` has no place in the format {format}: give it again with -D"
+            )
+        };
+        Ok((text, left_out.into_iter().map(warning).collect()))
     }
 
     /// The puzzle as one whole model of kind `target`. Of a run of stages it is the first that is

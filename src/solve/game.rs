@@ -64,6 +64,8 @@ pub(crate) trait AnyGame: Send {
 
     fn choose(&mut self, spot: usize) -> Result<(), String>;
 
+    fn numbers(&self, cursor: usize) -> Vec<(usize, Vec<usize>)>;
+
     fn moves_made(&self) -> u64;
 
     fn is_won(&self) -> bool;
@@ -89,6 +91,10 @@ impl<P: Puzzle> AnyGame for Erased<P> {
 
     fn choose(&mut self, spot: usize) -> Result<(), String> {
         self.0.choose(spot)
+    }
+
+    fn numbers(&self, cursor: usize) -> Vec<(usize, Vec<usize>)> {
+        self.0.numbers(cursor)
     }
 
     fn moves_made(&self) -> u64 {

@@ -3,14 +3,16 @@
 use std::fmt;
 
 use serde::Serialize;
+use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::Instance;
 use super::erased::AnyPuzzle;
+use super::{Engine, Instance, Request};
+use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::io::read::json::{Object, audit};
 use crate::io::read::{Entry, deserialize};
-use crate::puzzle::Score;
+use crate::puzzle::{Score, Source};
 use crate::show::words::counted;
 
 /// Whether an answer keeps the rules. It prints and serialises as `engine check` prints it.
@@ -27,6 +29,15 @@ pub struct Verdict {
     /// The first rule that it breaks.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rule: Option<String>,
+    /// Whether it is the very solution that is [asked for](crate::Puzzle::WANTED), where that is
+    /// known. Only [`Engine::check`] finds out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub wanted: Option<bool>,
+    /// The same in words, with that solution if it is another.
+    #[serde(skip)]
+    remark: String,
+    #[serde(skip)]
+    first: Value,
     /// What else is amiss in a valid answer.
     #[serde(skip)]
     pub warnings: Vec<String>,
@@ -56,21 +67,55 @@ impl fmt::Display for Verdict {
             (_, Some(score), 1) => write!(f, "valid, at {score}"),
             (_, None, _) => write!(f, "valid: {many}"),
             (_, Some(score), _) => write!(f, "valid: {many}, the best at {score}"),
-        }
+        }?;
+        f.write_str(&self.remark)
     }
 }
 
 impl Instance {
-    /// Judges a result, or a bare solution, that was [opened](crate::Engine::open) as `json`. It
-    /// is an error if the answer has the form of neither.
+    /// Judges a result, a bare solution or [its text](crate::Puzzle::read_solution), that was
+    /// [opened](crate::Engine::open) as `json`. It is an error if the answer has none of these forms.
     pub fn check(&self, answer: &Entry<'_>) -> Result<Verdict> {
         judge(&*self.puzzle, answer).map_err(|error| answer.locate(error))
     }
 }
 
+impl Engine {
+    /// Like [`Instance::check`]. Where [one solution](crate::Puzzle::WANTED) is asked for, it also
+    /// solves the puzzle to say whether a valid answer is that one.
+    pub fn check(
+        &self,
+        instance: &Instance,
+        answer: &Entry<'_>,
+        control: &Control,
+    ) -> Result<Verdict> {
+        let mut verdict = instance.check(answer)?;
+        let Some(what) = instance.puzzle.wanted().filter(|_| verdict.valid) else {
+            return Ok(verdict);
+        };
+        let report = self.report(instance, &Request::solve(), control)?;
+        let best = report.solutions.last().filter(|_| report.stopped.is_none());
+        verdict.wanted =
+            best.map(|best| serde_json::to_value(best).is_ok_and(|best| best == verdict.first));
+        verdict.remark = match (best, verdict.wanted) {
+            (_, Some(true)) => format!(", and {what}"),
+            (Some(best), _) => format!(
+                ", but not {what}, which is:\n{}",
+                best.text().as_str().trim_end()
+            ),
+            (None, _) => format!("; the search was stopped before it knew whether this is {what}"),
+        };
+        Ok(verdict)
+    }
+}
+
 fn judge(puzzle: &dyn AnyPuzzle, answer: &Entry<'_>) -> Result<Verdict> {
-    let source = answer.source();
-    audit(&source, answer.text)?;
+    let printed = (!answer.is_json()).then(|| puzzle.read_solution(&mut answer.source()));
+    let printed = printed.flatten().transpose()?;
+    let source = printed
+        .as_ref()
+        .map_or_else(|| answer.source(), |json| Source::new(json.get(), 1));
+    audit(&source, source.text())?;
     let result = Object::parse(&source)
         .ok()
         .filter(|object| object.get("solutions").is_some());
@@ -86,7 +131,7 @@ fn judge(puzzle: &dyn AnyPuzzle, answer: &Entry<'_>) -> Result<Verdict> {
     }
     let solutions: Vec<&RawValue> = match member("solutions") {
         Some(list) => serde_json::from_str(list.get()).unwrap_or_default(),
-        None => serde_json::from_str(answer.text).into_iter().collect(),
+        None => serde_json::from_str(source.text()).into_iter().collect(),
     };
     if solutions.is_empty() {
         return Err(
@@ -98,6 +143,12 @@ fn judge(puzzle: &dyn AnyPuzzle, answer: &Entry<'_>) -> Result<Verdict> {
         valid: true,
         objective: None,
         rule: None,
+        wanted: None,
+        remark: String::new(),
+        first: puzzle
+            .wanted()
+            .and_then(|_| serde_json::from_str(solutions[0].get()).ok())
+            .unwrap_or_default(),
         solutions: solutions.len(),
         score: None,
         warnings: Vec::new(),

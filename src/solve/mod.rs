@@ -2,6 +2,7 @@
 
 mod catalogue;
 mod claims;
+mod classes;
 mod conflict;
 pub(crate) mod erased;
 mod export;
@@ -14,6 +15,7 @@ mod outcome;
 mod play;
 mod portfolio;
 pub(crate) mod registry;
+mod remedy;
 mod request;
 pub(crate) mod route;
 mod run;

@@ -43,6 +43,11 @@ impl Play {
         self.game.view()
     }
 
+    /// The numbers that can be typed while the cursor is on a spot, each with the spots it chooses.
+    pub fn numbers(&self, cursor: usize) -> Vec<(usize, Vec<usize>)> {
+        self.game.numbers(cursor)
+    }
+
     /// The spots that were chosen for each whole move.
     pub fn moves(&self) -> &[Vec<usize>] {
         &self.moves

@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow;
 
+use super::run::Question;
 use super::{Engine, Instance, Outcome, Status, conflict};
 use crate::control::{Control, Options};
 use crate::error::{Error, Result};
@@ -20,6 +21,7 @@ pub struct Request {
     /// The most solutions that are wanted.
     limit: Option<u64>,
     wants_conflict: bool,
+    is_up_to_symmetry: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,6 +39,7 @@ impl Request {
             task,
             limit: None,
             wants_conflict: false,
+            is_up_to_symmetry: task == Task::Count(Query::CountUpToSymmetry),
         }
     }
 
@@ -95,6 +98,22 @@ impl Request {
     /// puzzle has [rules](crate::Puzzle::rules).
     pub fn why(mut self) -> Self {
         self.wants_conflict = true;
+        self
+    }
+
+    /// The same, where a list, a test of uniqueness or a whole count takes as one the solutions that
+    /// the puzzle's symmetries turn into each other.
+    pub fn up_to_symmetry(mut self) -> Self {
+        match self.task {
+            Task::Count(Query::Count) => {
+                return Request {
+                    wants_conflict: self.wants_conflict,
+                    ..Self::count_up_to_symmetry()
+                };
+            }
+            Task::List | Task::Unique => self.is_up_to_symmetry = true,
+            _ => {}
+        }
         self
     }
 
@@ -174,15 +193,28 @@ impl Engine {
             Ok(is_cut)
         };
         let mut fault: Option<Error> = None;
-        let outcome = puzzle.run(self, query, control, &mut |backend, solution| match take(
-            backend, solution,
-        )
-        .map_err(|error| fault = Some(error))
-        {
-            Ok(false) => ControlFlow::Continue(()),
-            _ => ControlFlow::Break(()),
-        });
+        let question = Question {
+            query,
+            is_up_to_symmetry: request.is_up_to_symmetry,
+        };
+        let outcome = puzzle.run(
+            self,
+            question,
+            control,
+            &mut |backend, solution| match take(backend, solution)
+                .map_err(|error| fault = Some(error))
+            {
+                Ok(false) => ControlFlow::Continue(()),
+                _ => ControlFlow::Break(()),
+            },
+        );
         let mut report = reported(instance, query, fault.map_or(outcome, Err)?);
+        if let Some(reason) = report.reason.as_mut()
+            && let Some(remedy) = puzzle.remedy(self, control)?
+        {
+            *reason += &format!("; {remedy}");
+            report.elapsed = control.elapsed();
+        }
         let is_last = match query {
             Query::All => report.stopped.is_none() && !is_cut,
             _ => query == Query::Best && report.status == Status::Optimal,
@@ -195,7 +227,12 @@ impl Engine {
             }
             ([_], _) if report.stopped.is_none() && !is_cut => {
                 report.unique = Some(true);
-                report.remark = Some("unique: there is no other solution".to_string().into());
+                let proviso = if request.is_up_to_symmetry {
+                    ", up to symmetry"
+                } else {
+                    ""
+                };
+                report.remark = Some(format!("unique: there is no other solution{proviso}").into());
             }
             (_, Some(steps)) => count_in_steps(&mut report, steps),
             _ if found == 0 && !query.is_count() => {

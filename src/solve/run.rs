@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
+use super::classes::Classes;
 use super::fingerprint::fingerprint;
 use super::portfolio::{Entries, Field, Raced};
 use super::route::Route;
@@ -24,6 +25,22 @@ const SAMPLE_TIME: Duration = Duration::from_millis(500);
 /// Takes each checked solution, with the name of the backend that found it.
 pub(crate) type Receiver<'a, S> = &'a mut dyn FnMut(&str, S) -> ControlFlow<()>;
 
+/// What is asked of a puzzle. A backend lists every solution, and the engine sorts them into classes.
+#[derive(Clone, Copy)]
+pub(crate) struct Question {
+    pub query: Query,
+    pub is_up_to_symmetry: bool,
+}
+
+impl From<Query> for Question {
+    fn from(query: Query) -> Self {
+        Question {
+            query,
+            is_up_to_symmetry: query == Query::CountUpToSymmetry,
+        }
+    }
+}
+
 struct Run<'a, P: Puzzle> {
     engine: &'a Engine,
     puzzle: &'a P,
@@ -37,6 +54,8 @@ struct Run<'a, P: Puzzle> {
     bound: Option<i128>,
     /// Those of all stages so far.
     counters: Counters,
+    is_up_to_symmetry: bool,
+    classes: Option<Classes>,
 }
 
 /// One stage of an [`Encoding`], with a model that other threads can share.
@@ -66,6 +85,20 @@ impl Engine {
         control: &Control,
         receiver: Receiver<'_, P::Solution>,
     ) -> Result<Outcome<P::Solution>> {
+        self.run_for(puzzle, query.into(), control, receiver)
+    }
+
+    /// The same, where a listing may be up to symmetry.
+    pub(super) fn run_for<P: Puzzle>(
+        &self,
+        puzzle: &P,
+        Question {
+            query,
+            is_up_to_symmetry,
+        }: Question,
+        control: &Control,
+        receiver: Receiver<'_, P::Solution>,
+    ) -> Result<Outcome<P::Solution>> {
         let outcome = Outcome::unknown();
         let mut run = Run {
             engine: self,
@@ -78,6 +111,8 @@ impl Engine {
             cost: None,
             bound: None,
             counters: Counters::default(),
+            is_up_to_symmetry,
+            classes: None,
         };
         if let Err(error) = run.stages() {
             run.outcome.stopped = Some(as_stop(error)?);
@@ -118,14 +153,18 @@ fn as_stop(error: Error) -> Result<Stop> {
 }
 
 /// Refuses a query that has no meaning for this encoding, whatever the backend.
-fn admit<P: Puzzle>(encoding: &Encoding<'_, P::Solution>, query: Query) -> Result<()> {
+fn admit<P: Puzzle>(
+    encoding: &Encoding<'_, P::Solution>,
+    query: Query,
+    is_up_to_symmetry: bool,
+) -> Result<()> {
     let refuse = |why: &str| Err(Error::unsupported(format!("{} {why}", P::NAME)));
     let is_endless = matches!(&encoding.model, Model::Space(space) if !space.is_tree);
     if query != Query::Best && (is_endless || encoding.stage.is_some()) {
         return refuse("asks for one best solution, so there is nothing to count or list");
     }
     let is_symmetric = matches!(&encoding.model, Model::ExactCover(c) if c.symmetries.is_some());
-    if query == Query::CountUpToSymmetry && !is_symmetric {
+    if is_up_to_symmetry && !is_symmetric {
         return refuse("states no symmetries");
     }
     Ok(())
@@ -147,7 +186,12 @@ impl<'a, P: Puzzle> Run<'a, P> {
 
     fn stages_from(&mut self, mut encoding: Encoding<'a, P::Solution>) -> Result<()> {
         loop {
-            admit::<P>(&encoding, self.query)?;
+            admit::<P>(&encoding, self.query, self.is_up_to_symmetry)?;
+            if let (Model::ExactCover(cover), Query::All, true) =
+                (&encoding.model, self.query, self.is_up_to_symmetry)
+            {
+                self.classes = Some(Classes::of(cover, self.control)?);
+            }
             let stage = encoding.stage;
             let encoded = Encoded {
                 model: Arc::new(encoding.model),
@@ -261,6 +305,13 @@ impl<'a, P: Puzzle> Run<'a, P> {
         encoded: &Encoded<'_, P::Solution>,
         answer: &[u32],
     ) -> Result<ControlFlow<()>> {
+        if self
+            .classes
+            .as_mut()
+            .is_some_and(|classes| !classes.admits(answer))
+        {
+            return Ok(ControlFlow::Continue(()));
+        }
         let (solution, score) = self.checked(backend, encoded, answer)?;
         if self.query == Query::Best && self.delivered > 0 {
             if score.map(Score::rank) >= self.cost {

@@ -8,44 +8,19 @@
 //! counted in a smaller exact cover. For the identity, one option of each orbit stands for the
 //! rest.
 
-use indexmap::IndexSet;
 use num_bigint::BigUint;
-use rustc_hash::FxBuildHasher;
 
 use super::count::count;
-use super::tuning::{MOST_SYMMETRIES, Tuning};
+use super::tuning::Tuning;
 use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::model::{Bounds, Count, ExactCover, Symmetry, Use};
-use crate::show::words::grouped;
 
 /// The cycle of `permutation` that begins with `start`.
 fn cycle(permutation: &[u32], start: u32) -> impl Iterator<Item = u32> {
     std::iter::successors(Some(start), move |&at| {
         Some(permutation[at as usize]).filter(|&next| next != start)
     })
-}
-
-/// The whole group, with the identity first.
-fn group(cover: &ExactCover, control: &Control) -> Result<IndexSet<Symmetry, FxBuildHasher>> {
-    let generators = cover.symmetries(control)?;
-    let mut group = IndexSet::default();
-    group.insert(Symmetry::identity(cover));
-    let mut done = 0;
-    while done < group.len() {
-        for generator in &generators {
-            control.check()?;
-            group.insert(Symmetry::then(&group[done], generator));
-        }
-        if group.len() > MOST_SYMMETRIES {
-            return Err(Error::unsupported(format!(
-                "the model has more than {} symmetries",
-                grouped(MOST_SYMMETRIES)
-            )));
-        }
-        done += 1;
-    }
-    Ok(group)
 }
 
 /// The model whose solutions are those that `symmetry` leaves as they are.
@@ -173,7 +148,7 @@ pub(super) fn count_orbits(
     control: &Control,
     total: &mut Count,
 ) -> Result<()> {
-    let group = group(cover, control)?;
+    let group = cover.group(control)?;
     let group: Vec<&Symmetry> = group.iter().collect();
     let mut sum = BigUint::ZERO;
     let mut add = |weight: usize, model: &ExactCover| {

@@ -252,8 +252,6 @@ pub(super) const REORDERING_GAIN: f64 = if cfg!(test) { 1.0 } else { 4.0 };
 pub(super) const MOST_ITEM_PAIRS: usize = 1 << 24;
 /// An item of the frontier multiplies the states by about so many sixteenths of a power of two.
 pub(super) const ITEM_WEIGHT: u32 = 11;
-/// The largest group that is counted up to. A cube has 48 symmetries, and each costs a search.
-pub(super) const MOST_SYMMETRIES: usize = 1024;
 
 /// The steps of dynamic programming that take as long as a node of the search: under one where the
 /// options fit a few words, and several where there are thousands.

@@ -57,7 +57,12 @@ pub fn race<'a>(
                 + if spent == 0 {
                     turn
                 } else {
-                    shares(search.remaining(), turn)[0].max(turn / 2)
+                    // One that keeps finding solutions is likely to win, whatever its estimate.
+                    shares(search.outlook(), turn)[0].max(if visited[number] > 1 {
+                        turn / 2
+                    } else {
+                        0
+                    })
                 };
             loop {
                 match search.run(None, until, ticker)? {
@@ -79,7 +84,7 @@ pub fn race<'a>(
         let number = (0..searches.len())
             .min_by(|&a, &b| searches[a].remaining().total_cmp(&searches[b].remaining()))
             .unwrap_or(0);
-        let remaining = searches[number].remaining();
+        let remaining = searches[number].outlook();
         let is_learner_out = !tuning.learns
             || visited[number] > tuning.few_solutions.max(learned)
             || learned > tuning.few_solutions.pow(2);

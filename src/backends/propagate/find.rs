@@ -149,7 +149,7 @@ impl Record<'_, '_> {
         let (mut spent, mut relaxed, mut is_relaxed) = (0, None, !tuning.relaxes);
         loop {
             let remaining = |search: &Option<DepthFirst<'_>>| {
-                search.as_ref().map_or(f64::INFINITY, DepthFirst::remaining)
+                search.as_ref().map_or(f64::INFINITY, DepthFirst::outlook)
             };
             let (mut work, nearest) = (self.turn, remaining(&advised).min(remaining(&plain)));
             // An easy model is over before it has paid for a relaxation.

@@ -91,6 +91,11 @@ pub fn share(model: &Model, query: Query) -> Share {
     }
 }
 
+/// A depth-first search that has taken so many times an estimate of its work left is taken to need
+/// so many times its work so far.
+pub const BROKEN_PROMISE: f64 = 2.0;
+pub const OVERRUN_FACTOR: f64 = 1000.0;
+
 /// The work of a depth-first search and of learning, in a turn, when the former has about so much left.
 pub fn shares(remaining: f64, turn: u64) -> [u64; 2] {
     match remaining / turn as f64 {

@@ -117,7 +117,7 @@ fn measure(
     const MOST_KEPT_BYTES: usize = 1 << 20;
     let (began, mut listed, mut first) = (control.elapsed(), 0, Vec::new());
     let mut writing = std::time::Duration::ZERO;
-    let outcome = puzzle.run(engine, query, control, &mut |_, solution| {
+    let outcome = puzzle.run(engine, query.into(), control, &mut |_, solution| {
         listed += 1;
         if listed == 1 {
             let before = control.elapsed();

@@ -30,14 +30,14 @@ use session::Session;
 /// How long a position is studied, unless `--time-limit` says otherwise.
 const THINKING: Duration = Duration::from_secs(3);
 
-/// Play a puzzle in the terminal, by keys or mouse
+/// Play a puzzle in the terminal, by keys or mouse. A puzzle's name for FILE deals a new one
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
   engine play
   engine play -D rows=5 -D cols=5
-  engine play --example colour-sort
-  engine generate set | engine play -")]
+  engine play set
+  engine play level.tubes")]
 pub(super) struct Play {
     #[command(flatten)]
     sources: Sources,
@@ -56,10 +56,17 @@ impl Play {
         let options = context.options(&self.limits)?.seed(seed);
         let control = Arc::new(Control::new(&options));
         let (engine, console) = (&context.engine, context.console);
-        let instance = if self.sources.files.is_empty() && self.sources.example.is_empty() {
+        let named = match (&self.sources.files[..], &self.sources.example[..]) {
+            ([], []) => Some(USUAL_GAME),
+            ([file], []) if !file.is_file() => file
+                .to_str()
+                .filter(|name| engine.puzzle_named(name).is_ok()),
+            _ => None,
+        };
+        let instance = if let Some(name) = named {
             let mut wishes = Wishes::default();
-            wishes.settings = self.sources.settings;
-            engine.generate(USUAL_GAME, &wishes, &control)?
+            wishes.settings = self.sources.settings.clone();
+            engine.generate(name, &wishes, &control)?
         } else {
             context.only(&self.sources, &control)?
         };

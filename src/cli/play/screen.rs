@@ -16,6 +16,8 @@ use crate::solve::Advice;
 /// A solution is played faster the more of it is left, between these pauses.
 const PAUSES: [Duration; 2] = [Duration::from_millis(20), Duration::from_millis(450)];
 const PAUSE_TIMES_LEFT: Duration = Duration::from_secs(6);
+/// A number that may go on, such as 1 among 14 tubes, waits so long for its next digit.
+const DIGIT_WAIT: Duration = Duration::from_millis(600);
 
 pub(super) struct Screen {
     name: &'static str,
@@ -29,6 +31,8 @@ pub(super) struct Screen {
     /// Whether to scroll to the cursor, which stops when the player scrolls.
     follows: bool,
     next_step: Instant,
+    /// The number that is being typed, and until when it may go on.
+    typed: Option<(usize, Instant)>,
 }
 
 impl Screen {
@@ -43,6 +47,7 @@ impl Screen {
             scroll: [0; 2],
             follows: true,
             next_step: Instant::now(),
+            typed: None,
         };
         screen.refresh();
         screen
@@ -58,9 +63,17 @@ impl Screen {
         }
     }
 
+    /// Whether something will soon happen without the player.
+    pub fn is_waiting(&self) -> bool {
+        self.session.is_busy() || self.session.wish.is_some() || self.typed.is_some()
+    }
+
     /// Does what happens without the player, and says whether anything did.
     pub fn tick(&mut self, now: Instant) -> Result<bool> {
         let mut has_changed = self.session.collect()?;
+        if self.typed.is_some_and(|(_, until)| now >= until) {
+            has_changed |= self.end_number();
+        }
         if self.session.wish == Some(Wish::Solution)
             && now >= self.next_step
             && let (Some(spot), Some(Advice::Way(way, _))) =
@@ -104,6 +117,14 @@ impl Screen {
     fn press(&mut self, key: KeyEvent) -> bool {
         let was_playing = self.interrupt();
         let is_control = key.modifiers.contains(KeyModifiers::CONTROL);
+        if let Some(digit) = key.code.as_char().and_then(|mark| mark.to_digit(10)) {
+            self.type_digit(digit as usize);
+            self.refresh();
+            return true;
+        }
+        // Enter ends a number, and any other key does before its own work.
+        let is_spent = self.end_number() && matches!(key.code, KeyCode::Enter | KeyCode::Char(' '))
+            || was_playing;
         let arrows = [KeyCode::Left, KeyCode::Right, KeyCode::Up, KeyCode::Down];
         if let Some(arrow) = arrows.iter().position(|&arrow| arrow == key.code) {
             let (axis, is_forward) = (arrow / 2, arrow % 2 == 1);
@@ -111,6 +132,7 @@ impl Screen {
                 true => self.pan(axis, is_forward),
                 false => self.walk(Direction { axis, is_forward }),
             }
+            self.board = Board::of(&self.session.game.view());
             return true;
         }
         let letter = match key.code {
@@ -122,7 +144,7 @@ impl Screen {
         match letter {
             'c' | 'd' if is_control => return false,
             'q' => return false,
-            ' ' | 's' if was_playing => {}
+            ' ' | 's' if is_spent => {}
             ' ' => self.session.choose(self.cursor),
             'h' => self.session.ask(Wish::Hint),
             's' => self.session.ask(Wish::Solution),
@@ -139,6 +161,37 @@ impl Screen {
         true
     }
 
+    fn type_digit(&mut self, digit: usize) {
+        let numbers = self.session.game.numbers(self.cursor);
+        let longer = self.typed.map(|(begun, _)| 10 * begun + digit);
+        let longer = longer.filter(|&longer| numbers.iter().any(|own| own.0 == longer));
+        if longer.is_none() {
+            self.end_number();
+        }
+        let number = longer.unwrap_or(digit);
+        self.typed = Some((number, Instant::now() + DIGIT_WAIT));
+        if number == 0 || !numbers.iter().any(|own| own.0 / 10 == number) {
+            self.end_number();
+        }
+    }
+
+    /// Chooses what the number that is being typed stands for, and says whether there was one.
+    fn end_number(&mut self) -> bool {
+        let Some((number, _)) = self.typed.take() else {
+            return false;
+        };
+        let mut numbers = self.session.game.numbers(self.cursor).into_iter();
+        let spots = numbers.find(|own| own.0 == number).unwrap_or_default().1;
+        self.cursor = spots.first().copied().unwrap_or(self.cursor);
+        for spot in spots {
+            self.session.choose(spot);
+            if self.session.refusal.is_some() {
+                break;
+            }
+        }
+        true
+    }
+
     fn walk(&mut self, direction: Direction) {
         let next = self.board.neighbour(self.cursor, direction);
         (self.cursor, self.follows) = (next.unwrap_or(self.cursor), true);
@@ -151,6 +204,7 @@ impl Screen {
     }
 
     fn click(&mut self, column: u16, row: u16) {
+        self.typed = None;
         if self.interrupt() || !self.window.contains((column, row).into()) {
             return;
         }

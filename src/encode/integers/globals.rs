@@ -35,7 +35,7 @@ pub(super) fn shared<T: Hash + Eq + ?Sized>(known: &mut FxHashSet<Arc<T>>, new: 
     })
 }
 
-fn slip(cause: &str) -> Result<()> {
+pub(super) fn slip(cause: &str) -> Result<()> {
     Err(Error::internal(format!("the encoder gives {cause}")))
 }
 

@@ -7,6 +7,7 @@
 
 mod cliques;
 mod conditions;
+mod congruences;
 mod dependence;
 mod expression;
 mod facts;

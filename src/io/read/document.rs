@@ -9,6 +9,7 @@ use super::guess::{Choice, guessed, named};
 use super::{Entry, KnownFormat, Reading, Setting, text, unpack};
 use crate::control::Control;
 use crate::error::{Error, Result};
+use crate::puzzle::Splitter;
 
 /// How a text falls into puzzles.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -52,7 +53,7 @@ impl Document {
             Choice::Json => (Reading::Json(None), json_layout(&text, false)),
             Choice::JsonLines => (Reading::Json(None), json_layout(&text, true)),
             Choice::Text(format) | Choice::Guess(format) => {
-                parts = places(&text, &(format.parts)(&text))?;
+                parts = places(&text, format.parts)?;
                 let layout = match parts.len() {
                     2.. => Layout::Parts,
                     _ if (format.is_collection)(&text) => Layout::Lines,
@@ -88,6 +89,20 @@ impl Document {
             is_guessed: false,
             settings: Vec::new(),
         }
+    }
+
+    /// Cuts answers that are no JSON into parts, as `split` does their puzzles.
+    #[cfg(feature = "cli")]
+    pub(crate) fn split_answers(&mut self, split: Option<Splitter>) -> Result<()> {
+        if self.entries().all(|answer| !answer.is_json()) {
+            self.parts = places(&self.text, split)?;
+            self.layout = if self.parts.len() > 1 {
+                Layout::Parts
+            } else {
+                Layout::Whole
+            };
+        }
+        Ok(())
     }
 
     /// The text of each puzzle: at least one, each found only when it is asked for.
@@ -141,8 +156,9 @@ impl Document {
     }
 }
 
-/// Where in `text` its slices `parts` are.
-fn places(text: &str, parts: &[&str]) -> Result<Vec<Range<usize>>> {
+/// Where in `text` the puzzles are that `split` finds.
+fn places(text: &str, split: Option<Splitter>) -> Result<Vec<Range<usize>>> {
+    let parts = split.map(|split| split(text)).unwrap_or_default();
     let mut end = 0;
     let place = |part: &&str| {
         let start = part.as_ptr().addr().checked_sub(text.as_ptr().addr());

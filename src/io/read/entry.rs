@@ -50,6 +50,11 @@ impl<'a> Entry<'a> {
         Some([&[first], assumptions].concat().join(", "))
     }
 
+    /// Whether it begins as an object or a list does.
+    pub(crate) fn is_json(&self) -> bool {
+        self.text.trim_start().starts_with(['{', '['])
+    }
+
     /// The file, and the line if there are other puzzles in it.
     pub fn label(&self) -> String {
         match self.is_whole_file {

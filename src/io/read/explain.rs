@@ -78,6 +78,10 @@ impl de::Error for Fault {
         Self::custom(format_args!("expected {wanted}, not {found}"))
     }
 
+    fn invalid_value(found: Unexpected<'_>, wanted: &dyn Expected) -> Self {
+        Self::invalid_type(found, wanted)
+    }
+
     fn unknown_variant(name: &str, known: &'static [&'static str]) -> Self {
         unknown("value", name, known)
     }

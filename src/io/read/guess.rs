@@ -16,7 +16,8 @@ pub(crate) struct KnownFormat {
     pub verify_strictly: Option<Verifier>,
     endings: &'static [&'static str],
     pub(super) is_collection: fn(&str) -> bool,
-    pub(super) parts: Splitter,
+    pub parts: Option<Splitter>,
+    pub is_written: bool,
 }
 
 impl KnownFormat {
@@ -29,6 +30,7 @@ impl KnownFormat {
             endings: format.endings,
             is_collection: format.is_collection,
             parts: format.parts,
+            is_written: format.write.is_some(),
         });
         known.collect()
     }
@@ -145,7 +147,8 @@ mod tests {
             verify_strictly: None,
             endings,
             is_collection: |_| false,
-            parts: |_| Vec::new(),
+            parts: None,
+            is_written: false,
         };
         let formats = [
             format("ones", &["one"], |text| text.contains('1')),

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::{ColourSort, Rule};
+use super::{Capacity, ColourSort, Rule};
 use crate::error::{Error, Result};
 use crate::puzzle::Source;
 
@@ -54,9 +54,9 @@ pub(super) fn fits(text: &str) -> bool {
 
 pub(super) fn read(source: &mut Source<'_>) -> Result<ColourSort> {
     let file: File = serde_json::from_str(source.text()).map_err(|e| located(&e, source))?;
-    let Some(capacity) = file.containers.first().map(|first| first.size.0) else {
+    if file.containers.is_empty() {
         return Err(Error::input("there are no containers").in_field("Containers"));
-    };
+    }
     let mut tubes = BTreeMap::new();
     for (index, container) in file.containers.into_iter().enumerate() {
         let refuse = |field: &str, cause: String| {
@@ -73,10 +73,6 @@ pub(super) fn read(source: &mut Source<'_>) -> Result<ColourSort> {
             ..
         } = container;
         let items = slots.iter().flatten().count();
-        if size != capacity {
-            let cause = format!("the size is {size}, but all must have that of the first");
-            return refuse("Size", format!("{cause}, {capacity}"));
-        }
         if items > size {
             return refuse(
                 "Slots",
@@ -88,16 +84,17 @@ pub(super) fn read(source: &mut Source<'_>) -> Result<ColourSort> {
         }
         let position = container.position.map_or(index, |own| own.0);
         let tube = slots.into_iter().flatten().collect();
-        if tubes.insert(position, tube).is_some() {
+        if tubes.insert(position, (tube, size)).is_some() {
             return refuse(
                 "Position",
                 format!("another container is at position {position}"),
             );
         }
     }
+    let (tubes, sizes) = tubes.into_values().unzip();
     Ok(ColourSort {
-        tubes: tubes.into_values().collect(),
-        capacity: Some(capacity),
+        tubes,
+        capacity: Some(Capacity::of(sizes)),
         rule: Rule::WholeRun,
         ..ColourSort::default()
     })
@@ -133,7 +130,6 @@ mod tests {
     #[test]
     fn faults_are_named_with_their_place() {
         for (list, cause) in [
-            (r#"{"Size":3},{"Size":4}"#, "Containers[1].Size"),
             (r#"{"Size":1,"Slots":["A","A"]}"#, "capacity"),
             (r#"{"Size":2,"Slots":[null,"A"]}"#, "gap"),
             (r#"{"Size":2},{"Size":2,"Position":0}"#, "position 0"),

@@ -1,6 +1,6 @@
 //! Random levels.
 
-use super::ColourSort;
+use super::{Capacity, ColourSort, HIDDEN};
 use crate::error::Result;
 use crate::puzzle::Dealer;
 use crate::puzzles::common::palette;
@@ -11,8 +11,15 @@ pub(super) fn deal(dealer: &mut Dealer<'_, ColourSort>) -> Result<ColourSort> {
         None => sorted(dealer)?,
     };
     let mut items = puzzle.tubes.concat();
+    items.retain(|item| item != HIDDEN);
     dealer.shuffle(&mut items);
-    for (place, item) in puzzle.tubes.iter_mut().flatten().zip(items) {
+    for (place, item) in puzzle
+        .tubes
+        .iter_mut()
+        .flatten()
+        .filter(|place| *place != HIDDEN)
+        .zip(items)
+    {
         *place = item;
     }
     Ok(puzzle)
@@ -33,7 +40,7 @@ fn sorted(dealer: &mut Dealer<'_, ColourSort>) -> Result<ColourSort> {
     let full = (0..colours).map(|index| vec![name(index); capacity]);
     Ok(ColourSort {
         tubes: full.chain(vec![Vec::new(); empty]).collect(),
-        capacity: Some(capacity),
+        capacity: Some(Capacity::All(capacity)),
         rule: dealer.setting("rule")?.unwrap_or_default(),
         ..ColourSort::default()
     })

@@ -1,7 +1,7 @@
 //! The game: choose a tube, then the one to pour it into.
 
 use super::position::Position;
-use super::{ColourSort, Rule, Solution, text};
+use super::{ColourSort, Goal, Rule, Solution, text};
 use crate::error::Result;
 use crate::puzzle::Game;
 use crate::show::Text;
@@ -29,7 +29,12 @@ impl Game<ColourSort> for Pouring {
             Rule::WholeRun => "pour its whole top run",
             Rule::Ball => "put its top ball",
         };
-        format!("Give each colour its own tube: choose a tube, then where to {what}.")
+        let aim = match self.position.goal {
+            Goal::OneTube => "Give each colour its own tube",
+            Goal::FullTubes => "Fill tubes with one colour each",
+            Goal::Reveal => "Uncover a hidden item",
+        };
+        format!("{aim}: type or choose a tube, then where to {what}.")
     }
 
     fn view(&self) -> Text {
@@ -49,12 +54,18 @@ impl Game<ColourSort> for Pouring {
         Ok(())
     }
 
+    fn numbers(&self, _: usize) -> Vec<(usize, Vec<usize>)> {
+        (0..self.position.tubes.len())
+            .map(|tube| (tube + 1, vec![tube]))
+            .collect()
+    }
+
     fn moves_made(&self) -> u64 {
         self.moves
     }
 
     fn is_won(&self) -> bool {
-        self.position.check_sorted().is_ok()
+        self.position.check_goal().is_ok()
     }
 
     fn remaining(&self) -> Result<ColourSort, String> {

@@ -3,6 +3,7 @@
 mod containers;
 mod deal;
 mod game;
+mod goals;
 mod heuristic;
 mod parse;
 mod picture;
@@ -13,34 +14,83 @@ mod successors;
 mod text;
 mod tube_table;
 mod warnings;
+mod write;
 
 use itertools::Itertools;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::common::by_type::by_type;
 use crate::control::Control;
 use crate::encode::Encoding;
 use crate::error::{Error, Result};
 use crate::puzzle::{Dealer, Format, Game, Hint, Puzzle};
-use crate::show::words::counted;
+use crate::show::words::{counted, grouped};
 use crate::show::{Picture, Text};
 use position::Position;
 
-/// Pour between tubes, in the fewest moves, until each colour has one tube to itself.
+/// An item whose colour does not show yet.
+const HIDDEN: &str = "?";
+const MOST_EXTRA: usize = 1_000;
+
+/// Pour between tubes, in the fewest moves, until the colours are sorted or a hidden item shows.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ColourSort {
-    /// The colours in each tube. An empty list is an empty tube.
+    /// The colours in each tube. An empty list is an empty tube, and `?` is a hidden item.
     tubes: Vec<Vec<String>>,
     /// Which end of a tube its list begins with.
     #[serde(default)]
     order: Order,
     /// How many items a tube holds. By default, as many as the longest has.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    capacity: Option<usize>,
+    capacity: Option<Capacity>,
+    /// More empty tubes, after those listed and as large as the largest.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    #[schemars(range(max = MOST_EXTRA))]
+    extra: usize,
     /// How much a move takes off the top of a tube.
     #[serde(default)]
     rule: Rule,
+    /// What to reach. By default `reveal` if an item is hidden, and else `one-tube`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    goal: Option<Goal>,
+}
+
+fn is_zero(number: &usize) -> bool {
+    *number == 0
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[serde(untagged)]
+enum Capacity {
+    /// For every tube.
+    All(usize),
+    /// For each tube that is listed.
+    Each(Vec<usize>),
+}
+
+by_type!(Capacity, "a whole number from 1, or a list of them", number: Capacity::All, list: Capacity::Each);
+
+impl Capacity {
+    fn of(sizes: Vec<usize>) -> Self {
+        sizes
+            .iter()
+            .copied()
+            .all_equal_value()
+            .map_or(Capacity::Each(sizes), Capacity::All)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+enum Goal {
+    /// Each colour has one tube to itself.
+    OneTube,
+    /// Each tube is empty, or full of one colour.
+    FullTubes,
+    /// Some tube has a hidden item on top.
+    Reveal,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -81,16 +131,39 @@ struct Move {
 }
 
 impl ColourSort {
-    fn capacity(&self) -> usize {
-        let longest = || self.tubes.iter().map(Vec::len).max().unwrap_or(0);
-        self.capacity.unwrap_or_else(longest)
+    fn longest(&self) -> usize {
+        self.tubes.iter().map(Vec::len).max().unwrap_or(0)
+    }
+
+    /// What each tube holds, the extra ones too.
+    fn sizes(&self) -> Vec<usize> {
+        let mut sizes = match &self.capacity {
+            Some(Capacity::Each(sizes)) => sizes.clone(),
+            Some(Capacity::All(size)) => vec![*size; self.tubes.len()],
+            None => vec![self.longest(); self.tubes.len()],
+        };
+        sizes.resize(
+            sizes.len() + self.extra,
+            sizes.iter().copied().max().unwrap_or(0),
+        );
+        sizes
+    }
+
+    fn usual_goal(&self) -> Goal {
+        match self.tubes.iter().flatten().any(|item| item == HIDDEN) {
+            true => Goal::Reveal,
+            false => Goal::OneTube,
+        }
+    }
+
+    fn goal(&self) -> Goal {
+        self.goal.unwrap_or_else(|| self.usual_goal())
     }
 
     /// Whether every tube is full, and some still need sorting.
     fn has_no_room(&self) -> bool {
-        let capacity = self.capacity();
         let is_mixed = self.tubes.iter().any(|tube| !tube.iter().all_equal());
-        is_mixed && self.tubes.iter().all(|tube| tube.len() == capacity)
+        is_mixed && self.tubes.iter().map(Vec::len).eq(self.sizes())
     }
 }
 
@@ -99,7 +172,7 @@ impl Puzzle for ColourSort {
     const EXAMPLE: &'static str = include_str!("../../../models/colour-sort.json");
     const ALIASES: &'static [&'static str] = &["color-sort"];
     const FORMATS: &'static [Format<Self>] = &[
-        Format::new("tubes", &["tubes"], parse::fits, parse::read),
+        Format::new("tubes", &["tubes"], parse::fits, parse::read).written_by(write::write),
         Format::new("json", &[], containers::fits, containers::read),
     ];
 
@@ -109,16 +182,43 @@ impl Puzzle for ColourSort {
         if self.tubes.is_empty() {
             return Err(Error::input("there are no tubes").in_field("tubes"));
         }
-        if self.capacity == Some(0) {
-            return Err(Error::input("the capacity must be at least 1").in_field("capacity"));
+        let refuse = |field: &str, cause: String| Err(Error::input(cause).in_field(field));
+        match &self.capacity {
+            Some(Capacity::Each(sizes)) if sizes.len() != self.tubes.len() => {
+                let (given, tubes) = (
+                    counted(sizes.len(), "number"),
+                    counted(self.tubes.len(), "tube"),
+                );
+                return refuse(
+                    "capacity",
+                    format!("the list of capacities has {given} for {tubes}"),
+                );
+            }
+            _ if self.extra > MOST_EXTRA => {
+                return refuse("extra", format!("the limit is {}", grouped(MOST_EXTRA)));
+            }
+            Some(_) if self.sizes().contains(&0) => {
+                return refuse("capacity", "the capacity must be at least 1".into());
+            }
+            _ => {}
         }
-        let capacity = self.capacity();
-        let Some(index) = self.tubes.iter().position(|tube| tube.len() > capacity) else {
-            return slips::refuse_padding(self);
-        };
-        let items = counted(self.tubes[index].len(), "item");
-        let cause = format!("the tube has {items}, but the capacity is {capacity}");
-        Err(Error::input(cause).in_field(format!("tubes[{index}]")))
+        let mut tubes = self.tubes.iter().zip(self.sizes()).enumerate();
+        if let Some((index, (tube, size))) = tubes.find(|(_, (tube, size))| tube.len() > *size) {
+            let cause = format!(
+                "the tube has {}, but the capacity is {size}",
+                counted(tube.len(), "item")
+            );
+            return refuse(&format!("tubes[{index}]"), cause);
+        }
+        match (self.goal, self.usual_goal()) {
+            (None, _) => slips::refuse_padding(self),
+            (Some(Goal::OneTube | Goal::FullTubes), Goal::Reveal) => refuse(
+                "goal",
+                "a level with a hidden item `?` cannot be sorted yet, so its goal is `reveal`"
+                    .into(),
+            ),
+            _ => Ok(()),
+        }
     }
 
     fn warnings(&self) -> Vec<String> {
@@ -135,7 +235,7 @@ impl Puzzle for ColourSort {
             let made = position.make(claimed);
             made.map_err(|rule| format!("move {number}: {rule}"))?;
         }
-        position.check_sorted()
+        position.check_goal()
     }
 
     fn cost(&self, solution: &Solution) -> Option<u64> {
@@ -144,6 +244,30 @@ impl Puzzle for ColourSort {
 
     fn render(&self, solution: &Solution) -> Text {
         text::solution(&Position::of(self), &solution.moves)
+    }
+
+    fn eased(&self) -> Option<(Self, String)> {
+        // No tube helps a colour that fits into none.
+        let (totals, largest) = (
+            self.tubes.iter().flatten().counts(),
+            self.sizes().into_iter().max(),
+        );
+        let is_hopeless = match self.goal() {
+            Goal::OneTube => totals.values().max().copied() > largest,
+            Goal::FullTubes => false,
+            Goal::Reveal => self.usual_goal() != Goal::Reveal,
+        };
+        let (extra, goal) = (self.extra + 1, Some(self.goal()));
+        (!is_hopeless).then(|| {
+            (
+                ColourSort {
+                    extra,
+                    goal,
+                    ..self.clone()
+                },
+                format!("one more tube (-D extra={extra})"),
+            )
+        })
     }
 
     fn picture(&self, solution: &Solution) -> Option<Picture> {
@@ -172,10 +296,10 @@ impl Puzzle for ColourSort {
 impl ColourSort {
     /// Tubes between spaces, a letter an item, `-` for an empty one.
     fn lettered(tubes: &str, capacity: usize, rule: Rule) -> Self {
-        let tube = |tube: &str| tube.matches(char::is_alphabetic).map(Into::into).collect();
+        let tube = |tube: &str| tube.matches(|mark| mark != '-').map(Into::into).collect();
         ColourSort {
             tubes: tubes.split(' ').map(tube).collect(),
-            capacity: Some(capacity),
+            capacity: Some(Capacity::All(capacity)),
             rule,
             ..Self::default()
         }

@@ -4,9 +4,9 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 use unicode_normalization::char::is_combining_mark;
 
-use super::ColourSort;
 use super::slips::{self, is_filler};
 use super::warnings::is_hidden;
+use super::{Capacity, ColourSort, HIDDEN};
 use crate::error::{Error, Result};
 use crate::puzzle::Source;
 use crate::puzzles::common::palette;
@@ -26,7 +26,20 @@ fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
     let tubes = lines.filter(move |line| is_tube(line) && !is_comment(line));
     let mut tubes = tubes.map(unremarked).peekable();
     tubes.next_if(|first| is_title(first));
-    tubes.map(unnumbered)
+    // A first column that counts the lines is their numbers, unless the colours are numbers too.
+    let is_own = |(line, number): (&str, u32)| {
+        let mut words = words(line);
+        words.next() == Some(&number.to_string()) && words.all(|word| word.parse::<u32>().is_err())
+    };
+    let are_counted = tubes.clone().nth(2).is_some()
+        && (0..2).any(|first| tubes.clone().zip(first..).all(is_own));
+    tubes.map(move |line| match are_counted {
+        true => line
+            .trim_start_matches(char::is_numeric)
+            .trim_start()
+            .trim_start_matches(SEPARATORS),
+        false => unnumbered(line),
+    })
 }
 
 /// Drops a comment after the items.
@@ -101,13 +114,14 @@ pub(super) fn fits(text: &str) -> bool {
         .any(|line| line.contains(is_letter));
     let has_empty = |line: &&str| (line.len() == 1 || is_lettered) && !line.contains(['.', '_']);
     // A table of cards has a header, and a value may be a dash.
-    let is_coloured =
-        |line: &str| words(line).all(|word| palette::named(word).is_some() || is_filler(word));
+    let is_coloured = |line: &str| {
+        words(line).all(|word| palette::named(word).is_some() || is_filler(word) || is_hidden(word))
+    };
     let items = filled.iter().flat_map(|line| words(line)).collect_vec();
     let has_header = first.contains(SEPARATORS)
         && words(first)
             .all(|word| items.iter().filter(|&&item| item == word).count() == 1 && word.len() > 2);
-    empty.iter().any(has_empty) && !has_header || is_coloured(first)
+    empty.iter().any(has_empty) && !has_header || is_coloured(first) && is_lettered
 }
 
 /// Whether every colour has just enough items to fill the longest tube, as in any usual level.
@@ -125,7 +139,10 @@ fn is_even(reading: &Reading<'_>, identity: fn(&str) -> String) -> bool {
 fn is_lettered(by_words: &Reading<'_>) -> bool {
     let is_letter = |word: &&str| letters(word).nth(1).is_none();
     let spaced = by_words.iter().filter(|line| line.len() > 1);
-    let mut all = by_words.iter().flatten().filter(|word| !is_filler(word));
+    let mut all = by_words
+        .iter()
+        .flatten()
+        .filter(|word| !is_filler(word) && !is_hidden(word));
     spaced.flatten().all(is_letter) && !all.all(|word| palette::named(word).is_some())
 }
 
@@ -151,6 +168,16 @@ fn with_phrases<'a>(lines: &[&'a str], by_words: &Reading<'a>) -> Option<Reading
 }
 
 pub(super) fn read(source: &mut Source<'_>) -> Result<ColourSort> {
+    if let Some(line) = source
+        .lines()
+        .find(|line| line.trim_end_matches([']', ',', ' ']).contains(']'))
+    {
+        let error = source.error(
+            line,
+            "this line has several lists, and a tube needs a line of its own",
+        );
+        return Err(error.with_help(r#"or write a model: {"puzzle": "colour-sort", "tubes": […]}"#));
+    }
     let all = Vec::from_iter(lines(source.text()));
     let filled = Vec::from_iter(all.iter().copied().filter(|line| !is_empty_tube(line)));
     if filled.is_empty() {
@@ -190,6 +217,7 @@ pub(super) fn read(source: &mut Source<'_>) -> Result<ColourSort> {
         refuse_mistakes(number, line, &items, capacity, is_top_first, source)?;
         let colours = items.iter().filter(|item| !is_filler(item));
         let name = |&item: &&str| match keeps_case {
+            _ if is_hidden(item) => HIDDEN.into(),
             true => item.into(),
             false => spellings.join(item, item, source),
         };
@@ -204,7 +232,9 @@ pub(super) fn read(source: &mut Source<'_>) -> Result<ColourSort> {
             error.with_help("delete it or put `#` before it, and write `-` for each empty tube")
         );
     }
-    if let Some(stray) = slips::stray(&tubes) {
+    if let Some(stray) =
+        slips::stray(&tubes).filter(|_| !tubes.iter().flatten().any(|item| item == HIDDEN))
+    {
         let at = tubes
             .iter()
             .position(|tube| tube.iter().any(|item| item == stray));
@@ -229,7 +259,7 @@ pub(super) fn read(source: &mut Source<'_>) -> Result<ColourSort> {
     }
     Ok(ColourSort {
         tubes,
-        capacity,
+        capacity: capacity.map(Capacity::All),
         ..ColourSort::default()
     })
 }
@@ -242,11 +272,6 @@ fn refuse_mistakes<'a>(
     is_top_first: bool,
     source: &Source<'_>,
 ) -> Result<()> {
-    if let Some(hidden) = items.iter().find(|item| is_hidden(item)) {
-        let cause = format!("tube {number} has a hidden colour, `{hidden}`");
-        let help = "play on until every colour shows, and type them all";
-        return Err(source.error(hidden, cause).with_help(help));
-    }
     let from_bottom = |mut items: Vec<&'a str>| {
         if is_top_first {
             items.reverse();
@@ -304,6 +329,7 @@ mod tests {
             "[red, blue],\n['blue', 'red'],\n[]",
             "red\t\tblue\nblue\tred\nempty empty",
             "red blue EMPTY\nblue red _\nEMPTY EMPTY EMPTY",
+            "1 red blue\n2 blue red\n3",
             "1: red blue\nTube 2: blue red\n3. empty",
         ] {
             assert_eq!(tubes(text).to_lowercase(), "red+blue/blue+red/", "{text}");
@@ -315,6 +341,8 @@ mod tests {
     fn letters_words_and_phrases_are_told_apart() {
         for (text, expected) in [
             ("RB\nb r\n--", "R+B/B+R/"),
+            ("??B\n？AB", "?+?+B/?+A+B"),
+            ("??? red\n? red", "?+red/?+red"),
             ("Aa\naA", "A+a/a+A"),
             ("e\u{301}B\nBÉ", "e\u{301}+B/B+e\u{301}"),
             ("red\nblue\nred", "red/blue/red"),
@@ -336,12 +364,14 @@ mod tests {
     #[test]
     fn dashes_above_the_items_give_the_capacity() {
         let puzzle = read(&mut Source::new("RB--\nBR\n------", 1)).unwrap();
-        assert_eq!((puzzle.capacity, puzzle.tubes[0].len()), (Some(4), 2));
+        assert_eq!(
+            (puzzle.capacity, puzzle.tubes[0].len()),
+            (Some(Capacity::All(4)), 2)
+        );
     }
 
     #[test]
-    fn hidden_colours_and_gaps_are_refused_at_their_place() {
-        assert!(tubes("-\nRB??").starts_with("line 2, column 3: tube 2 has a hidden colour"));
+    fn gaps_are_refused_at_their_place() {
         assert!(tubes("red - blue").starts_with("line 1, column 5: tube 1 has a gap"));
         assert!(tubes("a b c\na\t\tb").starts_with("line 2, column 3: tube 2 has a gap"));
         assert!(tubes("red,,blue").starts_with("line 1, column 5: tube 1 has a gap"));

@@ -80,14 +80,18 @@ pub(super) fn animated(position: &Position, moves: &[Move]) -> Picture {
     let layout = Layout {
         per_row: count.div_ceil(count.div_ceil(widest_row)),
         width: (0.62 * LETTER_HEIGHT * looks.widest() as f64 + 0.4).max(1.3),
-        slots: position.capacity.min(items.max(8)).max(1),
+        slots: position
+            .sizes
+            .iter()
+            .fold(1, |most, &size| size.min(items.max(8)).max(most)),
     };
-    let (width, slots) = (layout.width, layout.slots as f64);
+    let width = layout.width;
     let page_width = layout.per_row as f64 * (width + Layout::GAP);
     let foot = count.div_ceil(layout.per_row) as f64 * layout.row_height();
     let mut picture = Picture::new(page_width, foot + 1.2);
     for tube in 0..count {
-        let [x, y] = layout.place(tube, layout.slots - 1);
+        let own = position.sizes[tube].clamp(1, layout.slots);
+        let ([x, y], slots) = (layout.place(tube, own - 1), own as f64);
         let glass = Shape::rectangle([x - 0.12, y - 0.3], [width + 0.24, slots + 0.38], 0.3);
         picture.add(glass.fill(GLASS).stroke(RIM, 0.05));
         let below = [x + width / 2.0, y + slots + 0.55];

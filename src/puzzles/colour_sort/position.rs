@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 use itertools::Itertools;
 
-use super::{ColourSort, Move, Order, Rule};
+use super::{Capacity, ColourSort, Goal, HIDDEN, Move, Order, Rule};
 use crate::show::words::{counted, escaped};
 
 /// Messages number tubes from 1, as all text does.
@@ -12,8 +12,9 @@ pub(super) struct Position {
     /// Bottom first, as indices into `names`.
     pub tubes: Vec<Vec<usize>>,
     pub names: IndexSet<String>,
-    pub capacity: usize,
+    pub sizes: Vec<usize>,
     pub rule: Rule,
+    pub goal: Goal,
 }
 
 impl Position {
@@ -27,11 +28,13 @@ impl Position {
             }
             tubes.push(tube);
         }
+        tubes.resize(tubes.len() + puzzle.extra, Vec::new());
         Position {
             tubes,
             names,
-            capacity: puzzle.capacity(),
+            sizes: puzzle.sizes(),
             rule: puzzle.rule,
+            goal: puzzle.goal(),
         }
     }
 
@@ -40,8 +43,12 @@ impl Position {
         ColourSort {
             tubes: self.tubes.iter().map(listed).collect(),
             order: Order::BottomFirst,
-            capacity: Some(self.capacity.max(1)),
+            capacity: Some(Capacity::of(
+                self.sizes.iter().map(|&size| size.max(1)).collect(),
+            )),
+            extra: 0,
             rule: self.rule,
+            goal: Some(self.goal),
         }
     }
 
@@ -55,16 +62,21 @@ impl Position {
         tube.ok_or_else(|| format!("the tube index {index} is out of the range 0 to {last}"))
     }
 
-    /// The colour on top of a tube.
+    /// The colour on top of a tube, if that can be moved.
     pub fn top(&self, index: usize) -> Result<usize, String> {
         let top = self.tube(index)?.last().copied();
-        top.ok_or_else(|| format!("tube {} is empty", index + 1))
+        match top.ok_or_else(|| format!("tube {} is empty", index + 1))? {
+            top if self.names[top] == HIDDEN => {
+                Err(format!("the item on top of tube {} is hidden", index + 1))
+            }
+            top => Ok(top),
+        }
     }
 
     /// Pours as much as the rule says, and returns the colour and the number of items.
     pub fn pour(&mut self, from: usize, to: usize) -> Result<(usize, usize), String> {
         let (source, target, colour) = (self.tube(from)?, self.tube(to)?, self.top(from)?);
-        let (number, room) = (to + 1, self.capacity - target.len());
+        let (number, room) = (to + 1, self.sizes[to] - target.len());
         if from == to {
             return Err(format!("tube {number} cannot be poured into itself"));
         }
@@ -109,13 +121,29 @@ impl Position {
         Ok(())
     }
 
-    pub fn check_sorted(&self) -> Result<(), String> {
+    /// The first tube with a hidden item on top.
+    pub fn uncovered(&self) -> Option<usize> {
+        self.tubes
+            .iter()
+            .position(|tube| tube.last().is_some_and(|&top| self.names[top] == HIDDEN))
+    }
+
+    pub fn check_goal(&self) -> Result<(), String> {
+        if self.goal == Goal::Reveal {
+            return self
+                .uncovered()
+                .map(drop)
+                .ok_or_else(|| "no hidden item is uncovered".into());
+        }
         let mut homes = vec![None; self.names.len()];
         for (number, tube) in (1..).zip(&self.tubes).filter(|tube| !tube.1.is_empty()) {
             if !tube.iter().all_equal() {
                 return Err(format!("tube {number} is still mixed"));
             }
-            if let Some(other) = homes[tube[0]].replace(number) {
+            if self.goal == Goal::FullTubes && tube.len() < self.sizes[number - 1] {
+                return Err(format!("tube {number} is only partly full"));
+            }
+            if let (Goal::OneTube, Some(other)) = (self.goal, homes[tube[0]].replace(number)) {
                 let colour = self.name(tube[0]);
                 return Err(format!("{colour} is still in tubes {other} and {number}"));
             }
@@ -165,6 +193,15 @@ mod tests {
         assert!(verdict("ABB AB", Rule::WholeRun, &[(0, 1, "B", 1)]).contains("together"));
         assert!(verdict("ABB -", Rule::Ball, &[(0, 1, "B", 2)]).contains("1 item, not 2"));
         assert_eq!(verdict("ABB -", Rule::Pour, &[(0, 1, "B", 2)]), "");
+    }
+
+    #[test]
+    fn a_hidden_item_stays_and_is_the_goal() {
+        assert_eq!(verdict("?A -", Rule::Pour, &[(0, 1, "A", 1)]), "");
+        assert!(verdict("?A -", Rule::Pour, &[]).contains("no hidden item"));
+        assert!(
+            verdict("?A - -", Rule::Pour, &[(0, 1, "A", 1), (0, 2, "?", 1)]).contains("is hidden")
+        );
     }
 
     #[test]

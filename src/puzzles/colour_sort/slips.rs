@@ -3,8 +3,8 @@
 use indexmap::IndexMap;
 use itertools::Itertools;
 
+use super::ColourSort;
 use super::warnings::{is_gap, is_hidden};
-use super::{ColourSort, Order};
 use crate::error::{Error, Result};
 use crate::puzzles::common::palette;
 use crate::show::words::{counted, escaped};
@@ -33,7 +33,7 @@ fn totals(tubes: &[Vec<String>]) -> IndexMap<&str, usize> {
 /// its number says that it is padding.
 pub(super) fn refuse_padding(puzzle: &ColourSort) -> Result<()> {
     let (tubes, totals) = (&puzzle.tubes, totals(&puzzle.tubes));
-    let longest = tubes.iter().map(Vec::len).max().unwrap_or(0);
+    let longest = puzzle.longest();
     let are_level = tubes.iter().all(|tube| [0, longest].contains(&tube.len()));
     let has_no_room = puzzle.has_no_room();
     let is_padding = |name: &str, total: usize| {
@@ -42,9 +42,13 @@ pub(super) fn refuse_padding(puzzle: &ColourSort) -> Result<()> {
                 .iter()
                 .filter(|tube| tube.iter().any(|item| item == name))
         };
-        let at_top = |tube: &Vec<String>| match puzzle.order {
-            Order::BottomFirst => tube.iter().map(|item| item == name).is_sorted(),
-            Order::TopFirst => tube.iter().map(|item| item != name).is_sorted(),
+        // It may be typed from the other end than was said.
+        let at_end = |is_last: bool| {
+            holding().all(|tube| {
+                tube.iter()
+                    .map(|item| (item == name) == is_last)
+                    .is_sorted()
+            })
         };
         let others = || {
             totals
@@ -59,13 +63,16 @@ pub(super) fn refuse_padding(puzzle: &ColourSort) -> Result<()> {
             name,
             "e" | "E" | "0" | "x" | "X" | "*" | "-1" | "n" | "N" | "o" | "O"
         );
-        holding().all(at_top)
+        let are_others_words = others().all(|(other, _)| palette::named(other).is_some());
+        (at_end(true) || at_end(false))
             && if is_sign {
                 let are_alone = || holding().all(|tube| tube.len() == 1);
                 has_no_room && others().all(|(_, &other)| other == longest)
                     || is_odd() && (are_level || are_alone())
+                    || are_others_words && others().count() > 1
             } else {
-                is_filler(name) || has_no_room && is_odd() && fills_a_tube()
+                is_filler(name) && (has_no_room || total != longest)
+                    || has_no_room && is_odd() && fills_a_tube()
             }
     };
     // Each test reads the whole level, and padding is among the commonest names or has a known one.
@@ -86,7 +93,7 @@ pub(super) fn refuse_padding(puzzle: &ColourSort) -> Result<()> {
         "`{}` looks like padding for a free place, but it would count as a colour",
         escaped(name)
     );
-    let help = "leave free places out: an empty tube is `-` in text and `[]` in JSON; if it is a colour, rename it";
+    let help = "leave free places out: an empty tube is `-` in text and `[]` in JSON; if it is a colour, state the `goal`";
     Err(Error::input(cause)
         .with_help(help)
         .in_field(format!("tubes[{}]", tube.unwrap_or(0))))
@@ -112,7 +119,8 @@ pub(super) fn header(tubes: &[Vec<String>]) -> Option<(usize, String)> {
     if first.iter().any(is_numeric) && items.peek().is_some() && !items.any(is_numeric) {
         return Some((0, "no other has a number in it".into()));
     }
-    if is_even(tubes) && first.len() <= others.iter().map(Vec::len).max()? {
+    // Hidden items leave the numbers of the colours open.
+    if tubes.iter().flatten().any(|item| is_hidden(item)) || is_even(tubes) {
         return None;
     }
     (1..tubes.len().min(MOST_HEADER_LINES + 1)).find_map(|lines| {
@@ -163,8 +171,10 @@ mod tests {
             ("r b r,b r 0,b 0 0", true),
             ("r b r,b r b,e,e", true),
             ("r b r,b r b,zz zz zz,zz zz zz", true),
-            ("r b,b r,EMPTY EMPTY,", true),
+            ("r b,b r,EMPTY EMPTY,EMPTY,", true),
             ("r b e,b r e,b r e,", false),
+            ("red blue,blue red,e e,", true),
+            ("e r,b r,e b", true),
             ("r b r,b r b,e e e,", false),
             ("e b r,b r b,r e e", false),
             ("r b r,b r b,g g g", false),
@@ -182,6 +192,7 @@ mod tests {
             ("my own best level,a b,b a,", Some(0)),
             ("a b,b a,,solved", Some(3)),
             ("a,b a b,b a,", None),
+            ("a b b,b a,a,", None),
             ("1,2 1 2,2 1,", None),
             ("pink,a b,b a,", None),
         ] {

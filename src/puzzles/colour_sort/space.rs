@@ -6,15 +6,15 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use super::successors::SuccessorGenerator;
-use super::tube_table::{Number, Step, TubeTable};
-use super::{ColourSort, Move, Order, Rule, Solution, heuristic};
+use super::tube_table::{Level, Number, Step, TubeTable};
+use super::{ColourSort, Goal, HIDDEN, Move, Order, Solution, goals, heuristic};
 use crate::control::Control;
 use crate::encode::{Encoding, State, States};
 use crate::error::Result;
 use crate::model::{Witness, limit_entries};
-use crate::show::words::{counted, escaped, grouped};
+use crate::show::words::grouped;
 
-type Names<'a> = IndexSet<&'a str, FxBuildHasher>;
+pub(super) type Names<'a> = IndexSet<&'a str, FxBuildHasher>;
 
 pub(super) fn encode<'a>(
     puzzle: &'a ColourSort,
@@ -35,24 +35,47 @@ pub(super) fn encode<'a>(
     for &colour in tubes.iter().flatten() {
         totals[colour as usize] += 1;
     }
-    if let Some(reason) = lack_of_a_goal(puzzle, &names, &totals) {
+    tubes.resize(tubes.len() + puzzle.extra, Vec::new());
+    // A tube with room for more items than there are is like any other that is never full.
+    let goal = puzzle.goal();
+    let most = items + usize::from(goal == Goal::FullTubes);
+    let sizes = Vec::from_iter(puzzle.sizes().into_iter().map(|size| size.min(most) as u32));
+    let most_tubes = goals::most_tubes(&totals, &sizes, control)?;
+    if let Some(reason) = goals::lack(goal, &names, &totals, &sizes, &most_tubes) {
         let mut stuck = States::new(false, |_| false, |_, _| {});
         stuck.explain(move |_| Some(reason.clone()));
         return stuck.decode(|moves| Solution { moves });
     }
-    // Room for more items than there are makes no difference.
-    let capacity = puzzle.capacity().min(items) as u32;
-    let table = TubeTable::new(&tubes, &totals, (capacity, puzzle.rule), control)?;
     // One expansion cannot be interrupted, so the largest must fit.
     let holders = totals.iter().map(|&n| u64::from(n).min(tubes.len() as u64));
     let most_moves: u64 = holders.map(|tubes| tubes * tubes).sum();
     let most_words = most_moves.saturating_mul(tubes.len() as u64) / 2;
     limit_entries(most_words)?;
     control.reserve(4 * most_words as usize)?;
-    match table.all.len() {
-        ..=0x100 => encoding::<u8>(table, puzzle.rule, names),
-        0x101..=0x1_0000 => encoding::<u16>(table, puzzle.rule, names),
-        _ => encoding::<u32>(table, puzzle.rule, names),
+    let homes = most_tubes
+        .into_iter()
+        .map(|most| most.filter(|_| goal == Goal::FullTubes).unwrap_or(1));
+    let (hidden, rule) = (
+        names.get_index_of(HIDDEN).map(|colour| colour as u32),
+        puzzle.rule,
+    );
+    let level = Level {
+        tubes,
+        sizes,
+        totals,
+        homes: homes.collect(),
+        hidden,
+        rule,
+    };
+    let generator = SuccessorGenerator {
+        table: TubeTable::new(level, control)?,
+        rule,
+        goal,
+    };
+    match generator.table.all.len() {
+        ..=0x100 => encoding::<u8>(generator, names),
+        0x101..=0x1_0000 => encoding::<u16>(generator, names),
+        _ => encoding::<u32>(generator, names),
     }
 }
 
@@ -70,48 +93,28 @@ fn reason(witness: Witness) -> Option<String> {
     }
 }
 
-/// Why no position at all is sorted, if so.
-fn lack_of_a_goal(puzzle: &ColourSort, names: &Names<'_>, totals: &[u32]) -> Option<String> {
-    let (capacity, tubes) = (puzzle.capacity(), puzzle.tubes.len());
-    if let Some(colour) = totals.iter().position(|&total| total as usize > capacity) {
-        let (name, items) = (escaped(names[colour]), counted(totals[colour], "item"));
-        return Some(format!(
-            "the {items} of {name} do not fit into one tube, which holds {capacity}"
-        ));
-    }
-    (names.len() > tubes).then(|| {
-        let (colours, tubes) = (counted(names.len(), "colour"), counted(tubes, "tube"));
-        format!("each of the {colours} needs a tube of its own, but the puzzle has {tubes}")
-    })
-}
-
 fn encoding<N: Number>(
-    table: TubeTable,
-    rule: Rule,
+    generator: SuccessorGenerator,
     names: Names<'_>,
 ) -> Result<Encoding<'_, Solution>>
 where
     [N]: State,
 {
-    let mut start = Vec::from_iter(table.start.iter().copied().map(N::narrow));
+    let mut start = Vec::from_iter(generator.table.start.iter().copied().map(N::narrow));
     start.sort_unstable();
-    let generator = Arc::new(SuccessorGenerator {
-        table: table.all,
-        singles: table.singles,
-        rule,
-    });
+    let (empties, generator) = (generator.table.empties, Arc::new(generator));
     let [for_goals, for_moves, for_bounds] = [(); 3].map(|()| generator.clone());
     let mut states = States::of_slices(
         &start,
-        move |tubes| for_goals.is_sorted(tubes),
+        move |tubes| for_goals.is_goal(tubes),
         move |tubes, moves| for_moves.expand(tubes, moves),
     );
     states.lower_bound(move |tubes| for_bounds.lower_bound(tubes));
-    states.guess(heuristic::guess);
+    states.guess(move |tubes, bound| heuristic::guess(empties, tubes, bound));
     states.explain(reason);
     states.decode(move |steps: Vec<Step>| {
         // A state has lost the order of the tubes, so each step's are found again by their numbers.
-        let mut tubes = table.start.clone();
+        let mut tubes = generator.table.start.clone();
         let moves = steps.into_iter().map_while(|step| {
             let from = tubes.iter().position(|&tube| tube == step.before[0])?;
             let to = (0..tubes.len()).find(|&to| to != from && tubes[to] == step.before[1])?;

@@ -7,43 +7,57 @@
 
 use std::hint::select_unpredictable;
 
-use super::Rule;
-use super::heuristic::{bound_after, with_bound};
-use super::tube_table::{EMPTY, Number, Step, Tube};
+use super::heuristic::{bound_after, to_uncover, with_bound};
+use super::tube_table::{Number, Step, Tube, TubeTable};
+use super::{Goal, Rule};
 use crate::encode::{Moves, State};
 
 pub(super) struct SuccessorGenerator {
-    pub table: Vec<Tube>,
-    /// For each colour, the number of one item of it alone.
-    pub singles: Vec<u32>,
+    pub table: TubeTable,
     pub rule: Rule,
+    pub goal: Goal,
 }
 
 impl SuccessorGenerator {
     #[inline]
     pub fn tube(&self, number: impl Into<u32>) -> &Tube {
-        &self.table[number.into() as usize]
+        &self.table.all[number.into() as usize]
     }
 
-    /// Whether every tube is of one colour, and no two of the same.
-    pub fn is_sorted<N: Number>(&self, tubes: &[N]) -> bool {
-        let filled = tubes.iter().filter(|&&tube| tube.into() != EMPTY);
-        let filled = filled.map(|&tube| self.tube(tube));
-        filled.clone().all(|tube| tube.below == EMPTY) && filled.is_sorted_by(|a, b| a.top < b.top)
+    pub fn is_goal<N: Number>(&self, tubes: &[N]) -> bool {
+        let filled = tubes
+            .iter()
+            .filter(|&&tube| tube.into() >= self.table.empties);
+        let mut filled = filled.map(|&tube| self.tube(tube));
+        let is_pure = |tube: &Tube| tube.below == tube.empty;
+        match self.goal {
+            Goal::OneTube => {
+                filled.clone().all(is_pure) && filled.is_sorted_by(|a, b| a.top < b.top)
+            }
+            Goal::FullTubes => filled.all(|tube| is_pure(tube) && tube.room == 0),
+            Goal::Reveal => to_uncover(&self.table, tubes) == 0,
+        }
     }
 
     pub fn lower_bound<N: Number>(&self, tubes: &[N]) -> u32 {
-        with_bound(&self.table, self.singles.len(), tubes, |bound, _| bound)
+        match self.goal {
+            Goal::Reveal => to_uncover(&self.table, tubes),
+            _ => with_bound(&self.table, tubes, |bound, _| bound),
+        }
     }
 
     pub fn expand<N: Number>(&self, tubes: &[N], moves: &mut Moves<'_, [N], Step>)
     where
         [N]: State,
     {
-        if !moves.wants_bounds() {
+        // Play ends with a hidden item on top, which is why none is ever moved.
+        if self.goal == Goal::Reveal && self.is_goal(tubes) {
+            return;
+        }
+        if self.goal == Goal::Reveal || !moves.wants_bounds() {
             return self.each_step(tubes, |step| moves.add_with(step, |next| make(step, next)));
         }
-        with_bound(&self.table, self.singles.len(), tubes, |bound, savings| {
+        with_bound(&self.table, tubes, |bound, savings| {
             self.each_step(tubes, |step| {
                 let after = bound_after(&self.table, tubes, step, bound, savings);
                 moves.add_bounded(step, after, |next| make(step, next));
@@ -64,8 +78,13 @@ impl SuccessorGenerator {
             Rule::Ball => 1,
         };
         let left = select_unpredictable(count == source.run, source.below, before[0] - count);
+        let TubeTable {
+            empties, singles, ..
+        } = &self.table;
         let filled = match before[1] {
-            EMPTY => self.singles[source.top as usize] + count - 1,
+            empty if empty < *empties => {
+                singles[(source.top * empties + empty) as usize] + count - 1
+            }
             number => number + count,
         };
         (filled != before[0]).then_some(Step {
@@ -79,7 +98,10 @@ impl SuccessorGenerator {
     /// Visits the moves that change the state, leaving out those that repeat another.
     #[inline(always)]
     fn each_step<N: Number>(&self, tubes: &[N], mut visit: impl FnMut(Step)) {
-        let empty = tubes.iter().take_while(|&&t| t.into() == EMPTY).count();
+        let empty = tubes
+            .iter()
+            .take_while(|&&t| t.into() < self.table.empties)
+            .count();
         let is_first_alike = |at: usize| at == 0 || tubes[at - 1] != tubes[at];
         for (first, some) in (0..).step_by(64).zip(tubes.chunks(64)) {
             // Which tubes have room is too erratic to branch on.

@@ -1,9 +1,10 @@
 //! Tubes and moves as text.
 
+use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
-use super::Move;
 use super::position::Position;
+use super::{Goal, HIDDEN, Move};
 use crate::puzzles::common::palette;
 use crate::show::words::{centred, escaped};
 use crate::show::{Colour, Style, Text};
@@ -12,6 +13,9 @@ const LINE_WIDTH: usize = 78;
 const WIDEST_LABEL: usize = 12;
 /// The free slots drawn above the tallest tube, however many more there are.
 const MOST_HEADROOM: usize = 12;
+/// The lines that a game has for its tubes on a terminal of 24.
+const GAME_LINES: usize = 15;
+const UNKNOWN: Colour = Colour::rgb(0xd5, 0xd9, 0xe0);
 
 /// How each colour is shown.
 pub(super) struct Looks {
@@ -21,21 +25,34 @@ pub(super) struct Looks {
 
 impl Looks {
     pub fn of(position: &Position) -> Self {
+        Self::within(position, WIDEST_LABEL)
+    }
+
+    fn within(position: &Position, widest: usize) -> Self {
         let names = position.names.iter().map(String::as_str);
-        let label = |(index, name): (usize, &str)| {
-            let mut label = escaped(name);
-            if label.width() <= WIDEST_LABEL {
-                return label;
+        let short = Vec::from_iter(
+            names
+                .clone()
+                .map(|name| abbreviated(&escaped(name), widest)),
+        );
+        let uses = short.iter().counts();
+        let label = |(index, (name, short)): (usize, (&str, &String))| {
+            if uses[short] == 1 || escaped(name) == *short {
+                return short.clone();
             }
             // The number keeps apart the names that begin alike.
-            label = label.chars().take(WIDEST_LABEL).collect();
             let ending = format!("…{}", index + 1);
-            while label.width() + ending.width() > WIDEST_LABEL && label.pop().is_some() {}
-            label + &ending
+            cut(&escaped(name), widest.saturating_sub(ending.width())) + &ending
         };
+        let mut colours = palette::for_names(names.clone());
+        position
+            .names
+            .get_index_of(HIDDEN)
+            .into_iter()
+            .for_each(|hidden| colours[hidden] = UNKNOWN);
         Looks {
-            colours: palette::for_names(names.clone()),
-            labels: names.enumerate().map(label).collect(),
+            colours,
+            labels: names.zip(&short).enumerate().map(label).collect(),
         }
     }
 
@@ -44,13 +61,45 @@ impl Looks {
     }
 }
 
+fn cut(text: &str, widest: usize) -> String {
+    let mut start: String = text.chars().take(widest).collect();
+    while start.width() > widest && start.pop().is_some() {}
+    start
+}
+
+/// `light blue` as `lig blue` or `l blue`: the last word tells the most.
+fn abbreviated(name: &str, widest: usize) -> String {
+    match name
+        .rsplit_once(' ')
+        .filter(|_| name.width() > widest && widest > 2)
+    {
+        Some((first, last)) => {
+            let last = cut(last, widest - 2);
+            format!(
+                "{} {last}",
+                cut(first, widest - 1 - last.width()).trim_end()
+            )
+        }
+        None => cut(name, widest),
+    }
+}
+
 /// The tubes side by side, each a spot, with a line for `arrows` over the source and the target
 /// of a move.
 pub(super) fn tubes(position: &Position, arrows: &[Option<usize>]) -> Text {
-    let (looks, mut text) = (Looks::of(position), Text::default());
-    let digits = position.tubes.len().to_string().len();
-    let width = looks.widest().max(digits).max(3);
-    let count = position.tubes.len();
+    let (count, largest) = (
+        position.tubes.len(),
+        position.sizes.iter().copied().max().unwrap_or(0),
+    );
+    let bands = (GAME_LINES / largest.saturating_add(3)).max(1);
+    let widest = match arrows {
+        [] => WIDEST_LABEL,
+        _ => (LINE_WIDTH / count.div_ceil(bands))
+            .saturating_sub(3)
+            .clamp(3, WIDEST_LABEL),
+    };
+    let (looks, mut text) = (Looks::within(position, widest), Text::default());
+    let width = looks.widest().max(count.to_string().len()).max(3);
     let per_band = count.div_ceil(count.div_ceil(LINE_WIDTH / (width + 3)));
     for (band, tubes) in position.tubes.chunks(per_band).enumerate() {
         let mut line = |draw: &dyn Fn(&mut Text, usize, Style)| {
@@ -68,16 +117,21 @@ pub(super) fn tubes(position: &Position, arrows: &[Option<usize>]) -> Text {
             });
         }
         let tallest = tubes.iter().map(Vec::len).max().unwrap_or(0);
-        for level in (0..position.capacity.min(tallest + MOST_HEADROOM)).rev() {
+        for level in (0..largest.min(tallest + MOST_HEADROOM)).rev() {
             line(&|text, index, spot| {
-                text.styled('│', spot);
+                let wall = if level < position.sizes[index] {
+                    '│'
+                } else {
+                    ' '
+                };
+                text.styled(wall, spot);
                 match position.tubes[index].get(level) {
                     Some(&c) => {
                         text.styled(centred(&looks.labels[c], width), spot.on(looks.colours[c]))
                     }
                     None => text.styled(centred("", width), spot),
                 }
-                text.styled('│', spot);
+                text.styled(wall, spot);
             });
         }
         line(&|text, _, spot| text.styled(format!("╰{}╯", "─".repeat(width)), spot));
@@ -108,7 +162,17 @@ pub(super) fn solution(position: &Position, moves: &[Move]) -> Text {
         text.push(format!("\n{number:>digits$}. "));
         describe(&mut text, position, &looks, step);
     }
+    if let Some(last) = moves.last().filter(|_| position.goal == Goal::Reveal) {
+        text.push(format_args!("\n\n{}", what_next(last.from)));
+    }
     text
+}
+
+fn what_next(tube: usize) -> String {
+    format!(
+        "Tube {} now shows a hidden item. Type the tubes as they are now, with its colour, and solve again.",
+        tube + 1
+    )
 }
 
 pub(super) fn hint(position: &Position, next: Option<&Move>) -> Text {
@@ -116,15 +180,17 @@ pub(super) fn hint(position: &Position, next: Option<&Move>) -> Text {
     text.push('\n');
     match next {
         Some(step) => describe(&mut text, position, &Looks::of(position), step),
-        None => text.push("The tubes are sorted."),
+        None => text.push(
+            position
+                .uncovered()
+                .map_or("The tubes are sorted.".into(), what_next),
+        ),
     }
     text
 }
 
 #[cfg(test)]
 mod tests {
-    use itertools::Itertools;
-
     use super::super::{ColourSort, Rule};
     use super::*;
 
@@ -145,9 +211,28 @@ mod tests {
     }
 
     #[test]
+    fn a_game_of_14_tubes_with_long_names_fits_a_small_terminal() {
+        let mut puzzle = ColourSort::lettered(&["-"; 14].join(" "), 4, Rule::Pour);
+        puzzle.tubes[0] = ["light blue", "light green", "dark green", "red"]
+            .map(String::from)
+            .into();
+        let text = tubes(&Position::of(&puzzle), &[None]).to_string();
+        assert!(
+            text.lines().count() <= GAME_LINES
+                && text.lines().all(|line| line.width() <= LINE_WIDTH)
+        );
+        assert!(
+            ["lig blue", "li green", "da green"]
+                .iter()
+                .all(|label| text.contains(label)),
+            "{text}"
+        );
+    }
+
+    #[test]
     fn long_names_get_short_labels_that_differ() {
         let mut puzzle = ColourSort::lettered("-", usize::MAX, Rule::Pour);
-        puzzle.tubes[0] = vec!["a very long name".into(), "a very long name too".into()];
+        puzzle.tubes[0] = vec!["a very long name".into(), "a very longer name".into()];
         let text = tubes(&Position::of(&puzzle), &[]).to_string();
         assert!(text.contains("│a very lon…1│") && text.contains("│a very lon…2│"));
     }

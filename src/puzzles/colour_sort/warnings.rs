@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use itertools::Itertools;
 
-use super::ColourSort;
+use super::{ColourSort, Goal, HIDDEN};
 use crate::error::nearest;
 use crate::puzzles::common::spelling::lookalikes;
 use crate::show::words::{counted, escaped};
@@ -23,11 +23,17 @@ pub(super) fn warnings(puzzle: &ColourSort) -> Vec<String> {
     for colour in puzzle.tubes.iter().flatten() {
         *totals.entry(colour).or_default() += 1;
     }
-    let capacity = puzzle.capacity();
+    let capacity = puzzle.sizes().into_iter().max().unwrap_or(0);
+    let has_hidden = totals.shift_remove(HIDDEN).is_some();
     let frequencies = totals.values().copied().counts().into_iter();
     let usual = frequencies.max_by_key(|&(total, colours)| (colours, total == capacity, total));
     let usual = usual.map_or(0, |usual| usual.0);
-    let mut odd = Vec::from_iter(totals.iter().filter(|&(_, &total)| total != usual));
+    let is_odd = |total: usize| match puzzle.goal() {
+        _ if has_hidden => false,
+        Goal::FullTubes => total != usual && !total.is_multiple_of(capacity),
+        _ => total != usual,
+    };
+    let mut odd = Vec::from_iter(totals.iter().filter(|&(_, &total)| is_odd(total)));
     odd.sort_by_key(|&(_, &total)| total);
 
     let marks = totals.keys().filter_map(|colour| {
@@ -86,7 +92,8 @@ mod tests {
     }
 
     #[test]
-    fn a_question_mark_in_a_model_is_pointed_out() {
-        assert!(warned("? red,? red")[0].contains("hidden"));
+    fn only_one_question_mark_is_a_hidden_item() {
+        assert!(warned("?? red,?? red")[0].contains("hidden"));
+        assert!(warned("? red,? blue,red").is_empty());
     }
 }

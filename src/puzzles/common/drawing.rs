@@ -1,6 +1,10 @@
 //! Shapes drawn as rows of `#` and `.`, and boards with pieces laid on them.
 
+use unicode_width::UnicodeWidthStr;
+
 use crate::error::{Error, Result};
+use crate::model::board_cells;
+use crate::show::words::counted;
 use crate::show::{Colour, Picture, Shape, Style, Text};
 
 /// The `[row, column]` of each `#`, in reading order.
@@ -20,6 +24,24 @@ pub(crate) fn validate_marks(rows: &[String], field: &str) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// Refuses a field `grid` whose rows, of these `lengths`, make no board.
+pub(crate) fn validate_rectangle(
+    lengths: impl ExactSizeIterator<Item = usize> + Clone,
+) -> Result<()> {
+    let width = lengths.clone().next().unwrap_or(0);
+    board_cells(lengths.len() as u64, width as u64).map_err(|error| error.in_field("grid"))?;
+    lengths
+        .enumerate()
+        .find(|&(_, length)| length != width)
+        .map_or(Ok(()), |(row, length)| {
+            let cause = format!(
+                "this row has {}, but the first has {width}",
+                counted(length, "cell")
+            );
+            Err(Error::input(cause).in_field(format!("grid[{row}]")))
+        })
 }
 
 /// `A` to `Z`, then `AA` and so on.
@@ -42,6 +64,51 @@ pub(crate) enum Tile {
 pub(crate) struct Laid {
     pub layers: Vec<Vec<Vec<Tile>>>,
     pub labels: Vec<String>,
+}
+
+/// A page with room for a `board`, and under that each piece's colour with its line of the `legend`.
+fn with_legend(board: [f64; 2], legend: &[String], letter: f64) -> Picture {
+    const MOST_ENTRIES: usize = 60;
+    let (shown, letter) = (&legend[..legend.len().min(MOST_ENTRIES)], 0.8 * letter);
+    let length = |line: &String| 0.62 * letter * line.width() as f64;
+    let pitch = [
+        shown.iter().map(length).fold(0.0, f64::max) + 2.4 * letter,
+        1.7 * letter,
+    ];
+    let across = ((board[0] / pitch[0]) as usize).max(1);
+    let lines = shown.len().div_ceil(across) + usize::from(shown.len() < legend.len());
+    let below = if lines == 0 {
+        0.0
+    } else {
+        letter + lines as f64 * pitch[1]
+    };
+    let mut picture = Picture::new(
+        board[0].max(if lines == 0 { 0.0 } else { pitch[0] }),
+        board[1] + below,
+    );
+    for (piece, line) in shown.iter().enumerate() {
+        let [x, y] = [
+            (piece % across) as f64 * pitch[0],
+            board[1] + letter + (piece / across) as f64 * pitch[1],
+        ];
+        picture.add(
+            Shape::rectangle([x + 0.05, y], [1.1 * letter; 2], 0.2 * letter)
+                .fill(Colour::nth(piece)),
+        );
+        picture.add(Shape::label(
+            [x + 1.5 * letter + length(line) / 2.0, y + 0.55 * letter],
+            letter,
+            line,
+        ));
+    }
+    if let more @ 1.. = legend.len() - shown.len() {
+        picture.add(Shape::label(
+            [board[0] / 2.0, board[1] + below - letter],
+            letter,
+            format!("and {more} more"),
+        ));
+    }
+    picture
 }
 
 impl Laid {
@@ -76,7 +143,8 @@ impl Laid {
     }
 
     /// The pieces in colour, with the layers side by side. A large board shows its first corner.
-    pub fn picture(&self) -> Picture {
+    /// Below them is the `legend`, which has a line for each piece, or none.
+    pub fn picture(&self, legend: &[String]) -> Picture {
         const MOST_CELLS: usize = 12_000;
         const MOST_LAYERS: usize = 36;
         let all_rows = self.layers.iter().map(Vec::len).max().unwrap_or(0);
@@ -105,10 +173,11 @@ impl Laid {
         };
         let across = layers.min(6);
         let pitch = [columns as f64 + 1.0, rows as f64 + heading + 0.6];
-        let mut picture = Picture::new(
+        let board = [
             across as f64 * pitch[0] - 1.0,
             layers.div_ceil(across) as f64 * pitch[1] - 0.6,
-        );
+        ];
+        let mut picture = with_legend(board, legend, letter);
         for (index, layer) in self.layers.iter().take(layers).enumerate() {
             let corner = [
                 (index % across) as f64 * pitch[0],

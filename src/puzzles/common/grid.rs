@@ -143,6 +143,21 @@ impl<'a> Rectangle<'a> {
         let mut above = filled()
             .take_while(|row| is_title(row, is_mark))
             .collect_vec();
+        // A first line may give the size, or name the columns by years and the like.
+        let is_long = |word: &str| word.parse::<u32>().is_ok() && !is_cells(word);
+        let height = || filled().count().saturating_sub(above.len() + 1).to_string();
+        let is_size = |row: &Row<'_>| {
+            row.filled().count() <= 2
+                && row.filled().all(is_long)
+                && row.filled().any(|size| size == height())
+        };
+        let has_numbers = |row: &Row<'_>| {
+            row.filled().count() > 2 && row.filled().all(|word| word.len() > 1 && is_long(word))
+        };
+        let numbers = filled()
+            .nth(above.len())
+            .filter(|row| is_size(row) || has_numbers(row));
+        above.extend(numbers);
         let mut below = filled().skip(above.len());
         let (first, second) = (below.next(), below.next());
         let width = |row: &Row<'_>| row.filled().count();
@@ -165,14 +180,24 @@ impl<'a> Rectangle<'a> {
             let is_name =
                 |label: &String| label.contains(|c: char| c.is_alphabetic() && !is_mark(c));
             // A column that could be cells is taken for labels only if the header has none for it.
-            let is_telling = is_wider || labels.iter().any(|label| !is_cells(label));
+            let is_id = |header: &Row<'_>| {
+                ["id", "row", "index", "no"].contains(&&*header.cells[0].to_lowercase())
+            };
+            let is_telling = is_wider
+                || above.last().is_some_and(is_id)
+                || labels.iter().any(|label| !is_cells(label));
             is_telling && is_sequence(labels.iter().map(String::as_str))
                 || labels.len() > 1 && labels.iter().all(is_name) && labels.iter().all_unique()
         };
         if let (Some(first), Some(second)) = (first, second)
             && is_header(&first)
         {
-            let is_telling = !first.filled().all(is_cells);
+            // A first row of `0 1 2` over as many cells might be a row, in which 2 is a slip.
+            let is_telling = first.filled().filter(|label| !is_cells(label)).count() > 1
+                || !first.filled().all(is_cells)
+                    && (first.cells.len() > 1 && !first.text.trim().contains(' ')
+                        || width(&first) != width(&second)
+                        || first.filled().next() != Some("0"));
             let has_corner = width(&first) + 1 == width(&second);
             above.push(first);
             if !(is_telling || has_corner && has_labels(&above, above.len())) {
@@ -186,6 +211,23 @@ impl<'a> Rectangle<'a> {
             is_labelled: has_labels(&above, above.len()),
             header: above.pop().filter(|header| width(header) > 1),
         }
+    }
+
+    /// Whether what is above the cells may be more than a title and a header: the rows of some other
+    /// puzzle.
+    pub fn has_doubtful_titles(&self) -> bool {
+        let above = rows(self.text)
+            .filter(|row| row.width() > 0)
+            .take(self.rows_above)
+            .collect_vec();
+        let lengths = above
+            .iter()
+            .map(|row| row.filled().map(str::len).sum::<usize>());
+        above.len() > 2
+            || above.len() == 2 && lengths.clone().all_equal()
+            || above
+                .iter()
+                .any(|row| row.filled().count() > 2 && !row.filled().all_unique())
     }
 
     /// The rows of cells, without their labels. They need not be sound.
@@ -207,9 +249,20 @@ impl<'a> Rectangle<'a> {
         marks: &str,
         mut visit: impl FnMut(String) -> Result<()>,
     ) -> Result<()> {
-        let mut shape = None;
+        let (mut shape, is_bare) = (None, |row: Row<'_>| {
+            row.width() == 0 && row.text.contains([',', ';'])
+        });
+        let has_empty_row = self.text.contains([',', ';']) && rows(self.text).any(is_bare);
         for row in self.rows() {
             row.check_quotes(source)?;
+            if row.text.matches(']').count() > 1
+                && row.text.trim_end_matches([']', ',', ' ']).contains(']')
+            {
+                return Err(source.error(
+                    row.text,
+                    "this line has several lists, and a row needs a line of its own",
+                ));
+            }
             let cells = &row.cells[..row.width()];
             let line: String = row.filled().collect();
             let indent = cells.iter().take_while(|cell| cell.is_empty()).count();
@@ -222,6 +275,30 @@ impl<'a> Rectangle<'a> {
                 .find(|cell| cell.is_empty()))
             {
                 return Err(source.error(empty, format!("a cell is empty, and not {marks}")));
+            }
+            // A margin is empty in the header too. With empty rows as well, it may be cells that are off.
+            let names = self
+                .header
+                .as_ref()
+                .filter(|_| !self.is_labelled)
+                .map(|header| header.filled().count());
+            let is_named = self.header.as_ref().is_some_and(|header| {
+                is_header(header)
+                    || header.cells.len() > 2 && header.cells.len() == header.filled().count()
+            });
+            if is_named && names.is_some_and(|names| names != width) && cells.len() > 1 {
+                let cause = format!(
+                    "this row has {}, but the header has {}",
+                    counted(width, "cell"),
+                    names.unwrap_or(0)
+                );
+                return Err(source.error(row.text, cause));
+            } else if has_empty_row
+                && margin > 0
+                && !line.contains(['0', '-', '.'])
+                && self.header.is_none()
+            {
+                return Err(source.error(row.text, format!("a cell is empty, and not {marks}")));
             }
             if let Some(stray) = row
                 .filled()
@@ -285,6 +362,9 @@ mod tests {
             "row,1,2,3\n1,0,1,0\n2,1,1,1",
             "  1 2 3\nA 0 1 0\nB 1 1 1",
             "1: 010\n2: 111",
+            "2 3\n0 1 0\n1 1 1",
+            "2021,2022,2023\n0,1,0\n1,1,1",
+            "id,A,B,C\n0,0,1,0\n1,1,1,1",
             "name,Ann,Bob,Cy\nearly,0,1,0\nlate,1,1,1",
             "[[0, 1, 0],\n [1, 1, 1]]",
             "| a | b | c |\n|---|---|---|\n| 0 | 1 | 0 |\n| 1 | 1 | 1 |",
@@ -308,6 +388,16 @@ mod tests {
             ("010 easy\n111", "line 1, column 5"),
             ("#.#\n111", "line 1, column 1"),
             ("0,1\n#N/A,1", "line 2, column 1"),
+            (
+                "A,B,C\n,1,0\n,0,1",
+                "line 2, column 1: this row has 2 cells, but the header has 3",
+            ),
+            (",,\n,1,\n,,", "line 2, column 1: a cell is empty"),
+            ("0 1 2\n1 1 1", "line 1, column 5"),
+            (
+                "[[1,0],[0,1]]",
+                "line 1, column 1: this line has several lists",
+            ),
             ("0,1\n0.5,1", "line 2, column 2"),
             ("01\n\n110", "line 3, column 1: this row has 3"),
             ("0,,1\n1,1,", "line 1, column 3: a cell is empty"),

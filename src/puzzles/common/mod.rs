@@ -1,7 +1,10 @@
 //! What several puzzles share.
 
+pub(super) mod by_type;
+pub(super) mod digits;
 pub(super) mod drawing;
 pub(super) mod grid;
+pub(super) mod lines;
 pub(super) mod no_tour;
 pub(super) mod palette;
 pub(super) mod spelling;

@@ -1,11 +1,9 @@
 //! The forms of `data` and `variables` in a model file.
 
-use std::fmt;
-
 use schemars::JsonSchema;
-use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
-use serde::de::{Error, MapAccess, SeqAccess, Unexpected, Visitor};
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Serialize};
+
+use crate::puzzles::common::by_type::by_type;
 
 /// A whole number, or a list of such, nested to any depth.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
@@ -52,50 +50,6 @@ pub(super) struct Details {
     /// The sides of an array of variables, such as `[rows, cols]`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub shape: Vec<Amount>,
-}
-
-/// Reads an enum whose variants have different JSON types. A derived untagged one would lose the
-/// place and the cause of a fault inside it.
-macro_rules! by_type {
-    ($name:ident, $expected:literal $(, number: $number:path)? $(, text: $text:path)?
-        $(, list: $list:path)? $(, object: $object:path)?) => {
-        impl<'de> Deserialize<'de> for $name {
-            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                struct Reader;
-
-                impl<'de> Visitor<'de> for Reader {
-                    type Value = $name;
-
-                    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-                        f.write_str($expected)
-                    }
-
-                    $(fn visit_i64<E>(self, number: i64) -> Result<$name, E> {
-                        Ok($number(number))
-                    }
-
-                    fn visit_u64<E: Error>(self, number: u64) -> Result<$name, E> {
-                        let unfit = |_| E::invalid_value(Unexpected::Unsigned(number), &self);
-                        number.try_into().map($number).map_err(unfit)
-                    })?
-
-                    $(fn visit_str<E>(self, text: &str) -> Result<$name, E> {
-                        Ok($text(text.into()))
-                    })?
-
-                    $(fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<$name, A::Error> {
-                        Deserialize::deserialize(SeqAccessDeserializer::new(list)).map($list)
-                    })?
-
-                    $(fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<$name, A::Error> {
-                        Deserialize::deserialize(MapAccessDeserializer::new(map)).map($object)
-                    })?
-                }
-
-                deserializer.deserialize_any(Reader)
-            }
-        }
-    };
 }
 
 by_type!(Nested, "a whole number that fits 64 bits with its sign, or a list",

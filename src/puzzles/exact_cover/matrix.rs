@@ -18,7 +18,8 @@ fn is_bit(mark: char) -> bool {
 /// Rows of `0` and `1`, unless they show that they are lights: by being several boards, or by being
 /// square and either typed without spaces or with a row of zeros, which would be no option.
 fn fits(text: &str) -> bool {
-    let rows = Rectangle::new(sample(text), &is_bit).rows().collect_vec();
+    let matrix = Rectangle::new(sample(text), &is_bit);
+    let rows = matrix.rows().collect_vec();
     let lines = rows
         .iter()
         .map(|row| row.filled().collect::<String>())
@@ -32,6 +33,8 @@ fn fits(text: &str) -> bool {
         .into_iter()
         .filter_map(|(is_cells, rows)| (is_cells && rows.count() > 1).then_some(()));
     lines.len() > 1
+        && !matrix.has_doubtful_titles()
+        && lines.iter().any(|line| line.contains('1'))
         && lines.iter().all(|line| line.chars().all(is_bit))
         && !(is_square && is_like_lights)
         && boards.count() <= 1

@@ -2,13 +2,14 @@
 
 use itertools::Itertools;
 
-use super::{Fillit, MOST_PIECES, is_connected};
+use super::{Fillit, MOST_PIECES, Piece, is_connected};
 use crate::error::{Error, Result};
 use crate::puzzle::{Format, Source};
 use crate::puzzles::common::drawing::{letters, marked};
 
-pub(super) const FORMAT: Format<Fillit> =
-    Format::new("fillit", &["fillit"], fits, read).strictly(verify_strict);
+pub(super) const FORMAT: Format<Fillit> = Format::new("fillit", &["fillit"], fits, read)
+    .strictly(verify_strict)
+    .written_by(write);
 
 fn fits(text: &str) -> bool {
     let start = || Source::new(text, 1).lines().take(4).flat_map(str::chars);
@@ -66,6 +67,47 @@ fn read(source: &mut Source<'_>) -> Result<Fillit> {
         return Err(Error::input("there is no piece"));
     }
     Ok(Fillit { pieces })
+}
+
+/// Writes what `--strict` accepts. A piece stays where it is drawn, if that is within its block.
+fn write(puzzle: &Fillit, _: &mut Vec<&'static str>) -> Result<String> {
+    let written = |(index, rows): (usize, &Vec<String>)| {
+        let is_within = marked(rows).all(|cell| cell[0] < 4 && cell[1] < 4);
+        let cells = if is_within {
+            marked(rows).collect()
+        } else {
+            Piece::new(rows).cells
+        };
+        if cells.len() != 4 {
+            let cause = format!(
+                "piece {} is no tetrimino, and the format fillit has no other",
+                letters(index)
+            );
+            return Err(Error::unsupported(cause).in_field(format!("pieces[{index}]")));
+        }
+        Ok(block(&cells).join("\n") + "\n")
+    };
+    let blocks: Vec<String> = puzzle
+        .pieces
+        .iter()
+        .enumerate()
+        .map(written)
+        .try_collect()?;
+    Ok(blocks.join("\n"))
+}
+
+/// The rows of a block of 4 × 4 that has these cells.
+pub(super) fn block(cells: &[[usize; 2]]) -> Vec<String> {
+    let mark = |row, column| {
+        if cells.contains(&[row, column]) {
+            '#'
+        } else {
+            '.'
+        }
+    };
+    (0..4)
+        .map(|row| (0..4).map(|column| mark(row, column)).collect())
+        .collect()
 }
 
 /// Accepts exactly what 42's subject does: 21 bytes a piece, less the last blank line.

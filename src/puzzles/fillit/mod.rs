@@ -16,7 +16,8 @@ use crate::control::Control;
 use crate::encode::{Cover, Encoding};
 use crate::error::{Error, Result};
 use crate::model::limit_entries;
-use crate::puzzle::{Dealer, Format, Hint, Puzzle};
+use crate::puzzle::{Dealer, Format, Hint, Puzzle, Source};
+use crate::show::words::escaped;
 use crate::show::{Picture, Text};
 
 const MOST_PIECES: usize = 26;
@@ -156,6 +157,7 @@ impl Puzzle for Fillit {
     const NAME: &'static str = "fillit";
     const EXAMPLE: &'static str = include_str!("../../../models/fillit.json");
     const FORMATS: &'static [Format<Self>] = &[blocks::FORMAT];
+    const WANTED: Option<&'static str> = Some("the square that 42 asks for");
 
     type Solution = Square;
 
@@ -242,8 +244,28 @@ impl Puzzle for Fillit {
         self.laid(square).text()
     }
 
+    fn read_solution(&self, source: &mut Source<'_>) -> Option<Result<Square>> {
+        let is_stray =
+            |mark: char| !(mark == '.' || mark.is_ascii_uppercase() || mark.is_whitespace());
+        if let Some(stray) = source.text().matches(is_stray).next() {
+            let cause = format!(
+                "a square has capital letters and `.`, and not `{}`",
+                escaped(stray)
+            );
+            return Some(Err(source.error(stray, cause)));
+        }
+        let grid = source
+            .lines()
+            .map(|line| line.split_whitespace().collect())
+            .collect_vec();
+        Some(Ok(Square {
+            side: grid.len() as u64,
+            grid,
+        }))
+    }
+
     fn picture(&self, square: &Square) -> Option<Picture> {
-        Some(self.laid(square).picture())
+        Some(self.laid(square).picture(&[]))
     }
 
     fn hint(&self, square: &Square) -> Option<Hint<Square>> {
@@ -276,27 +298,13 @@ impl Puzzle for Fillit {
 fn tetriminos() -> Vec<Vec<String>> {
     let is_cornered =
         |cells: &Vec<[usize; 2]>| (0..2).all(|axis| cells.iter().any(|cell| cell[axis] == 0));
-    let draw = |cells: Vec<[usize; 2]>| {
-        let row = |row| {
-            (0..4)
-                .map(|column| {
-                    if cells.contains(&[row, column]) {
-                        '#'
-                    } else {
-                        '.'
-                    }
-                })
-                .collect()
-        };
-        (0..4).map(row).collect()
-    };
     let fours = iproduct!(0..4, 0..4)
         .map(<[usize; 2]>::from)
         .combinations(4);
     fours
         .filter(is_cornered)
         .filter(|cells| is_connected(cells.iter().copied()))
-        .map(draw)
+        .map(|cells| blocks::block(&cells))
         .collect()
 }
 

@@ -27,7 +27,7 @@ fn negative(cell: Cell) -> Cell {
 }
 
 /// The least corner of the box around one or more cells, and its sides.
-fn bounds(cells: impl Iterator<Item = Cell>) -> (Cell, [u32; 3]) {
+pub(super) fn bounds(cells: impl Iterator<Item = Cell>) -> (Cell, [u32; 3]) {
     let (least, most) = cells.fold(([i32::MAX; 3], [i32::MIN; 3]), |(least, most), cell| {
         (
             from_fn(|axis| least[axis].min(cell[axis])),

@@ -4,19 +4,23 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::geometry::{self, Board, Cell, Poses};
-use super::{Item, Packing, Piece};
+use super::{Item, Packing};
 use crate::model::Witness;
 use crate::show::words::{counted, escaped, grouped};
 
 impl Packing {
     pub(super) fn reason(&self, witness: Witness<Item>, board: &Board, poses: &[Poses]) -> String {
-        let area = |piece: &Piece| piece.shape.cells().count() as u128 * u128::from(piece.copies);
-        let area: u128 = self.pieces.iter().map(area).sum();
-        if area != board.cells.len() as u128 {
+        let ([least, most], cells) = (self.area(), board.cells.len() as u128);
+        if least > cells || self.fill && most < cells {
+            let (area, bound) = if least > cells {
+                (least, "at least ")
+            } else {
+                (most, "at most ")
+            };
+            let (area, bound) = (counted(area, "cell"), if least < most { bound } else { "" });
             return format!(
-                "the pieces have {}, but the board has {}",
-                counted(area, "cell"),
-                grouped(board.cells.len())
+                "the pieces have {bound}{area}, but the board has {}",
+                grouped(cells)
             );
         }
         match witness {
@@ -24,7 +28,10 @@ impl Packing {
                 format!("no piece can cover the cell {:?}", self.coordinates(cell))
             }
             Witness::Uncoverable(Item::Piece(piece)) => {
-                let Piece { name, copies, .. } = &self.pieces[piece];
+                let (name, copies) = (
+                    &self.pieces()[piece].name,
+                    *self.pieces()[piece].copies().start(),
+                );
                 format!(
                     "the board has no room for {copies} of the piece {}",
                     escaped(name)
@@ -32,12 +39,15 @@ impl Packing {
             }
             Witness::Weights {
                 weights, modulus, ..
-            } => self.colouring(&weights, board, poses).unwrap_or_else(|| {
-                format!(
-                    "the cells can be numbered so that each piece covers the same sum modulo \
+            } if self.fill && least == most => {
+                self.colouring(&weights, board, poses).unwrap_or_else(|| {
+                    format!(
+                        "the cells can be numbered so that each piece covers the same sum modulo \
                      {modulus} wherever it lies, and those sums do not add up to the board's"
-                )
-            }),
+                    )
+                })
+            }
+            _ if !self.fill => "every way to place the pieces has an overlap".into(),
             _ => "every way to place the pieces leaves a gap or an overlap".into(),
         }
     }
@@ -49,7 +59,7 @@ impl Packing {
             weights.get(&Item::Cell(*cell)) == weights.get(&Item::Cell(board.cells[0]))
         };
         let mut covered = 0;
-        for (piece, poses) in self.pieces.iter().zip(poses) {
+        for (piece, poses) in self.pieces().iter().zip(poses) {
             let places = poses.iter().flat_map(|pose| {
                 board
                     .origins(pose)
@@ -59,7 +69,7 @@ impl Packing {
                 .map(|cells| cells.filter(is_dark).count())
                 .all_equal_value()
                 .ok()?;
-            covered += dark * piece.copies as usize;
+            covered += dark * *piece.copies().start() as usize;
         }
         let dark = board.cells.iter().filter(|cell| is_dark(cell)).count();
         (covered != dark).then(|| {

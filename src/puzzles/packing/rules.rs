@@ -38,7 +38,7 @@ fn outlines(puzzle: &Packing, shape: &Drawing) -> FxHashSet<Vec<Cell>> {
     let spin: fn(&Cell) -> Cell = |&[layer, row, column]| [layer, column, -row];
     let tip: fn(&Cell) -> Cell = |&[layer, row, column]| [row, -layer, column];
     let mirror: fn(&Cell) -> Cell = |&[layer, row, column]| [layer, row, -column];
-    let moves = match (puzzle.moves, puzzle.board.is_flat()) {
+    let moves = match (puzzle.moves, puzzle.board().is_flat()) {
         (Moves::Fixed, _) => vec![],
         (Moves::Rotate, true) => vec![spin],
         (Moves::Flip, true) => vec![spin, mirror],
@@ -58,14 +58,14 @@ fn outlines(puzzle: &Packing, shape: &Drawing) -> FxHashSet<Vec<Cell>> {
 }
 
 pub(super) fn check(puzzle: &Packing, tiling: &Tiling) -> Result<(), String> {
-    let mut is_covered: FxHashMap<Cell, bool> = cells_of(&puzzle.board)
+    let mut is_covered: FxHashMap<Cell, bool> = cells_of(puzzle.board())
         .into_iter()
         .map(|cell| (cell, false))
         .collect();
     let kinds = puzzle
-        .pieces
+        .pieces()
         .iter()
-        .map(|piece| (&piece.name, (outlines(puzzle, &piece.shape), 0u64)));
+        .map(|piece| (&piece.name, (outlines(puzzle, &piece.shape), 0u32)));
     let mut kinds: FxHashMap<_, _> = kinds.collect();
     for (index, placement) in tiling.placements.iter().enumerate() {
         let name = || escaped(&placement.piece);
@@ -75,7 +75,7 @@ pub(super) fn check(puzzle: &Packing, tiling: &Tiling) -> Result<(), String> {
         *placed += 1;
         let mut cells = Vec::new();
         for given in &placement.cells {
-            let cell = match (&given[..], puzzle.board.is_flat()) {
+            let cell = match (&given[..], puzzle.board().is_flat()) {
                 (&[row, column], true) => [0, row, column],
                 (&[layer, row, column], false) => [layer, row, column],
                 _ => [-1; 3],
@@ -95,26 +95,26 @@ pub(super) fn check(puzzle: &Packing, tiling: &Tiling) -> Result<(), String> {
         }
     }
     if let Some(piece) = puzzle
-        .pieces
+        .pieces()
         .iter()
-        .find(|piece| kinds[&piece.name].1 != u64::from(piece.copies))
+        .find(|piece| !piece.copies().contains(&kinds[&piece.name].1))
     {
         return Err(format!(
             "{} is placed {} times, not {}",
             escaped(&piece.name),
             kinds[&piece.name].1,
-            piece.copies
+            piece.copies_in_words()
         ));
     }
     match is_covered
         .iter()
-        .filter(|&(_, is_covered)| !is_covered)
+        .filter(|&(_, is_covered)| puzzle.fill && !is_covered)
         .map(|(cell, _)| cell)
         .min()
     {
         Some(cell) => Err(format!(
             "the cell {:?} is not covered",
-            &cell[usize::from(puzzle.board.is_flat())..]
+            &cell[usize::from(puzzle.board().is_flat())..]
         )),
         None => Ok(()),
     }

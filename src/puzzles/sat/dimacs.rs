@@ -34,7 +34,7 @@ struct Reader<'a> {
     literals: Vec<i32>,
     /// The lines that end within a clause, unless the next has just its 0.
     unended: Vec<&'a str>,
-    /// The 0 of the last clause, if that is empty.
+    /// The 0 of the last clause that is empty.
     empty: Option<&'a str>,
 }
 
@@ -43,7 +43,7 @@ fn read(source: &mut Source<'_>) -> Result<Sat> {
     for line in source.lines().take_while(|line| !line.starts_with('%')) {
         if line.starts_with('p') {
             reader.header(line, source)?;
-        } else if is_comment(line) {
+        } else if is_comment(line) || line.starts_with("w ") {
             reader.comment(line, source)?;
         } else {
             if line == "0" && reader.open.is_some() {
@@ -53,6 +53,16 @@ fn read(source: &mut Source<'_>) -> Result<Sat> {
             words.try_for_each(|word| reader.word(word, source))?;
             reader.unended.extend(reader.open.map(|_| line));
         }
+    }
+    let mut after = source
+        .lines()
+        .skip_while(|line| !line.starts_with('%'))
+        .skip(1);
+    if let Some(line) = after.find(|&line| line != "0" && !is_comment(line)) {
+        source.warn(
+            line,
+            "this line comes after `%`, which ends the file, and is passed over",
+        );
     }
     reader.finish(source)
 }
@@ -93,7 +103,11 @@ impl<'a> Reader<'a> {
             {
                 shown
             }
-            ["c", "p", "weight", ..] | ["c", "t", "wmc" | "pwmc" | "wpmc"] => {
+            ["c", "p", "weight", ..]
+            | ["c", "weights", ..]
+            | ["w", ..]
+            | ["c", "w", _, _]
+            | ["c", "t", "wmc" | "pwmc" | "wpmc"] => {
                 source.forbid_counting(line, "the weights of literals are not supported");
                 return Ok(());
             }
@@ -131,10 +145,19 @@ impl<'a> Reader<'a> {
                 .error(self.unended[0], cause)
                 .with_help("end each clause with 0"));
         }
-        match self
-            .empty
-            .filter(|_| stated.is_some_and(|stated| stated + 1 == all))
-        {
+        match self.empty.filter(|_| {
+            stated.is_some_and(|stated| {
+                stated < all
+                    && stated
+                        + self
+                            .sat
+                            .clauses
+                            .iter()
+                            .filter(|clause| clause.is_empty())
+                            .count()
+                        >= all
+            })
+        }) {
             Some(zero) => Err(source
                 .error(
                     zero,
@@ -164,7 +187,7 @@ impl<'a> Reader<'a> {
     }
 
     fn close(&mut self) {
-        self.empty = self.open.filter(|&first| first == "0");
+        self.empty = self.open.filter(|&first| first == "0").or(self.empty);
         let lists = match self.open.take() {
             Some(first) if first.starts_with('x') => &mut self.sat.xors,
             _ => &mut self.sat.clauses,
@@ -303,6 +326,10 @@ mod tests {
             (
                 "p cnf 2 1\n1 2 0\n0",
                 "line 3, column 1: this 0 is an empty clause",
+            ),
+            (
+                "p cnf 2 2\n1 2 0 0\n-1 0",
+                "line 2, column 7: this 0 is an empty clause",
             ),
             ("c p show 1 -2 0\np cnf 2 0", "`-2` is no variable"),
         ] {

@@ -4,7 +4,8 @@ use indexmap::IndexSet;
 use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
-use super::{Set, Solution};
+use super::marks::{Face, Mark, marks};
+use super::{Set, Solution, Value};
 use crate::puzzle::{Game, Puzzle};
 use crate::puzzles::common::palette;
 use crate::show::words::{centred, counted, escaped, listed};
@@ -13,12 +14,37 @@ use crate::show::{Style, Text};
 const LINE_WIDTH: usize = 78;
 const WIDEST_CARD: usize = 24;
 
+/// The lines of a card. A usual one shows its symbols, and in words all but their number.
+fn face(card: &[Value], marks: Option<&[Mark]>) -> Vec<(String, Style)> {
+    let plain = Style::default();
+    let symbols = marks.map(Face::of).map(|face| {
+        (
+            face.text(),
+            face.colour.map_or(plain, |own| plain.colour(own)),
+        )
+    });
+    let is_told =
+        |&(at, _): &(usize, _)| !marks.is_some_and(|marks| matches!(marks[at], Mark::Number(_)));
+    let words = card.iter().enumerate().filter(is_told).map(|(_, value)| {
+        let word = escaped(&value.to_string());
+        let style = palette::named(&word).map_or(plain, |colour| plain.on(colour));
+        (word, style)
+    });
+    symbols.into_iter().chain(words).collect()
+}
+
 /// The cards, each a spot. Those that are `marked` have a double frame.
 pub(super) fn layout(puzzle: &Set, marked: &[usize]) -> Text {
-    let label = |card: usize, feature: usize| escaped(&puzzle.cards[card][feature].to_string());
-    let (cards, features) = (puzzle.cards.len(), puzzle.features.len());
-    let labels = (0..cards).cartesian_product(0..features);
-    let widest = labels.map(|(card, at)| label(card, at).width()).max();
+    let usual: Option<Vec<_>> = puzzle.cards.iter().map(|card| marks(card)).collect();
+    let faces = (0..puzzle.cards.len()).map(|card| {
+        face(
+            &puzzle.cards[card],
+            usual.as_ref().map(|all| &all[card][..]),
+        )
+    });
+    let (cards, faces) = (puzzle.cards.len(), faces.collect_vec());
+    let features = faces.iter().map(Vec::len).max().unwrap_or(0);
+    let widest = faces.iter().flatten().map(|(label, _)| label.width()).max();
     let width = widest
         .unwrap_or(0)
         .clamp(cards.to_string().len() + 2, WIDEST_CARD);
@@ -42,8 +68,13 @@ pub(super) fn layout(puzzle: &Set, marked: &[usize]) -> Text {
                 } else if line > features {
                     text.styled([frame[2], &edge(String::new()), frame[3]].concat(), spot);
                 } else {
-                    let value = label(card, line - 1);
-                    let style = palette::named(&value).map_or(spot, |colour| spot.on(colour));
+                    let (value, style) = faces[card].get(line - 1).cloned().unwrap_or_default();
+                    let style = if marked.contains(&card) {
+                        style.bold()
+                    } else {
+                        style
+                    }
+                    .spot(card);
                     text.styled(frame[5], spot);
                     text.styled(centred(&value, width), style);
                     text.styled(frame[5], spot);
@@ -106,6 +137,12 @@ impl Game<Set> for Finding {
         Ok(())
     }
 
+    fn numbers(&self, _: usize) -> Vec<(usize, Vec<usize>)> {
+        (0..self.puzzle.cards.len())
+            .map(|card| (card, vec![card]))
+            .collect()
+    }
+
     fn moves_made(&self) -> u64 {
         self.found.len() as u64
     }
@@ -123,6 +160,16 @@ impl Game<Set> for Finding {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_usual_card_shows_its_symbols() {
+        let deck = r#"{"features": ["a", "b", "c"], "cards": [[2, "open", "diamond"]]}"#;
+        let text = layout(&serde_json::from_str(deck).unwrap(), &[]).to_string();
+        assert_eq!(
+            text,
+            "╭ 0 ────╮\n│  ◇ ◇  │\n│ open  │\n│diamond│\n╰───────╯\n"
+        );
+    }
 
     #[test]
     fn a_set_counts_once_and_a_wrong_card_says_why() {

@@ -5,6 +5,7 @@ mod deal;
 mod deck;
 mod game;
 mod lookup;
+mod marks;
 mod parse;
 mod picture;
 mod tree;

@@ -11,7 +11,7 @@ use crate::puzzles::common::spelling::{Spellings, folded};
 use crate::puzzles::common::table::{Cell, Row, Table, sample};
 use crate::show::words::{counted, escaped};
 
-pub(super) const FORMAT: Format<Set> = Format::new("set", &["set"], fits, read);
+pub(super) const FORMAT: Format<Set> = Format::new("set", &["set"], fits, read).written_by(write);
 
 /// What the features of the usual game are called.
 const USUAL_FEATURES: [&str; 12] = [
@@ -29,9 +29,28 @@ fn rows(text: &str) -> (Vec<Row<'_>>, Vec<Row<'_>>) {
     filled.partition(|row| !row.is_comment)
 }
 
-/// The header and what follows, if there are several features. Titles have one cell.
+/// The header and what follows, if there are several features. A title has one cell, or a
+/// comma of its own.
 fn below_titles<'r, 'a>(rows: &'r [Row<'a>]) -> Option<&'r [Row<'a>]> {
-    Some(&rows[rows.iter().position(|row| row.filled().count() > 1)?..])
+    let rows = &rows[rows.iter().position(|row| row.filled().count() > 1)?..];
+    let are_wider = |title: &Row<'_>, others: &[Row<'_>]| {
+        others
+            .iter()
+            .map(Row::width)
+            .all_equal_value()
+            .is_ok_and(|width| width > title.width())
+    };
+    Some(match rows {
+        [title, others @ ..]
+            if others.len() > 2
+                && title.text.contains(", ")
+                && are_wider(title, others)
+                && !others[0].text.contains(", ") =>
+        {
+            others
+        }
+        _ => rows,
+    })
 }
 
 /// A header of names over cards. The names are the usual ones, or else each feature has few values
@@ -87,16 +106,19 @@ fn fits(text: &str) -> bool {
     let is_edge_list = columns.len() <= 3
         && EDGE_STARTS.contains(&names[0].trim_end_matches(['1', '_', ' ']))
         || columns.len() == 2 && share_values;
-    let is_level = share_values
-        && all()
-            .filter(|value| palette::named(value).is_some())
-            .count()
-            * 2
-            > all().count()
-        || cards.iter().any(|row| row.filled().eq(["-"]));
+    let is_slot = |name: &String| {
+        ["slot", "item", "ball", "first", "bottom", "tube"]
+            .iter()
+            .any(|start| name.starts_with(start))
+    };
+    let is_level =
+        share_values && is_slot(&names[0]) || cards.iter().any(|row| row.filled().eq(["-"]));
     let is_grid = features.iter().flatten().all(is_bit)
         || all().all(is_number)
             && (whole.len() == names.len()
+                && (names.len() > 4
+                    || all().any(|value| value == "4")
+                    || grid::is_header(header) && names[0].starts_with(['a', 'c', 'v']))
                 || grid::is_header(header) && all().any(String::is_empty));
     let has_few = |values: &Vec<String>| {
         values.len()
@@ -104,7 +126,12 @@ fn fits(text: &str) -> bool {
                 .max(whole.len().min(5).saturating_sub(1))
             && values.iter().all(|value| value.len() < 36)
     };
-    features.iter().all(has_few) && !is_edge_list && !is_level && !is_grid
+    // Two columns are little to go by, unless there are cards enough for their values to repeat.
+    let repeats = columns.len() > 2
+        || whole.len() > 3
+        || grid::is_header(header)
+        || names.iter().any(|name| USUAL_FEATURES.contains(&&**name));
+    features.iter().all(has_few) && repeats && !is_edge_list && !is_level && !is_grid
 }
 
 /// Splits rows at spaces if that gives each the same number of cells: an editor may have
@@ -161,6 +188,20 @@ fn read(source: &mut Source<'_>) -> Result<Set> {
             "the file is empty: it has no header of features",
         ));
     };
+    // Where the header is really a card, others share some of its values.
+    let is_header = |row: &&Row<'_>| row.width() > 1 && row.filled().eq(header.filled());
+    let shares_a_value =
+        |row: &Row<'_>| !is_header(&row) && row.filled().zip(header.filled()).any(|(a, b)| a == b);
+    if let Some(again) = rows
+        .iter()
+        .find(is_header)
+        .filter(|_| !rows.iter().any(shares_a_value))
+    {
+        return Err(source.error(
+            again.text,
+            "this line repeats the header, and a file holds one deck",
+        ));
+    }
     let is_like_card = |row: &&Row<'_>| {
         let is_below = row.text.as_ptr() > header.text.as_ptr();
         is_below
@@ -203,6 +244,9 @@ fn read(source: &mut Source<'_>) -> Result<Set> {
                 let cause = format!("the card has no value for `{}`", escaped(name));
                 return Err(source.error(row.text, cause));
             }
+            if cell.contains(" #") && !row.text.contains('"') {
+                source.doubt(cell, "what follows `#` is read as part of the value, as a comment needs a line of its own");
+            }
             card.push(Value::Text(spellings.join(cell, row.text, source)));
         }
         cards.push(card);
@@ -219,6 +263,52 @@ fn read(source: &mut Source<'_>) -> Result<Set> {
         cards,
         size: usual_size(),
     })
+}
+
+/// Writes tabs between the values. They come back as text, in which case and spaces do not count.
+fn write(puzzle: &Set, left_out: &mut Vec<&'static str>) -> Result<String> {
+    left_out.extend((puzzle.size != usual_size()).then_some("size"));
+    let cards = puzzle
+        .cards
+        .iter()
+        .map(|card| card.iter().map(Value::to_string).collect_vec());
+    let rows = [puzzle.features.clone()]
+        .into_iter()
+        .chain(cards)
+        .collect_vec();
+    let needs_quotes = rows
+        .iter()
+        .flatten()
+        .any(|cell| cell.contains(['#', ',', ';']));
+    let style = if needs_quotes {
+        csv::QuoteStyle::Always
+    } else {
+        csv::QuoteStyle::Necessary
+    };
+    let mut writer = csv::WriterBuilder::new()
+        .delimiter(b'\t')
+        .quote_style(style)
+        .from_writer(Vec::new());
+    let written = rows
+        .iter()
+        .try_for_each(|row| writer.write_record(row))
+        .ok()
+        .and_then(|()| writer.into_inner().ok());
+    let text = written
+        .and_then(|bytes| String::from_utf8(bytes).ok())
+        .unwrap_or_default();
+    let shape = |set: &Set| {
+        let distinct =
+            |feature: usize| set.cards.iter().map(|card| &card[feature]).unique().count();
+        (
+            set.cards.len(),
+            (0..set.features.len()).map(distinct).collect_vec(),
+        )
+    };
+    match read(&mut Source::new(&text, 1)).is_ok_and(|again| shape(&again) == shape(puzzle)) && !rows.iter().flatten().any(|cell| escaped(cell) != *cell) {
+        true => Ok(text),
+        false => Err(Error::unsupported("the format set cannot hold values that are empty, have control characters or differ only in case, spaces or type").in_field("cards")),
+    }
 }
 
 #[cfg(test)]
@@ -287,6 +377,19 @@ mod tests {
         );
         assert!(table("x,1\nx,2\ny,1").1.contains("looks like a card"));
         assert!(table("a,b\n#1,x\n2,y").1.contains("read as a comment"));
+        assert!(table("a,b\nx,1 # one").1.contains("part of the value"));
+        assert!(table("a,b\nx,1\na,b\ny,2").0.contains("repeats the header"));
+        assert_eq!(
+            table("Set, daily\na,b,c\nx,y,z\nx,x,x").0,
+            "a+b+c/x+y+z/x+x+x"
+        );
+        assert!(fits(
+            "top,middle,low\nred,green,blue\ngreen,blue,red\nblue,red,green"
+        ));
+        assert!(
+            fits("f1,f2,f3,f4\n0,0,0,0\n1,1,1,1\n2,2,2,2\n0,1,2,0")
+                && !fits("name,age\nann,3\nbob,4\ncy,4")
+        );
         assert!(table("1ROS\n2GOS\n3POS").0.contains("header of features"));
         let (cards, warning) = table("a   b\nx   1");
         assert!(cards == "a+b/x+1" && warning.contains("spaces"));

@@ -1,10 +1,9 @@
 //! The cards of a set: with symbols where the features are the usual ones, and else labelled.
 
-use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
+use super::marks::{Face, Mark, Outline, Shading, marks};
 use super::{Set, Value};
-use crate::puzzles::common::palette;
 use crate::show::{Colour, Picture, Shape};
 
 const CARD: [f64; 2] = [4.0, 6.0];
@@ -13,52 +12,6 @@ const CAPTION: f64 = 1.1;
 const EDGE: Colour = Colour::rgb(0xb4, 0xbc, 0xc8);
 /// Half the width and half the height of a symbol.
 const SYMBOL: [f64; 2] = [1.4, 0.62];
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Outline {
-    Oval,
-    Diamond,
-    Squiggle,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Shading {
-    Solid,
-    Striped,
-    Open,
-}
-
-/// What a value means on a usual card.
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Mark {
-    Colour(Colour),
-    Number(usize),
-    Outline(Outline),
-    Shading(Shading),
-}
-
-fn mark(value: &Value) -> Option<Mark> {
-    let word = value.to_string().to_lowercase();
-    Some(match word.strip_suffix('s').unwrap_or(&word) {
-        "1" | "one" => Mark::Number(1),
-        "2" | "two" => Mark::Number(2),
-        "3" | "three" => Mark::Number(3),
-        "oval" | "pill" => Mark::Outline(Outline::Oval),
-        "diamond" => Mark::Outline(Outline::Diamond),
-        "squiggle" | "wave" => Mark::Outline(Outline::Squiggle),
-        "solid" | "filled" | "full" => Mark::Shading(Shading::Solid),
-        "striped" | "stripe" | "shaded" | "hatched" => Mark::Shading(Shading::Striped),
-        "open" | "empty" | "outline" | "outlined" | "hollow" => Mark::Shading(Shading::Open),
-        _ => Mark::Colour(palette::named(&word)?),
-    })
-}
-
-/// The meaning of each value, if each has one and no two are of a kind.
-fn marks(card: &[Value]) -> Option<Vec<Mark>> {
-    let marks: Vec<Mark> = card.iter().map(mark).collect::<Option<_>>()?;
-    let has_outline = marks.iter().any(|mark| matches!(mark, Mark::Outline(_)));
-    (has_outline && marks.iter().map(std::mem::discriminant).all_unique()).then_some(marks)
-}
 
 impl Outline {
     /// The top and the bottom of the symbol at `x`, all from -1 to 1.
@@ -77,16 +30,13 @@ impl Outline {
 }
 
 fn draw_symbols(picture: &mut Picture, centre: [f64; 2], marks: &[Mark]) {
-    let (mut colour, mut number) = (Colour::INK, 1);
-    let (mut outline, mut shading) = (Outline::Oval, Shading::Solid);
-    for &mark in marks {
-        match mark {
-            Mark::Colour(own) => colour = own,
-            Mark::Number(own) => number = own,
-            Mark::Outline(own) => outline = own,
-            Mark::Shading(own) => shading = own,
-        }
-    }
+    let Face {
+        colour,
+        number,
+        outline,
+        shading,
+    } = Face::of(marks);
+    let colour = colour.unwrap_or(Colour::INK);
     for nth in 0..number {
         let y = centre[1] + 1.7 * (nth as f64 - (number - 1) as f64 / 2.0);
         let ends = |x: f64| {
@@ -154,19 +104,4 @@ pub(super) fn cards(puzzle: &Set, chosen: &[usize]) -> Picture {
         ));
     }
     picture
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_cards_whose_values_all_show_get_symbols() {
-        let read =
-            |card: &str| marks(&card.split(' ').map(|v| Value::Text(v.into())).collect_vec());
-        let usual = read("Two Ovals Red").unwrap();
-        assert_eq!(usual[..2], [Mark::Number(2), Mark::Outline(Outline::Oval)]);
-        assert_eq!(read("oval red blue"), None);
-        assert_eq!(read("oval large"), None);
-    }
 }

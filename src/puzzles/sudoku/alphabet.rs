@@ -1,5 +1,6 @@
 //! The marks that the digits of a large grid are written in.
 
+use itertools::Itertools;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -18,7 +19,10 @@ pub(super) enum Alphabet {
 }
 
 pub(super) fn is_blank(mark: &str) -> bool {
-    matches!(mark, "" | "." | "0" | "_" | "*" | "-" | "x" | "X")
+    matches!(
+        mark,
+        "" | "." | ".." | "0" | "00" | "__" | "--" | "_" | "*" | "-" | "x" | "X"
+    )
 }
 
 /// What a mark is worth as a number, in which `A` is 10.
@@ -39,10 +43,20 @@ impl Alphabet {
         let is_lettered = clues().all(|mark| !mark.contains(char::is_numeric));
         // Zeros that stood for blanks would have to hide every one of the highest digit, and more.
         let zeros = marks.iter().filter(|&mark| mark == "0").count();
+        let lines = |line: fn(usize, usize) -> usize| {
+            marks
+                .iter()
+                .positions(|mark| mark == "0")
+                .map(|cell| line(cell, side))
+                .all_unique()
+        };
+        let has_blanks = marks.iter().any(|mark| mark != "0" && is_blank(mark));
+        let clash =
+            !has_blanks && !(lines(|cell, side| cell / side) && lines(|cell, side| cell % side));
         match side {
             ..10 => Alphabet::FromOne,
             _ if is_lettered && values().any(|value| value > side) => Alphabet::Letters,
-            _ if (1..=side).contains(&zeros) && !values().any(|value| value == side) => {
+            _ if !clash && (1..=side).contains(&zeros) && !values().any(|value| value == side) => {
                 Alphabet::FromZero
             }
             _ => Alphabet::FromOne,

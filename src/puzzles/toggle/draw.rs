@@ -1,6 +1,7 @@
 //! The presses on the board, as text and as a picture.
 
 use super::Toggle;
+use super::fields::HOLE;
 use crate::puzzles::common::tiles;
 use crate::show::words::counted;
 use crate::show::{Colour, Picture, Shape, Style, Text};
@@ -11,48 +12,68 @@ const PRESS: Colour = Colour::rgb(0xf2, 0x8c, 0x28);
 /// Cells past this many would be too small for their numbers.
 const MOST_NUMBERED: usize = 400;
 
+/// Dark for 0, white for 1, and colours of their own for higher states.
+fn ground(state: u8) -> Colour {
+    match state {
+        0 => DARK,
+        1 => WHITE,
+        _ => Colour::nth(usize::from(state) - 2),
+    }
+}
+
 /// One cell, three characters wide.
-pub(super) fn cell(is_on: bool, is_pressed: bool) -> (&'static str, Style) {
-    let style = Style::default();
-    match (is_on, is_pressed) {
-        (true, true) => ("[1]", style.on(PRESS).bold()),
-        (false, true) => ("[0]", style.on(PRESS).bold()),
-        (true, false) => (" 1 ", style.on(WHITE)),
-        (false, false) => (" 0 ", style.on(DARK)),
+pub(super) fn cell(state: u8, is_pressed: bool) -> (&'static str, Style) {
+    const FACES: &str = " 0 [0] 1 [1] 2 [2] 3 [3] 4 [4] 5 [5] 6 [6] 7 [7] 8 [8]";
+    let (style, at) = (Style::default(), 6 * usize::from(state));
+    match is_pressed {
+        _ if state == HOLE => ("   ", style),
+        true => (&FACES[at + 3..at + 6], style.on(PRESS).bold()),
+        false => (&FACES[at..at + 3], style.on(ground(state))),
     }
 }
 
-fn pressed(puzzle: &Toggle, presses: &[u64]) -> Vec<bool> {
-    let mut is_pressed = vec![false; puzzle.cells()];
+/// How often each cell is pressed to any purpose.
+fn pressed(puzzle: &Toggle, presses: &[u64]) -> Vec<u8> {
+    let mut times = vec![0; puzzle.cells()];
     for &press in presses {
-        is_pressed[press as usize] ^= true;
+        times[press as usize] = (times[press as usize] + 1) % puzzle.states;
     }
-    is_pressed
+    times
 }
 
-/// Adds the start, with the presses in brackets.
+/// Adds the start, with the presses in brackets. With more than two states, their numbers are beside it.
 pub(super) fn board(puzzle: &Toggle, presses: &[u64], text: &mut Text) {
-    let cells = puzzle.start_cells().into_iter();
-    for (at, (is_on, is_pressed)) in cells.zip(pressed(puzzle, presses)).enumerate() {
-        let (face, style) = cell(is_on, is_pressed);
-        let ends_row = (at + 1) % puzzle.width() == 0;
-        match puzzle.cells() <= tiles::MOST_COLOURED {
-            true => text.styled(face, style),
-            false => text.push(face),
+    let (cells, times) = (puzzle.start_cells(), pressed(puzzle, presses));
+    for (states, times) in cells
+        .chunks(puzzle.width())
+        .zip(times.chunks(puzzle.width()))
+    {
+        for (&state, &times) in states.iter().zip(times) {
+            let (face, style) = cell(state, times > 0);
+            match puzzle.cells() <= tiles::MOST_COLOURED {
+                true => text.styled(face, style),
+                false => text.push(face),
+            }
         }
-        if ends_row {
-            text.push('\n');
+        for (at, times) in times.iter().enumerate().filter(|_| puzzle.states > 2) {
+            text.push(if at == 0 { "    " } else { " " });
+            text.push(if *times > 0 {
+                format!("×{times}")
+            } else {
+                " .".into()
+            });
         }
+        text.push('\n');
     }
 }
 
 /// The start with its presses, beside the target. A large board shows its presses alone.
 pub(super) fn picture(puzzle: &Toggle, presses: &[u64]) -> Picture {
     let (rows, cols) = (puzzle.rows as usize, puzzle.width());
-    let is_pressed = pressed(puzzle, presses);
+    let times = pressed(puzzle, presses);
     let caption = counted(presses.len(), "press");
     if puzzle.cells() > MOST_NUMBERED {
-        let colour = |row: usize, col: usize| is_pressed[row * cols + col].then_some(PRESS);
+        let colour = |row: usize, col: usize| (times[row * cols + col] > 0).then_some(PRESS);
         return tiles::mosaic([rows, cols], DARK, colour, &caption);
     }
     let (width, height) = ((cols as f64).max(3.0), rows as f64);
@@ -80,13 +101,26 @@ pub(super) fn picture(puzzle: &Toggle, presses: &[u64]) -> Picture {
             title,
         ));
         let left = left + (width - cols as f64) / 2.0;
-        for (at, is_on) in cells.into_iter().enumerate() {
+        for (at, state) in cells.into_iter().enumerate().filter(|cell| cell.1 != HOLE) {
             let [x, y] = [left + (at % cols) as f64, top + 1.0 + (at / cols) as f64];
-            let (centre, mut ground) = ([x + 0.5, y + 0.5], if is_on { WHITE } else { DARK });
+            let (centre, mut ground) = ([x + 0.5, y + 0.5], ground(state));
             let square = Shape::rectangle([x + 0.04, y + 0.04], [0.92, 0.92], 0.1);
             picture.add(square.fill(ground).stroke(DARK, 0.02));
-            if index == 0 {
-                if is_pressed[at] {
+            if puzzle.states > 2 {
+                picture
+                    .add(Shape::label([x + 0.17, y + 0.18], 0.2, state).fill(ground.contrasting()));
+            }
+            if index == 0 && puzzle.states > 2 {
+                if times[at] > 0 {
+                    picture.add(Shape::circle([x + 0.54, y + 0.56], 0.3).fill(PRESS));
+                    picture.add(Shape::label(
+                        [x + 0.54, y + 0.56],
+                        0.3,
+                        format!("×{}", times[at]),
+                    ));
+                }
+            } else if index == 0 {
+                if times[at] > 0 {
                     picture.add(Shape::circle(centre, 0.35).fill(PRESS));
                     ground = PRESS;
                 }

@@ -1,11 +1,11 @@
-//! A variable for each press, and an equation for each cell.
+//! A variable for each press, and an equation for each cell: modulo 2, or else modulo its states.
 
 use itertools::{Itertools, iproduct};
 
-use super::fields::Pattern;
+use super::fields::{HOLE, Pattern};
 use super::{Presses, Toggle};
 use crate::control::Control;
-use crate::encode::{Encoding, Equations};
+use crate::encode::{Encoding, Equations, Integers};
 use crate::error::Result;
 use crate::model::Witness;
 use crate::show::words::{grouped, listed};
@@ -43,6 +43,15 @@ pub(super) fn encode<'a>(
         true => Some(at),
         false => puzzle.wrap.then(|| at - at.signum() * side),
     };
+    let flipping = |cell: usize| {
+        let (row, col) = (cell as i64 / cols, cell as i64 % cols);
+        offsets.iter().filter_map(move |&[down, right]| {
+            Some((on_board(row - down, rows)? * cols + on_board(col - right, cols)?) as usize)
+        })
+    };
+    if puzzle.states > 2 {
+        return with_states(puzzle, flipping, control);
+    }
     // Away from the edges, the presses that flip a cell lie at fixed distances from it.
     let margin = |axis: usize| offsets.iter().map(|o| o[axis].abs()).fold(0, i64::max);
     let (inner_rows, inner_cols) = (margin(0)..rows - margin(0), margin(1)..cols - margin(1));
@@ -56,15 +65,21 @@ pub(super) fn encode<'a>(
         for col in 0..cols {
             let cell = row * cols + col;
             let must_change = start[cell as usize] != target[cell as usize];
-            if inner_rows.contains(&row) && inner_cols.contains(&col) {
+            if start[cell as usize] == HOLE {
+                // A hole's own equation says that it is not pressed.
+                system.xor([cell as usize], false)?;
+            } else if inner_rows.contains(&row)
+                && inner_cols.contains(&col)
+                && puzzle.holes.is_empty()
+            {
                 let presses = distances.iter().map(|distance| (cell - distance) as usize);
                 system.xor(presses, must_change)?;
-                continue;
+            } else {
+                system.xor(
+                    flipping(cell as usize).filter(|&press| start[press] != HOLE),
+                    must_change,
+                )?;
             }
-            let presses = offsets.iter().filter_map(|&[down, right]| {
-                Some((on_board(row - down, rows)? * cols + on_board(col - right, cols)?) as usize)
-            });
-            system.xor(presses, must_change)?;
         }
     }
     system.minimise();
@@ -74,6 +89,46 @@ pub(super) fn encode<'a>(
     });
     system.decode(|cells| Presses {
         presses: cells.into_iter().map(|cell| cell as u64).collect(),
+    })
+}
+
+/// `flipping` gives the cells whose presses would add 1 to a cell, with holes among them.
+fn with_states<'a, I: Iterator<Item = usize>>(
+    puzzle: &Toggle,
+    flipping: impl Fn(usize) -> I,
+    control: &'a Control,
+) -> Result<Encoding<'a, Presses>> {
+    let (start, target, model) = (
+        puzzle.start_cells(),
+        puzzle.target_cells(),
+        Integers::new(control),
+    );
+    // The equations stay short if the cells are taken along the shorter side.
+    let (width, is_wide) = (puzzle.width(), puzzle.cols > puzzle.rows);
+    let mut live = start.iter().positions(|&state| state != HOLE).collect_vec();
+    live.sort_by_key(|&cell| if is_wide { cell % width } else { 0 });
+    let mut places = control.filled(None, start.len())?;
+    live.iter()
+        .enumerate()
+        .for_each(|(place, &cell)| places[cell] = Some(place));
+    let times = model.variables(live.iter().copied(), 0..=i64::from(puzzle.states) - 1)?;
+    let equations = live.iter().map(|&cell| {
+        let presses = flipping(cell).filter_map(|press| Some((1, places[press]?)));
+        (presses, i64::from(target[cell]) - i64::from(start[cell]))
+    });
+    model.congruences(&times, equations, puzzle.states.into())?;
+    model.minimise(model.sum(times))?;
+    model.explain(format!(
+        "no presses add up, modulo {}, to the changes that the cells need",
+        puzzle.states
+    ));
+    model.decode(|times| {
+        let presses = times
+            .into_iter()
+            .flat_map(|(cell, times)| std::iter::repeat_n(cell as u64, times as usize));
+        Presses {
+            presses: presses.sorted_unstable().collect(),
+        }
     })
 }
 

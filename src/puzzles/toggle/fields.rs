@@ -1,5 +1,6 @@
 //! The fields of a toggle puzzle.
 
+use rustc_hash::FxHashSet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -7,6 +8,8 @@ use crate::error::{Error, Result};
 use crate::model::{board_cells, limit_entries};
 use crate::show::words::{counted, escaped};
 
+/// What stands for a hole among the states of cells.
+pub(super) const HOLE: u8 = u8::MAX;
 const PATTERNS: [&str; 3] = ["plus", "diagonal", "square"];
 
 /// Turn the start into the target with the fewest presses, each of which flips a pattern of cells.
@@ -30,17 +33,29 @@ pub struct Toggle {
     /// Whether the pattern carries on across the edges, as on a torus.
     #[serde(default)]
     pub(super) wrap: bool,
+    /// The `[row, col]` of cells that are neither pressed nor flipped. Their digits are ignored.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) holes: Vec<[u64; 2]>,
+    /// How many states a cell has. A press adds 1 to a cell, and after the last state comes 0.
+    #[serde(default = "two", skip_serializing_if = "is_two")]
+    #[schemars(range(min = 2, max = 9))]
+    pub(super) states: u8,
+}
+
+fn two() -> u8 {
+    2
+}
+
+fn is_two(states: &u8) -> bool {
+    *states == 2
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-#[serde(
-    untagged,
-    expecting = "expected a string of 0 and 1, or a list of them"
-)]
+#[serde(untagged, expecting = "expected a string of digits, or a list of them")]
 pub(super) enum Board {
-    /// A `0` or `1` for each cell, row by row.
+    /// A digit for each cell, row by row.
     Flat(String),
-    /// A string of `0` and `1` for each row.
+    /// A string of digits for each row.
     Rows(Vec<String>),
 }
 
@@ -63,9 +78,16 @@ impl Default for Pattern {
     }
 }
 
+pub(super) fn states_in_words(states: u8) -> String {
+    match states {
+        2 => "0 or 1 unless `states` is higher".into(),
+        _ => format!("from 0 to {}", states - 1),
+    }
+}
+
 impl Board {
-    pub fn of(cells: &[bool], width: usize) -> Self {
-        let digit = |&is_on: &bool| if is_on { '1' } else { '0' };
+    pub fn of(cells: &[u8], width: usize) -> Self {
+        let digit = |&state: &u8| char::from(b'0' + if state == HOLE { 0 } else { state });
         let rows = cells.chunks(width).map(|row| row.iter().map(digit));
         Board::Rows(rows.map(String::from_iter).collect())
     }
@@ -77,12 +99,13 @@ impl Board {
         }
     }
 
-    fn cells(&self) -> Vec<bool> {
+    fn cells(&self) -> Vec<u8> {
         let digits = self.lines().iter().flat_map(|line| line.bytes());
-        digits.map(|digit| digit == b'1').collect()
+        digits.map(|digit| digit - b'0').collect()
     }
 
-    fn validate(&self, field: &str, rows: usize, cols: usize) -> Result<()> {
+    fn validate(&self, field: &str, puzzle: &Toggle) -> Result<()> {
+        let (rows, cols, holes) = (puzzle.rows as usize, puzzle.width(), puzzle.hole_cells());
         let lines = self.lines();
         let (length, whole) = match lines.len() {
             1 => (rows * cols, "the board"),
@@ -94,8 +117,18 @@ impl Board {
             }
         };
         for (at, line) in lines.iter().enumerate() {
-            let cause = if let Some(stray) = line.matches(|c| c != '0' && c != '1').next() {
-                format!("a cell is 0 or 1, not `{}`", escaped(stray))
+            let is_stray = |&(place, mark): &(usize, char)| match mark.to_digit(10) {
+                Some(state) => {
+                    state >= puzzle.states.into() && !holes.contains(&(at * cols + place))
+                }
+                None => true,
+            };
+            let cause = if let Some((_, stray)) = line.char_indices().find(is_stray) {
+                format!(
+                    "a cell is {}, not `{}`",
+                    states_in_words(puzzle.states),
+                    escaped(&stray.to_string())
+                )
             } else if line.len() != length {
                 let found = counted(line.len(), "cell");
                 format!("this has {found}, but {whole} has {length}")
@@ -121,6 +154,8 @@ impl Toggle {
             target: None,
             pattern: Pattern::default(),
             wrap: false,
+            holes: Vec::new(),
+            states: 2,
         }
     }
 
@@ -132,19 +167,51 @@ impl Toggle {
         (self.rows * self.cols) as usize
     }
 
-    pub(super) fn start_cells(&self) -> Vec<bool> {
-        (self.start.as_ref()).map_or_else(|| vec![true; self.cells()], Board::cells)
+    pub(super) fn hole_cells(&self) -> FxHashSet<usize> {
+        self.holes
+            .iter()
+            .map(|[row, col]| (row * self.cols + col) as usize)
+            .collect()
     }
 
-    pub(super) fn target_cells(&self) -> Vec<bool> {
-        (self.target.as_ref()).map_or_else(|| vec![false; self.cells()], Board::cells)
+    /// The state of each cell, which for a hole is [`HOLE`].
+    fn states_of(&self, board: &Option<Board>, usual: u8) -> Vec<u8> {
+        let mut cells = board
+            .as_ref()
+            .map_or_else(|| vec![usual; self.cells()], Board::cells);
+        self.hole_cells()
+            .into_iter()
+            .for_each(|hole| cells[hole] = HOLE);
+        cells
+    }
+
+    pub(super) fn start_cells(&self) -> Vec<u8> {
+        self.states_of(&self.start, 1)
+    }
+
+    pub(super) fn target_cells(&self) -> Vec<u8> {
+        self.states_of(&self.target, 0)
     }
 
     pub(super) fn validate_fields(&self) -> Result<()> {
         let cells = board_cells(self.rows, self.cols)?;
+        if !(2..=9).contains(&self.states) {
+            return Err(Error::input("a cell has from 2 to 9 states").in_field("states"));
+        }
+        if let Some(at) = self
+            .holes
+            .iter()
+            .position(|&[row, col]| row >= self.rows || col >= self.cols)
+        {
+            let cause = format!(
+                "the hole {:?} is off the board of {} × {}",
+                self.holes[at], self.rows, self.cols
+            );
+            return Err(Error::input(cause).in_field(format!("holes[{at}]")));
+        }
         for (field, board) in [("start", &self.start), ("target", &self.target)] {
             if let Some(board) = board {
-                board.validate(field, self.rows as usize, self.width())?;
+                board.validate(field, self)?;
             }
         }
         match &self.pattern {
@@ -173,6 +240,12 @@ mod tests {
             ("start", json!(["010", "01x"]), "start[1]: a cell is 0 or 1"),
             ("start", json!(["01", "0101"]), "start[0]: this has 2 cells"),
             ("start", json!(["01", "01", "01"]), "start: this has 3 rows"),
+            ("states", json!(10), "states: a cell has from 2 to 9"),
+            (
+                "holes",
+                json!([[1, 2], [2, 0]]),
+                "holes[1]: the hole [2, 0] is off",
+            ),
             ("pattern", json!("sqare"), "did you mean `square`"),
             ("rows", json!(u64::MAX), "past the limit"),
         ] {

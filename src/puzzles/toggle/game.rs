@@ -1,14 +1,14 @@
 //! The toggle game: the board beside its target.
 
-use super::fields::Board;
+use super::fields::{Board, HOLE};
 use super::{Presses, Toggle, draw};
 use crate::puzzle::Game;
 use crate::show::Text;
 
 pub(super) struct Position {
     puzzle: Toggle,
-    cells: Vec<bool>,
-    target: Vec<bool>,
+    cells: Vec<u8>,
+    target: Vec<u8>,
     presses: u64,
 }
 
@@ -38,11 +38,18 @@ impl Game<Toggle> for Position {
         for first in (0..self.cells.len()).step_by(width) {
             for cell in first..first + width {
                 let (face, style) = draw::cell(self.cells[cell], false);
-                text.styled(face, style.spot(cell));
+                text.styled(
+                    face,
+                    if self.cells[cell] == HOLE {
+                        style
+                    } else {
+                        style.spot(cell)
+                    },
+                );
             }
             text.push(&gap);
-            for &is_on in &self.target[first..first + width] {
-                let (face, style) = draw::cell(is_on, false);
+            for &state in &self.target[first..first + width] {
+                let (face, style) = draw::cell(state, false);
                 text.styled(face, style);
             }
             text.push('\n');
@@ -51,7 +58,7 @@ impl Game<Toggle> for Position {
     }
 
     fn choose(&mut self, spot: usize) -> Result<(), String> {
-        if spot >= self.cells.len() {
+        if self.cells.get(spot).is_none_or(|&state| state == HOLE) {
             return Err(format!("there is no cell {spot}"));
         }
         self.puzzle.play(&mut self.cells, [spot]);

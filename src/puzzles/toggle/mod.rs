@@ -17,8 +17,8 @@ use crate::puzzle::{Dealer, Format, Game, Hint, Puzzle};
 use crate::puzzles::common::MOST_PLAYED_CELLS;
 use crate::show::words::{counted, grouped};
 use crate::show::{Picture, Text};
-use fields::Board;
 pub use fields::Toggle;
+use fields::{Board, HOLE};
 
 /// A solution: the `presses`, by cell number.
 #[derive(Debug, Serialize, Deserialize)]
@@ -48,13 +48,15 @@ impl Puzzle for Toggle {
                 "press {press} is off the board, whose cells are 0 to {last}"
             ));
         }
+        if let Some(press) = presses.iter().find(|&&press| cells[press as usize] == HOLE) {
+            return Err(format!("press {press} is on a hole"));
+        }
         self.play(&mut cells, presses.iter().map(|&press| press as usize));
         let target = self.target_cells();
         match cells.iter().zip(&target).position(|(a, b)| a != b) {
             Some(cell) => Err(format!(
                 "cell {cell} ends as {}, but the target has {}",
-                u8::from(cells[cell]),
-                u8::from(target[cell])
+                cells[cell], target[cell]
             )),
             None => Ok(()),
         }
@@ -102,29 +104,43 @@ impl Puzzle for Toggle {
             cols: dealer.setting("cols")?.unwrap_or(like.cols),
             pattern: dealer.setting("pattern")?.unwrap_or(like.pattern),
             wrap: dealer.setting("wrap")?.unwrap_or(like.wrap),
+            holes: dealer.setting("holes")?.unwrap_or(like.holes),
+            states: dealer.setting("states")?.unwrap_or(like.states),
             start: None,
             target: None,
         };
         puzzle.validate()?;
-        let cells = board_cells(puzzle.rows, puzzle.cols)?;
-        if dealer.min_moves() > cells as u64 {
+        // Each cell has a chance for each time that it can be pressed to any purpose.
+        let (holes, repeats) = (puzzle.hole_cells(), usize::from(puzzle.states - 1));
+        let cells = board_cells(puzzle.rows, puzzle.cols)? - holes.len();
+        let chances = cells * repeats;
+        if dealer.min_moves() > chances as u64 {
             return Err(Error::input(format!(
-                "no board of {} needs {} presses: none is worth making twice",
+                "no board of {} needs {} presses: none is worth making {}",
                 counted(cells, "cell"),
-                grouped(dealer.min_moves())
+                grouped(dealer.min_moves()),
+                if repeats == 1 {
+                    "twice".into()
+                } else {
+                    counted(puzzle.states, "time")
+                }
             )));
         }
         dealer.control().reserve(4 * cells)?;
-        let tossed = (0..cells).filter(|_| dealer.below(2) == 1).count();
+        let tossed = (0..chances).filter(|_| dealer.below(2) == 1).count();
         let mut wanted = tossed.max(dealer.min_moves() as usize);
         let (mut target, mut ticker) = (puzzle.start_cells(), dealer.control().ticker());
         // Taking each cell with the chance that is left chooses just that many, all alike.
-        let presses = (0..cells)
+        let live = (0..puzzle.cells()).filter(|cell| !holes.contains(cell));
+        let all = live
+            .flat_map(|cell| std::iter::repeat_n(cell, repeats))
+            .enumerate();
+        let presses = all
             .take_while(|_| ticker.tick().is_ok())
-            .filter(|cell| {
-                let is_pressed = dealer.below(cells - cell) < wanted;
+            .filter_map(|(passed, cell)| {
+                let is_pressed = dealer.below(chances - passed) < wanted;
                 wanted -= usize::from(is_pressed);
-                is_pressed
+                is_pressed.then_some(cell)
             });
         puzzle.play(&mut target, presses);
         drop(ticker);
@@ -144,6 +160,36 @@ mod tests {
         let puzzle: Toggle = serde_json::from_value(fields).unwrap();
         let presses = presses.to_vec();
         puzzle.check(&Presses { presses })
+    }
+
+    proptest::proptest! {
+        #![proptest_config(crate::seeded::cases(150))]
+
+        #[test]
+        fn holes_and_states_agree_with_trying_every_way_to_press(
+            (rows, cols, states, wrap) in (1..=2u64, 1..=3u64, 2..=9u8, proptest::bool::ANY),
+            digits in proptest::collection::vec(0..9u8, 6),
+            (pattern, hole, is_dealt) in (0..3usize, 0..9u64, proptest::bool::ANY),
+        ) {
+            let cells = (rows * cols) as usize;
+            let is_hole = |cell: &u64| *cell == hole || u32::from(states).pow(*cell as u32 + 1) > 5000;
+            let holes = Vec::from_iter((0..rows * cols).filter(is_hole).map(|cell| [cell / cols, cell % cols]));
+            let pattern = &[json!("plus"), json!("square"), json!([[0, 0], [0, 1], [1, -1]])][pattern];
+            let mut puzzle: Toggle = serde_json::from_value(json!({"rows": rows, "cols": cols, "states": states, "wrap": wrap, "holes": holes, "pattern": pattern}))?;
+            let live = Vec::from_iter((0..rows * cols).filter(|cell| !is_hole(cell)));
+            let pressed = |times: &[u8]| Vec::from_iter(live.iter().zip(times).flat_map(|(&cell, &times)| vec![cell; times.into()]));
+            let mut target = Vec::from_iter(digits[..cells].iter().map(|digit| digit % states));
+            if is_dealt {
+                target = puzzle.start_cells();
+                puzzle.play(&mut target, pressed(&digits).into_iter().map(|cell| cell as usize));
+            }
+            puzzle.target = Some(Board::of(&target, cols as usize));
+            let all = itertools::Itertools::multi_cartesian_product(live.iter().map(|_| 0..states));
+            let ways = Vec::from_iter(all.map(|times| pressed(&times)).filter(|presses| puzzle.check(&Presses { presses: presses.clone() }).is_ok()));
+            let (engine, options) = (crate::Engine::standard(), crate::Options::default().threads(1));
+            assert_eq!(engine.solve(&puzzle, &options)?.objective, ways.iter().map(|way| way.len() as u64).min());
+            assert_eq!(engine.count(&puzzle, &options)?.count, Some((ways.len() as u64).into()));
+        }
     }
 
     #[test]

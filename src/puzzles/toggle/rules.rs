@@ -20,7 +20,7 @@ fn flipped_by(pattern: &Pattern) -> Vec<[i64; 2]> {
 
 impl Toggle {
     /// Plays `presses` on `cells`.
-    pub(super) fn play(&self, cells: &mut [bool], presses: impl IntoIterator<Item = usize>) {
+    pub(super) fn play(&self, cells: &mut [u8], presses: impl IntoIterator<Item = usize>) {
         let (rows, cols) = (self.rows as i64, self.cols as i64);
         let mut offsets = flipped_by(&self.pattern);
         if self.wrap {
@@ -39,7 +39,10 @@ impl Toggle {
                     (row, col) = (row % rows, col % cols);
                 }
                 if (0..rows).contains(&row) && (0..cols).contains(&col) {
-                    cells[(row * cols + col) as usize] ^= true;
+                    let cell = &mut cells[(row * cols + col) as usize];
+                    let next = cell.saturating_add(1);
+                    // A hole stays one, as it is the highest number.
+                    *cell = if next == self.states { 0 } else { next };
                 }
             }
         }
@@ -57,10 +60,10 @@ mod tests {
             ("diagonal", "101010101"),
             ("square", "111111111"),
         ] {
-            let (mut puzzle, mut cells) = (Toggle::plain(3, 3), [false; 9]);
+            let (mut puzzle, mut cells) = (Toggle::plain(3, 3), [0; 9]);
             puzzle.pattern = Pattern::Named(name.into());
             puzzle.play(&mut cells, [4]);
-            assert!(drawn.bytes().map(|digit| digit == b'1').eq(cells), "{name}");
+            assert!(drawn.bytes().map(|digit| digit - b'0').eq(cells), "{name}");
         }
     }
 }

@@ -106,9 +106,8 @@ impl Compiler<'_> {
         };
         let neighbours = (0..).zip(at_vertices.iter()).map(across).collect();
         self.spend(edges.len());
-        self.post(Propagator::Connected(Box::new(Connected::new(
-            vertices,
-            Arc::new(neighbours),
-        ))));
+        let connected = Connected::new(vertices, Arc::new(neighbours));
+        self.post(Propagator::Connected(Box::new(connected.last_check())));
+        self.post(Propagator::Connected(Box::new(connected)));
     }
 }

@@ -2,7 +2,8 @@
 //!
 //! A depth-first search from a chosen vertex, over those not yet ruled out, must reach every chosen
 //! one. What it does not reach is ruled out, and an articulation point with chosen vertices on both
-//! sides is chosen. Source: cp-algorithms, on articulation points.
+//! sides is chosen. That takes a pass over the graph, so it is optional until every vertex is decided.
+//! Source: cp-algorithms, on articulation points.
 
 use std::cell::RefCell;
 use std::sync::Arc;
@@ -32,6 +33,8 @@ struct Visit {
 pub struct Connected {
     pub vertices: Arc<[Atom]>,
     pub neighbours: Arc<Lists>,
+    /// For the copy that waits until every vertex is decided: one that may not be yet.
+    waits_for: Option<usize>,
     numbers: Vec<u32>,
     stack: Vec<Visit>,
     /// For explanations: which vertices were met, and those in the order met.
@@ -41,11 +44,20 @@ pub struct Connected {
 impl Connected {
     pub fn new(vertices: Arc<[Atom]>, neighbours: Arc<Lists>) -> Self {
         Connected {
+            waits_for: None,
             numbers: vec![UNSEEN; vertices.len()],
             stack: Vec::new(),
             flood: RefCell::new((vec![false; vertices.len()], Vec::new())),
             vertices,
             neighbours,
+        }
+    }
+
+    /// The copy that enforces the constraint.
+    pub fn last_check(&self) -> Self {
+        Connected {
+            waits_for: Some(0),
+            ..self.clone()
         }
     }
 
@@ -64,7 +76,10 @@ impl Connected {
 
 impl Propagate for Connected {
     fn traits(&self) -> Traits {
-        Priority::Slow.required()
+        match self.waits_for {
+            Some(_) => Priority::Slow.required(),
+            None => Priority::Slow.optional(),
+        }
     }
 
     fn attach(&mut self, _store: &mut Store, listen: &mut Subscriptions) {
@@ -73,6 +88,16 @@ impl Propagate for Connected {
 
     /// A hint is twice a vertex of the side that is cut off, and one more if a vertex was chosen.
     fn propagate(&mut self, store: &mut Store, id: u32) -> Outcome {
+        if let Some(watched) = self.waits_for {
+            let mut round = (watched..self.vertices.len()).chain(0..watched).enumerate();
+            let is_open = |atom: Atom| !store.holds(atom) && !store.holds(!atom);
+            if let Some((passed, open)) = round.find(|&(_, vertex)| is_open(self.vertices[vertex]))
+            {
+                store.work += work::FLAG * passed as u64;
+                self.waits_for = Some(open);
+                return Ok(());
+            }
+        }
         store.work += 2 * work::FLAG * self.vertices.len() as u64;
         let Some(root) = self.vertices.iter().position(|&atom| store.holds(atom)) else {
             return Ok(());

@@ -15,6 +15,7 @@ use crate::backends::propagate::compile::{Plan, Problem, Role};
 use crate::backends::propagate::relaxation::{Relaxation, Verdict};
 use crate::backends::propagate::solver::Solver;
 use crate::backends::propagate::store::{Atom, Domains, Reason};
+use crate::backends::propagate::tuning::{BROKEN_PROMISE, OVERRUN_FACTOR};
 use crate::backends::propagate::tuning::{MOST_ENUMERATED, work};
 use crate::control::{Random, Ticker};
 use crate::error::Stop;
@@ -66,6 +67,8 @@ pub struct DepthFirst<'a> {
     done: f64,
     /// The work when it last started from the root.
     began: u64,
+    /// The least estimate of the work left at any pause, and the work at that pause.
+    promise: (f64, u64),
 }
 
 impl<'a> DepthFirst<'a> {
@@ -91,6 +94,7 @@ impl<'a> DepthFirst<'a> {
             share: 1.0,
             done: 0.0,
             began: 0,
+            promise: (f64::INFINITY, 0),
         };
         search.confine(0..plan.variables.len() as u32, roles);
         search
@@ -136,6 +140,7 @@ impl<'a> DepthFirst<'a> {
         self.forks.clear();
         (self.first_hidden, self.ending, self.share, self.done) = (usize::MAX, None, 1.0, 0.0);
         self.began = self.solver.store.work;
+        self.promise = (f64::INFINITY, 0);
     }
 
     /// Starts again from the end of `path`.
@@ -152,6 +157,18 @@ impl<'a> DepthFirst<'a> {
     /// The estimated work that is left.
     pub fn remaining(&self) -> f64 {
         (self.solver.store.work - self.began + 1) as f64 * (1.0 - self.done).max(0.0) / self.done
+    }
+
+    /// The same, but far more once an estimate has been overrun. The last part of a tree may be all
+    /// of the work, and then it seems to be nearly done for ever.
+    pub fn outlook(&self) -> f64 {
+        let (promised, since) = self.promise;
+        match (self.solver.store.work - since) as f64 > BROKEN_PROMISE * promised {
+            true => self
+                .remaining()
+                .max(OVERRUN_FACTOR * (self.solver.store.work - self.began) as f64),
+            false => self.remaining(),
+        }
     }
 
     /// How many solutions the one in the store stands for, unless it is one.
@@ -366,6 +383,9 @@ impl<'a> DepthFirst<'a> {
                 self.choice.blame(self.plan, &self.solver, decided);
                 self.ending = Some(false);
             } else if self.solver.store.work >= until {
+                if self.promise.0 > self.remaining() {
+                    self.promise = (self.remaining(), self.solver.store.work);
+                }
                 return Ok(Progress::Paused);
             } else if !self.relax() && !self.advance(best) {
                 self.ending = Some(true);

@@ -63,7 +63,14 @@ impl Screen {
 
         let is_cut = self.board.width > page.width.into() || board_rows > self.window.height;
         let note = if is_cut { "   shift+arrows scroll" } else { "" };
-        frame.render_widget(Line::from(vec![self.name.bold(), note.into()]), title);
+        let typed = self
+            .typed
+            .map(|(number, _)| format!("   {number}…"))
+            .unwrap_or_default();
+        frame.render_widget(
+            Line::from(vec![self.name.bold(), note.into(), typed.into()]),
+            title,
+        );
         frame.render_widget(wrapped(&instructions), how);
         frame.render_widget(status::figures(&self.session), raised(figures));
         let (text, tone) = status::message(&self.session);

@@ -53,6 +53,29 @@ pub(super) fn cells<'r>(row: &'r Row<'_>, source: &Source<'_>) -> Result<Vec<Cel
     if let Some(second) = open.nth(1) {
         return Err(source.error(second, "this line has a second puzzle"));
     }
+    // Where only an answer can be read, its puzzle is the one to be refused.
+    let is_like = |word: &&str| {
+        words
+            .first()
+            .is_some_and(|full| 4 * word.len() >= 3 * full.len() && word.len() <= 2 * full.len())
+    };
+    let is_mangled = |word: &&str| {
+        word.contains("E+") || is_like(word) && !word.bytes().all(|mark| mark.is_ascii_hexdigit())
+    };
+    let unread = row
+        .filled()
+        .filter(|word| !words.iter().any(|read| word.contains(read)))
+        .find(is_mangled);
+    if let Some(word) = unread
+        .filter(|_| words.iter().all(|word| blanks(word) <= word.len() / 16) && !words.is_empty())
+    {
+        let error = source.error(
+            word,
+            "this column is no puzzle that can be read, and the other is a full grid",
+        );
+        return Err(error
+            .with_help("a blank is `.` or `0`, and a spreadsheet must keep the column as text"));
+    }
     let own = marks(&row.cells);
     // Its rows may have spaces between them.
     let is_spaced = words

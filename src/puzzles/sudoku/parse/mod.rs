@@ -8,14 +8,16 @@ mod tests;
 use itertools::Itertools;
 
 use super::alphabet::{Alphabet, is_blank};
-use super::{Sudoku, houses};
+use super::{SIDES, Sudoku};
 use crate::error::{Error, Result};
 use crate::puzzle::{Format, Source};
 use crate::puzzles::common::table::{Cell, Row, sample};
 use crate::show::words::{counted, escaped};
 
 pub(super) const FORMAT: Format<Sudoku> =
-    Format::new("sudoku", &["sudoku", "sdk", "sdm"], fits, read).in_parts(parts);
+    Format::new("sudoku", &["sudoku", "sdk", "sdm"], fits, read)
+        .in_parts(parts)
+        .written_by(write);
 
 /// The sides that a text is taken for by its content alone.
 const USUAL_SIDES: [usize; 7] = [4, 6, 8, 9, 12, 16, 25];
@@ -30,7 +32,9 @@ fn parts(text: &str) -> Vec<&str> {
 /// A mark for each cell of a row: its words, or else their characters. Large grids are also typed
 /// with numbers.
 fn marks<'a>(words: &[Cell<'a>]) -> Vec<Cell<'a>> {
-    let is_number = |word: &str| words.len() > 9 && word.len() == 2 && word.parse::<u8>().is_ok();
+    let is_number = |word: &str| {
+        words.len() > 9 && word.len() == 2 && (word.parse::<u8>().is_ok() || is_blank(word))
+    };
     if words
         .iter()
         .all(|word| word.chars().nth(1).is_none() || is_number(word))
@@ -58,15 +62,12 @@ fn fits(text: &str) -> bool {
             .map(|mark| alphabet.digit(mark, side))
             .collect_vec();
         let clues = || {
-            houses(side)
-                .zip(&digits)
-                .filter_map(|(houses, &digit)| Some((houses, digit.filter(|&d| d > 0)?)))
+            digits
+                .iter()
+                .enumerate()
+                .filter_map(|(cell, &digit)| Some((cell / side, digit.filter(|&d| d > 0)?)))
         };
-        let clashes = clues().count()
-            - clues()
-                .map(|([row, ..], digit)| (row, digit))
-                .unique()
-                .count();
+        let clashes = clues().count() - clues().unique().count();
         // Rows of nothing but `0` and `1` are lights, and a small block of dots may be anything.
         let is_telling =
             clues().any(|(_, digit)| digit > 1) || side > 4 && marks.iter().any(|mark| mark == ".");
@@ -75,7 +76,12 @@ fn fits(text: &str) -> bool {
             && clashes <= side / 4
             && digits.iter().filter(|digit| digit.is_none()).count() <= side / 8
     };
-    parts(sample(text)).iter().take(3).any(is_sudoku)
+    // Looking for squares among many short blocks is slow, and the first few are enough.
+    let start = text
+        .match_indices('\n')
+        .nth(100)
+        .map_or(text, |(end, _)| &text[..end]);
+    parts(sample(start)).iter().take(3).any(is_sudoku)
 }
 
 /// The marks of all the cells, which are as many as a square has.
@@ -92,7 +98,7 @@ fn cells<'r>(rows: &'r [Row<'_>], source: &Source<'_>) -> Result<Vec<Cell<'r>>> 
     if lines.len() == 1 {
         let cells = collection::cells(first, source)?;
         let side = cells.len().isqrt();
-        if side * side == cells.len() && (4..=25).contains(&side) {
+        if side * side == cells.len() && SIDES.contains(&side) {
             return Ok(cells);
         }
         let error = source.error(
@@ -114,7 +120,7 @@ fn cells<'r>(rows: &'r [Row<'_>], source: &Source<'_>) -> Result<Vec<Cell<'r>>> 
             row.text,
             format!("this row has {}, not {side}", counted(width(row), "cell")),
         ),
-        None if !(4..=25).contains(&side) => source.error(
+        None if !SIDES.contains(&side) => source.error(
             first.text,
             format!(
                 "the rows have {}, but a grid has from 4 to 25",
@@ -134,22 +140,20 @@ fn cells<'r>(rows: &'r [Row<'_>], source: &Source<'_>) -> Result<Vec<Cell<'r>>> 
 fn read(source: &mut Source<'_>) -> Result<Sudoku> {
     // The usual line of a collection needs none of what follows, which costs microseconds.
     let text = source.text().trim();
-    if text.len() == 81 && text.bytes().all(|mark| matches!(mark, b'.' | b'0'..=b'9')) {
+    if text.len() == 81
+        && text.bytes().all(|mark| matches!(mark, b'.' | b'0'..=b'9'))
+        && !(text.contains('0') && text.contains('.'))
+    {
         return Ok(Sudoku::of_line(text.replace('0', ".")));
     }
     let rows = square::rows(source.text());
     let marks = cells(&rows, source)?;
     let (side, alphabet) = (marks.len().isqrt(), Alphabet::of(&marks));
-    let digit = |mark: &Cell<'_>| {
-        alphabet
-            .digit(mark, side)
-            .map(|digit| Alphabet::FromOne.mark(digit))
-            .ok_or_else(|| {
-                let cause = format!("`{}` is no digit of a {side} × {side} grid", escaped(mark));
-                source.error(mark, cause).with_help("a blank is `.` or `0`")
-            })
-    };
-    let line: String = marks.iter().map(digit).try_collect()?;
+    let digits = read_marks(&marks, alphabet, source)?;
+    let line: String = digits
+        .into_iter()
+        .map(|digit| Alphabet::FromOne.mark(digit))
+        .collect();
     let highest = Alphabet::FromOne.mark(side as u8);
     let has = |wanted: &str| marks.iter().any(|mark| mark == wanted);
     if side >= 10 && alphabet == Alphabet::FromOne && line.contains(char::is_alphanumeric) {
@@ -164,8 +168,52 @@ fn read(source: &mut Source<'_>) -> Result<Sudoku> {
             _ => {}
         }
     }
-    Ok(Sudoku {
-        display: alphabet,
-        ..Sudoku::of_line(line)
-    })
+    if side < 10 && has("0") && has(".") && !line.contains(highest) {
+        let cause =
+            format!("the grid has both `0` and `.` and no {highest}, as if its digits began at 0");
+        return Err(source
+            .error(text, cause)
+            .with_help("write the digits from 1, and blanks in one way"));
+    }
+    let mut puzzle = Sudoku::of_line(line);
+    puzzle.display = alphabet;
+    Ok(puzzle)
+}
+
+fn read_marks(marks: &[Cell<'_>], alphabet: Alphabet, source: &Source<'_>) -> Result<Vec<u8>> {
+    let side = marks.len().isqrt();
+    let digit = |mark: &Cell<'_>| {
+        alphabet.digit(mark, side).ok_or_else(|| {
+            let cause = format!("`{}` is no digit of a {side} × {side} grid", escaped(mark));
+            source.error(mark, cause).with_help("a blank is `.` or `0`")
+        })
+    };
+    marks.iter().map(digit).collect()
+}
+
+/// The digits of a grid that is known to be in `alphabet`.
+pub(super) fn digits(source: &Source<'_>, alphabet: Alphabet) -> Result<Vec<u8>> {
+    read_marks(
+        &cells(&square::rows(source.text()), source)?,
+        alphabet,
+        source,
+    )
+}
+
+/// A row a line, in the first alphabet.
+fn write(puzzle: &Sudoku, left_out: &mut Vec<&'static str>) -> Result<String> {
+    let others = [
+        ("box", puzzle.box_size.is_some()),
+        ("regions", puzzle.regions.is_some()),
+        ("diagonals", puzzle.diagonals),
+        ("cages", !puzzle.cages.is_empty()),
+        ("display", !puzzle.display.is_usual()),
+    ];
+    left_out.extend(
+        others
+            .into_iter()
+            .filter(|field| field.1)
+            .map(|field| field.0),
+    );
+    Ok(super::rows_of(&puzzle.clues()).join("\n") + "\n")
 }

@@ -39,9 +39,25 @@ pub(super) fn is_title(row: &Row<'_>) -> bool {
     (grid::is_title(row, &is_mark) || row.filled().skip(1).any(is_word)) && !is_large_row()
 }
 
-/// The rows of a text, without the rules that are drawn between them.
+/// The rows of a text, without the rules that are drawn between them, or the state of a game that
+/// a `.sdk` file goes on with.
 pub(super) fn rows(text: &str) -> Vec<Row<'_>> {
-    let mut rows = grid::rows(text).collect_vec();
+    let mut rows = grid::rows(text.split("\n[State]").next().unwrap_or(text)).collect_vec();
+    // A line may give the side, or the sides of a box, which no row is short enough to be.
+    let is_size = |row: &Row<'_>| {
+        row.cells.len() <= 2
+            && row.width() > 0
+            && row
+                .filled()
+                .all(|size| size.len() <= 2 && size.parse::<u8>().is_ok_and(|size| size > 1))
+    };
+    if let Some(first) = rows
+        .iter()
+        .position(|row| row.width() > 0)
+        .filter(|&first| is_size(&rows[first]))
+    {
+        rows.remove(first);
+    }
     // Where a dash is a blank, as many dashes as a row has cells are a row.
     let is_dashed = |row: &&Row<'_>| {
         row.text.contains('-') && row.text.contains(char::is_numeric) && !is_title(row)
@@ -189,7 +205,7 @@ fn split<'r, 'a>(mut rest: &'r [Row<'a>]) -> Vec<&'r [Row<'a>]> {
         );
         let is_stack = side >= 4 && length.is_multiple_of(side);
         // The bands of a faulty grid stay together, so that its fault can be named.
-        let length = if 2 * length > side {
+        let length = if 2 * length > side || side < 4 && rest.len() > MOST_LINES {
             length
         } else {
             rest.len()

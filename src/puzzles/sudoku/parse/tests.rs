@@ -132,6 +132,13 @@ fn a_puzzle_is_found_among_other_columns() {
         assert!(fits(&text), "{text}");
         assert_eq!(puzzles(&text), [PUZZLE; 2]);
     }
+    for mangled in [
+        PUZZLE.replace('.', "?"),
+        PUZZLE.replace('.', " "),
+        "4.3E+79".into(),
+    ] {
+        assert!(puzzles(&format!("{mangled},{ANSWER}"))[0].contains("no puzzle that can be read"));
+    }
     assert!(puzzles(&format!("{},{ANSWER}", &PUZZLE[1..]))[0].contains("80 cells"));
     assert!(puzzles(&format!("{PUZZLE} {}1", &PUZZLE[1..]))[0].contains("second puzzle"));
 }
@@ -210,6 +217,10 @@ fn faults_have_their_place() {
         (
             "1..2\n....\n....",
             "line 3, column 1: a grid with rows of 4 cells needs 4 rows",
+        ),
+        (
+            "0...\n..1.\n.2..\n...3",
+            "line 1, column 1: the grid has both `0` and `.` and no 4",
         ),
         (&".".repeat(80), "line 1, column 1: this line has 80 cells"),
     ] {
