@@ -259,3 +259,93 @@ fn a_refused_hint_still_names_its_puzzle_and_backend() {
     assert_eq!([&result["puzzle"], &result["backend"]], ["gf2", "gauss"]);
     assert_eq!(result["error"]["kind"], "unsupported");
 }
+
+#[test]
+fn a_dealt_puzzle_reads_back_from_its_own_text_format() {
+    let scratch = Scratch::new();
+    for (puzzle, format) in [
+        ("fillit", "fillit"),
+        ("sudoku -D size=6", "sudoku"),
+        ("colour-sort", "tubes"),
+        ("toggle", "toggle"),
+        ("set", "set"),
+        ("nonogram", "non"),
+    ] {
+        let model = scratch.run(&format!("generate {puzzle} --seed 1")).text(0);
+        let text = scratch
+            .run_with(&format!("export - --to {format}"), &model)
+            .text(0);
+        let solutions =
+            |words: &str, input| scratch.run_with(words, input).json(0)["solutions"].take();
+        assert_eq!(
+            solutions(&format!("solve - --json --format {format}"), &text),
+            solutions("solve - --json", &model)
+        );
+    }
+    assert!(
+        scratch
+            .run("export --example toggle -D wrap=true --to toggle")
+            .err
+            .contains("`wrap`")
+    );
+    scratch
+        .run("export --example queens --to tubes")
+        .is_refusal(&["tubes", "queens"]);
+}
+
+#[test]
+fn check_judges_printed_answers_and_knows_the_square_that_42_asks_for() {
+    let scratch = Scratch::new();
+    scratch.write("a.fillit", "##..\n##..\n....\n....\n");
+    let check = |square| scratch.run_with("check a.fillit -", square);
+    assert!(
+        check("AA\nAA\n")
+            .text(0)
+            .ends_with("and the square that 42 asks for\n")
+    );
+    assert!(
+        check("AA.\nAA.\n...\n")
+            .text(0)
+            .ends_with("which is:\nAA\nAA\n")
+    );
+    assert!(check("AA\nA.\n").text(1).contains("piece A"));
+    scratch.write("two.sudoku", "1234341221434..1\n.234341221434321\n");
+    for source in ["--example jigsaw", "--example killer", "two.sudoku"] {
+        let printed = scratch.run(&format!("solve {source}")).text(0);
+        scratch
+            .run_with(&format!("check {source} -"), &printed)
+            .text(0);
+        scratch
+            .run_with(
+                &format!("check {source} -"),
+                &printed.replacen("3 ", "2 ", 1),
+            )
+            .text(1);
+    }
+}
+
+#[test]
+fn the_logic_puzzles_are_dealt_with_one_solution_and_always_alike() {
+    let scratch = Scratch::new();
+    for (puzzle, deal) in [
+        ("kakuro -D rows=7 -D cols=7 --seed 1", "kakuro"),
+        ("slitherlink --seed 2", "slitherlink"),
+        ("sudoku -D cages=true --seed 1", "killer"),
+    ] {
+        let model = scratch.run(&format!("generate {puzzle} --json")).text(0);
+        assert_eq!(
+            model,
+            scratch
+                .run(&format!("export --example {deal} --json"))
+                .text(0)
+        );
+        assert_eq!(scratch.run_with("count -", &model).text(0), "1\n");
+    }
+    let nonogram = scratch
+        .run("generate nonogram -D rows=3 -D cols=4 --seed 1 --json")
+        .text(0);
+    assert_eq!(
+        nonogram.trim(),
+        r#"{"puzzle":"nonogram","rows":[[4],[2],[1]],"cols":[[1],[2],[2],[1,1]]}"#
+    );
+}

@@ -12,6 +12,8 @@ mod files;
 mod manual;
 mod minizinc;
 mod stored;
+#[cfg(target_os = "linux")]
+mod terminal;
 
 use std::fs;
 use std::path::{Path, PathBuf};

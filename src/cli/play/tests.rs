@@ -195,3 +195,28 @@ fn a_large_board_scrolls_to_the_cursor_and_a_tiny_terminal_does_no_harm() {
         assert!(player.screen.session.is_won());
     }
 }
+
+#[test]
+fn digits_choose_among_14_tubes_that_fit_the_screen_with_their_hint() {
+    let mut tubes = vec![vec!["light blue"; 3], vec!["dark green"; 4]];
+    tubes.resize(13, Vec::new());
+    tubes.push(vec!["light blue"]);
+    let mut player =
+        Player::of(&serde_json::json!({"puzzle": "colour-sort", "tubes": tubes}).to_string());
+    let screen = player.types("h").look();
+    assert!(
+        !screen.contains("scroll") && screen.contains("Hint") && screen.contains("lig blue"),
+        "{screen}"
+    );
+    for key in "141".chars() {
+        player.screen.handle(&Event::Key(KeyCode::Char(key).into()));
+    }
+    player.sees("Won in 1 move");
+}
+
+#[test]
+fn a_sudoku_is_filled_by_typing_digits() {
+    let mut player = Player::of(r#"{"puzzle":"sudoku","grid":".234341221434.21"}"#);
+    player.types("2").sees("No: row 1 has a 2 already");
+    player.types("1vvv>3").sees("Won in 2 moves");
+}

@@ -51,12 +51,14 @@ impl Alphabet {
                 .all_unique()
         };
         let has_blanks = marks.iter().any(|mark| mark != "0" && is_blank(mark));
-        let clash =
-            !has_blanks && !(lines(|cell, side| cell / side) && lines(|cell, side| cell % side));
+        let are_apart = lines(|cell, side| cell / side) && lines(|cell, side| cell % side);
         match side {
             ..10 => Alphabet::FromOne,
             _ if is_lettered && values().any(|value| value > side) => Alphabet::Letters,
-            _ if !clash && (1..=side).contains(&zeros) && !values().any(|value| value == side) => {
+            _ if (has_blanks || are_apart)
+                && (1..=side).contains(&zeros)
+                && !values().any(|value| value == side) =>
+            {
                 Alphabet::FromZero
             }
             _ => Alphabet::FromOne,

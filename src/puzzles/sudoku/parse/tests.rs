@@ -157,10 +157,9 @@ fn sixteen_small_puzzles_are_no_large_grid() {
 
 #[test]
 fn a_large_grid_keeps_its_alphabet() {
-    let digit = |cell: usize| {
-        (cell % 3 > 0)
-            .then_some((4 * (cell / 16) + cell / 64 + cell) % 16 + 1)
-            .unwrap_or(0) as u8
+    let digit = |cell: usize| match cell % 3 {
+        0 => 0,
+        _ => ((4 * (cell / 16) + cell / 64 + cell) % 16 + 1) as u8,
     };
     let digits = (0..256).map(digit).collect_vec();
     let marked = |alphabet: Alphabet| {
