@@ -99,7 +99,7 @@ fn a_setting_is_json_where_that_suits_its_field_and_else_text() {
     assert!(read("{}", &[("label", "[1]")]).contains(r#""label":"[1]""#));
     assert_eq!(
         read(r#"{"parts": []}"#, &[("parts", r#"[{"weight":300}]"#)]),
-        "example a: -D parts[0].weight: invalid value: integer `300`, expected a whole number from 0 to 255"
+        "example a: -D parts[0].weight: expected a whole number from 0 to 255, not 300"
     );
 }
 

@@ -47,8 +47,8 @@ fn every_format_reads_the_same_however_it_is_saved_or_named() {
         for (way, content) in saved.iter().enumerate() {
             assert_eq!(models(&name, content), clean, "{name}, way {way}");
         }
-        // A matrix might as well be lights.
-        if !name.ends_with(".matrix") {
+        // Rows of `0` and `1` that make no square may as well be either.
+        if !name.ends_with(".matrix") && !name.ends_with(".toggle") {
             assert_eq!(models("any.txt", &text), clean, "{name} without its ending");
         }
     }

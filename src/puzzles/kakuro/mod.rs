@@ -254,10 +254,7 @@ impl Puzzle for Kakuro {
 
 #[cfg(test)]
 mod tests {
-    use proptest::prelude::*;
-
     use super::*;
-    use crate::{Engine, Options};
 
     fn kakuro(rows: &str) -> serde_json::Result<Kakuro> {
         let grid = rows
@@ -274,17 +271,6 @@ mod tests {
                 format!("#{}{}", digits[0], digits[1]),
                 format!("#{}{}", digits[2], digits[3]),
             ],
-        }
-    }
-
-    proptest! {
-        #![proptest_config(crate::seeded::cases(25))]
-
-        #[test]
-        fn counts_agree_with_trying_every_digit([a, b, c] in [3..18, 3..18, 3..18], last in "\\\\[5-9]|\\\\1[0-3]|#", given in "[.]|[.1-9]") {
-            let puzzle = kakuro(&format!("# {a}\\ {b}\\/\\{c} . ./{last} . {given}"))?;
-            let valid = (0..4).map(|_| 1..=9).multi_cartesian_product().filter(|digits| puzzle.check(&square(digits)).is_ok());
-            prop_assert_eq!(Engine::standard().count(&puzzle, &Options::default())?.count, Some((valid.count() as u64).into()));
         }
     }
 

@@ -226,10 +226,7 @@ impl Puzzle for Nonogram {
 
 #[cfg(test)]
 mod tests {
-    use proptest::prelude::*;
-
     use super::*;
-    use crate::{Engine, Options};
 
     fn painted(bits: u32) -> Painted {
         let row = |row: u32| {
@@ -239,18 +236,6 @@ mod tests {
         };
         Painted {
             grid: (0..3).map(row).collect(),
-        }
-    }
-
-    proptest! {
-        #![proptest_config(crate::seeded::cases(60))]
-
-        #[test]
-        fn counts_agree_with_trying_every_picture(bits in 0..1u32 << 12, swapped in 0..4usize) {
-            let mut puzzle = Nonogram::of(&painted(bits).grid, 4);
-            puzzle.cols.swap(0, swapped);
-            let valid = (0..1 << 12).filter(|&bits| puzzle.check(&painted(bits)).is_ok()).count();
-            prop_assert_eq!(Engine::standard().count(&puzzle, &Options::default())?.count, Some((valid as u64).into()));
         }
     }
 

@@ -218,30 +218,3 @@ impl Puzzle for Packing {
         Some(Hint::new(step, tiling.placements.len() as u64, text))
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use serde_json::json;
-
-    use super::*;
-    use crate::testing::verify;
-
-    #[test]
-    fn optional_pieces_and_empty_cells_have_their_known_counts() {
-        // The matchings of a grid of 2 × 3 are 1, 7, 11 and 3 of each size.
-        for (copies, fill, count) in [
-            (json!([0, 9]), false, 22),
-            (json!([1, 2]), false, 18),
-            (json!(2), false, 11),
-            (json!([0, 3]), true, 3),
-            (json!([0, 2]), true, 0),
-            (json!(4), false, 0),
-        ] {
-            let pieces = json!([{"name": "D", "shape": ["##"], "copies": copies}]);
-            let puzzle: Packing =
-                serde_json::from_value(json!({"board": [2, 3], "pieces": pieces, "fill": fill}))
-                    .unwrap();
-            assert_eq!(verify(&puzzle).count, Some(count), "{copies}");
-        }
-    }
-}

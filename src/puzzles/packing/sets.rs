@@ -73,7 +73,7 @@ fn soma() -> Vec<Piece> {
 pub(super) fn named(name: &str) -> Option<&'static [Piece]> {
     static SETS: [LazyLock<Vec<Piece>>; NAMES.len()] = [
         LazyLock::new(|| pieces(shapes(4, true), "ILTSO".chars())),
-        LazyLock::new(|| pieces(shapes(5, true), "ILYNPUVTFWZX".chars())),
+        LazyLock::new(|| pieces(shapes(5, true), "ILYNPUVTWFZX".chars())),
         LazyLock::new(|| pieces(shapes(6, true), ('A'..='Z').chain('a'..))),
         LazyLock::new(soma),
     ];

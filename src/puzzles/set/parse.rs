@@ -350,7 +350,11 @@ mod tests {
             "\t\t\n\tMy deck\n\tHue\tSize\n\tRed\t1\n\tRED\t2\n",
         ] {
             assert_eq!(table(text).0, "Hue+Size/Red+1/Red+2", "{text}");
-            assert!(fits(text), "{text}");
+            // Two cards of two features are too little to guess from.
+            assert!(
+                !fits(text) && fits(&text.replace("Hue", "Colour")),
+                "{text}"
+            );
         }
     }
 

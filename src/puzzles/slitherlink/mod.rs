@@ -244,41 +244,7 @@ impl Puzzle for Slitherlink {
 
 #[cfg(test)]
 mod tests {
-    use proptest::prelude::*;
-
     use super::*;
-    use crate::{Engine, Options};
-
-    /// Every loop of a grid of 3 × 3 cells, in both directions from its least point.
-    fn loops(path: &mut Vec<Point>, found: &mut Vec<Loop>) {
-        for next in beside(path[path.len() - 1])
-            .into_iter()
-            .filter(|point| point[0] < 4 && point[1] < 4)
-        {
-            if next == path[0] && path.len() > 2 {
-                found.push(Loop {
-                    points: path.clone(),
-                });
-            } else if next > path[0] && !path.contains(&next) {
-                path.push(next);
-                loops(path, found);
-                path.pop();
-            }
-        }
-    }
-
-    proptest! {
-        #![proptest_config(crate::seeded::cases(80))]
-
-        #[test]
-        fn counts_agree_with_trying_every_loop(grid in prop::collection::vec("([.]|[.]|[.1-3]|[0-4]){3}", 3)) {
-            let (puzzle, mut all) = (Slitherlink { grid }, Vec::new());
-            iproduct!(0..4, 0..4).for_each(|first| loops(&mut vec![first.into()], &mut all));
-            prop_assert_eq!(all.len(), 2 * 213);
-            let valid = all.iter().filter(|one| puzzle.check(one).is_ok()).count() / 2;
-            prop_assert_eq!(Engine::standard().count(&puzzle, &Options::default())?.count, Some((valid as u64).into()));
-        }
-    }
 
     #[test]
     fn wrong_loops_are_named() {

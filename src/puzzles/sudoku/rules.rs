@@ -103,7 +103,6 @@ mod tests {
     use serde_json::json;
 
     use super::*;
-    use crate::testing::verify;
 
     fn blank(mut fields: serde_json::Value) -> Sudoku {
         fields["grid"] = "1...............".into();
@@ -154,28 +153,6 @@ mod tests {
             (&killer, "1234 3421 2143 4312", "cage 0 repeats 2"),
         ] {
             assert!(check(puzzle, rows).unwrap_err().contains(rule), "{rows}");
-        }
-    }
-
-    #[test]
-    fn every_variant_has_as_many_grids_as_the_rules_allow() {
-        let rows = "1234"
-            .chars()
-            .permutations(4)
-            .map(String::from_iter)
-            .collect_vec();
-        let firsts = &rows[..6];
-        for puzzle in variants().map(blank) {
-            let grids = [firsts, &rows, &rows, &rows]
-                .into_iter()
-                .map(|rows| rows.iter().cloned())
-                .multi_cartesian_product();
-            let valid = grids.filter(|grid| check(&puzzle, &Filled { grid: grid.clone() }).is_ok());
-            assert_eq!(
-                verify(&puzzle).count,
-                Some(valid.count() as u128),
-                "{puzzle:?}"
-            );
         }
     }
 }

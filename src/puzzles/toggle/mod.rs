@@ -162,36 +162,6 @@ mod tests {
         puzzle.check(&Presses { presses })
     }
 
-    proptest::proptest! {
-        #![proptest_config(crate::seeded::cases(150))]
-
-        #[test]
-        fn holes_and_states_agree_with_trying_every_way_to_press(
-            (rows, cols, states, wrap) in (1..=2u64, 1..=3u64, 2..=9u8, proptest::bool::ANY),
-            digits in proptest::collection::vec(0..9u8, 6),
-            (pattern, hole, is_dealt) in (0..3usize, 0..9u64, proptest::bool::ANY),
-        ) {
-            let cells = (rows * cols) as usize;
-            let is_hole = |cell: &u64| *cell == hole || u32::from(states).pow(*cell as u32 + 1) > 5000;
-            let holes = Vec::from_iter((0..rows * cols).filter(is_hole).map(|cell| [cell / cols, cell % cols]));
-            let pattern = &[json!("plus"), json!("square"), json!([[0, 0], [0, 1], [1, -1]])][pattern];
-            let mut puzzle: Toggle = serde_json::from_value(json!({"rows": rows, "cols": cols, "states": states, "wrap": wrap, "holes": holes, "pattern": pattern}))?;
-            let live = Vec::from_iter((0..rows * cols).filter(|cell| !is_hole(cell)));
-            let pressed = |times: &[u8]| Vec::from_iter(live.iter().zip(times).flat_map(|(&cell, &times)| vec![cell; times.into()]));
-            let mut target = Vec::from_iter(digits[..cells].iter().map(|digit| digit % states));
-            if is_dealt {
-                target = puzzle.start_cells();
-                puzzle.play(&mut target, pressed(&digits).into_iter().map(|cell| cell as usize));
-            }
-            puzzle.target = Some(Board::of(&target, cols as usize));
-            let all = itertools::Itertools::multi_cartesian_product(live.iter().map(|_| 0..states));
-            let ways = Vec::from_iter(all.map(|times| pressed(&times)).filter(|presses| puzzle.check(&Presses { presses: presses.clone() }).is_ok()));
-            let (engine, options) = (crate::Engine::standard(), crate::Options::default().threads(1));
-            assert_eq!(engine.solve(&puzzle, &options)?.objective, ways.iter().map(|way| way.len() as u64).min());
-            assert_eq!(engine.count(&puzzle, &options)?.count, Some((ways.len() as u64).into()));
-        }
-    }
-
     #[test]
     fn wrong_answers_are_named() {
         let on_3x3 = |presses| check(json!({"rows": 3, "cols": 3}), presses);

@@ -141,7 +141,9 @@ impl Screen {
                 hint,
                 hint.add_modifier(Modifier::UNDERLINED),
             );
-            let corner = self.board.spots.get(&spot).filter(|_| spots.len() > 1);
+            // In a spot of one row, the number would read as part of what it holds.
+            let area = self.board.spots.get(&spot);
+            let corner = area.filter(|area| spots.len() > 1 && area[1].len() > 1);
             if let Some((x, y)) = corner.and_then(|a| self.position([a[0].start, a[1].start])) {
                 buffer.set_string(x, y, (turn + 1).to_string(), hint);
             }

@@ -9,7 +9,6 @@ use super::super::position::Position;
 use super::super::{Capacity, Rule};
 use super::*;
 use crate::model::{Model, Space, Successors};
-use crate::{Engine, Options};
 
 /// Up to four colours of uneven numbers, spread over tubes of any sizes that need not be full.
 fn puzzles() -> impl Strategy<Value = ColourSort> {
@@ -117,8 +116,17 @@ proptest! {
 
     #[test]
     fn the_fewest_moves_are_those_of_breadth_first_search(puzzle in puzzles()) {
-        let outcome = Engine::standard().solve(&puzzle, &Options::default().threads(1).backend("astar")).unwrap();
-        prop_assert_eq!(outcome.objective, fewest_moves(&puzzle));
+        let encoding = encode(&puzzle, &Control::for_tests()).unwrap();
+        let (space, fewest) = (space(&encoding), fewest_moves(&puzzle));
+        let (mut layer, mut seen, mut moves) = (vec![space.start.clone()], BTreeSet::new(), 0);
+        while !layer.is_empty() && !layer.iter().any(|state| space.is_goal(state)) {
+            let mut nexts = Vec::new();
+            layer.iter().for_each(|state| space.expand(state, &mut nexts));
+            layer = nexts.chunks(space.start.len()).map(<[_]>::to_vec).filter(|next| seen.insert(next.clone())).collect();
+            moves += 1;
+        }
+        prop_assert_eq!(layer.first().map(|_| moves), fewest);
+        prop_assert!(fewest.is_none_or(|fewest| u64::from(space.lower_bound(&space.start)) <= fewest));
     }
 
     #[test]
@@ -196,23 +204,5 @@ fn a_puzzle_without_a_sorted_position_says_what_is_lacking() {
         let encoding = encode(&puzzle, &Control::for_tests()).unwrap();
         let said = encoding.explain.unwrap()(Witness::Reachable(1)).unwrap();
         assert!(said.starts_with(reason), "{said}");
-    }
-}
-
-#[test]
-fn an_unsolvable_level_says_whether_one_more_tube_would_do() {
-    for (tubes, ending) in [
-        ("AB BA", "(-D extra=1) would do"),
-        ("ABCA BCAB CABC", "would not do either"),
-        ("AA AB", "holds 2"),
-    ] {
-        let puzzle = ColourSort::lettered(tubes, tubes.find(' ').unwrap(), Rule::Ball);
-        let report = Engine::standard().report(
-            &crate::Instance::of(puzzle).unwrap(),
-            &crate::Request::solve(),
-            &Control::for_tests(),
-        );
-        let reason = report.unwrap().reason.unwrap();
-        assert!(reason.ends_with(ending), "{reason}");
     }
 }

@@ -62,8 +62,10 @@ pub(super) fn cells<'r>(row: &'r Row<'_>, source: &Source<'_>) -> Result<Vec<Cel
     let is_mangled = |word: &&str| {
         word.contains("E+") || is_like(word) && !word.bytes().all(|mark| mark.is_ascii_hexdigit())
     };
+    // Blanks typed as spaces have parted a column into words.
     let unread = row
         .filled()
+        .chain(row.text.split([',', ';', '\t']))
         .filter(|word| !words.iter().any(|read| word.contains(read)))
         .find(is_mangled);
     if let Some(word) = unread
