@@ -5,7 +5,7 @@ mod seeded;
 
 use engine::puzzles::{Kakuro, Nonogram, Packing, Slitherlink, Sudoku, Toggle};
 use engine::testing::verify;
-use engine::{Engine, Input, Options, Puzzle, Request};
+use engine::{Control, Engine, Input, Options, Puzzle, Request, Wishes};
 use itertools::{Itertools, iproduct};
 use proptest::prelude::*;
 use serde::de::DeserializeOwned;
@@ -171,5 +171,28 @@ fn an_unsolvable_level_says_whether_one_more_tube_would_do() {
         let report = Engine::standard().answer(level, &Request::solve(), &Options::default());
         let reason = report.unwrap().reason.unwrap();
         assert!(reason.ends_with(ending), "{reason}");
+    }
+}
+
+#[test]
+fn a_deal_that_is_tiny_or_impossible_comes_to_an_end() {
+    let (engine, control) = (Engine::standard(), Control::new(&Options::default()));
+    let tiny = Wishes::default().set("rows", "2").set("cols", "2");
+    let dealt = engine.generate("slitherlink", &tiny, &control).unwrap();
+    let report = engine.report(&dealt, &Request::unique(), &control);
+    assert_eq!(report.unwrap().unique, Some(true));
+    let crossed = Wishes::default()
+        .set("regions", r#"["aaab","cabb","ccdb","cddd"]"#)
+        .set("diagonals", "true");
+    let refusal = engine.generate("sudoku", &crossed, &control).err().unwrap();
+    assert!(refusal.to_string().contains("no grid keeps these rules"));
+}
+
+#[test]
+fn padding_among_letters_is_refused() {
+    for tubes in ["ABA0\nBAB0\n0000", "?AB0\n?BAB\n0000"] {
+        let level = Input::bytes("level.tubes", tubes);
+        let refusal = Engine::standard().answer(level, &Request::solve(), &Options::default());
+        assert!(refusal.unwrap_err().to_string().contains("padding"));
     }
 }

@@ -115,7 +115,12 @@ fn judge(puzzle: &dyn AnyPuzzle, answer: &Entry<'_>) -> Result<Verdict> {
     let source = printed
         .as_ref()
         .map_or_else(|| answer.source(), |json| Source::new(json.get(), 1));
-    audit(&source, source.text())?;
+    audit(&source, source.text()).map_err(|error| {
+        match printed.is_none() && !answer.is_json() {
+            true => error.with_help("give the answer as JSON, as `solve --json` prints it"),
+            false => error,
+        }
+    })?;
     let result = Object::parse(&source)
         .ok()
         .filter(|object| object.get("solutions").is_some());

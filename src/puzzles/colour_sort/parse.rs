@@ -167,6 +167,45 @@ fn with_phrases<'a>(lines: &[&'a str], by_words: &Reading<'a>) -> Option<Reading
     (is_even(&reading, folded) || parts.any(|word| !alone.contains(word))).then_some(reading)
 }
 
+/// The reading in which `light blue` between spaces is one colour, unless the words alone are even.
+fn with_shades<'a>(lines: &[&'a str], by_words: &Reading<'a>) -> Option<Reading<'a>> {
+    let joined = |(&line, words): (&&'a str, &Vec<&'a str>)| {
+        let offset = |word: &str| word.as_ptr().addr() - line.as_ptr().addr();
+        let join = |shade: &'a str, colour: &'a str| {
+            let phrase = &line[offset(shade)..offset(colour) + colour.len()];
+            let is_one = palette::named(colour).is_some() && palette::named(phrase).is_some();
+            is_one.then_some(phrase).ok_or((shade, colour))
+        };
+        words.iter().copied().coalesce(join).collect()
+    };
+    (!is_even(by_words, folded)).then(|| lines.iter().zip(by_words).map(joined).collect())
+}
+
+/// Among words, `???` is three hidden items, unless some tube has such a word for each of its own.
+fn spell_out_hidden<'a>(reading: &mut Reading<'a>, source: &mut Source<'a>) {
+    let is_run = |word: &&str| is_hidden(word) && letters(word).nth(1).is_some();
+    let Some(run) = reading.iter().flatten().copied().find(is_run) else {
+        return;
+    };
+    if reading
+        .iter()
+        .any(|line| line.iter().copied().filter(is_run).count() > 1)
+    {
+        return source.warn(run, format!("`{run}` is read as one hidden item"));
+    }
+    source.warn(run, format!("each `?` of `{run}` is read as a hidden item"));
+    for line in reading {
+        let items = |word: &'a str| {
+            if is_run(&word) {
+                letters(word).collect()
+            } else {
+                vec![word]
+            }
+        };
+        *line = line.iter().copied().flat_map(items).collect();
+    }
+}
+
 pub(super) fn read(source: &mut Source<'_>) -> Result<ColourSort> {
     if let Some(line) = source
         .lines()
@@ -193,8 +232,11 @@ pub(super) fn read(source: &mut Source<'_>) -> Result<ColourSort> {
         }
         // Past 26 colours, people run out of capitals.
         keeps_case = !is_even(&reading, folded) && is_even(&reading, str::to_owned);
-    } else if let Some(phrased) = with_phrases(&filled, &reading) {
-        reading = phrased;
+    } else {
+        reading = with_phrases(&filled, &reading)
+            .or_else(|| with_shades(&filled, &reading))
+            .unwrap_or(reading);
+        spell_out_hidden(&mut reading, source);
     }
     if keeps_case {
         source.warn(filled[0], "capital and small letters are read as different colours, as only then is there a tubeful of each");
@@ -338,11 +380,28 @@ mod tests {
     }
 
     #[test]
+    fn a_header_is_refused_where_the_numbers_of_the_colours_do_not_show_it() {
+        for text in [
+            "My own\n? ? red\n? blue red\n-",
+            "Bottom,Middle,Top\n?,?,plum\n?,ash,plum",
+            "Tube,Slot 1,Slot 2\n1,red,blue\n2,blue,red\n3,,",
+            "? A\n? B\nthe end",
+        ] {
+            assert!(tubes(text).contains("looks like a header"), "{text}");
+        }
+    }
+
+    #[test]
     fn letters_words_and_phrases_are_told_apart() {
         for (text, expected) in [
             ("RB\nb r\n--", "R+B/B+R/"),
             ("??B\n？AB", "?+?+B/?+A+B"),
-            ("??? red\n? red", "?+red/?+red"),
+            ("??? red\n?? red blue", "?+?+?+red/?+?+red+blue"),
+            ("??? ??? red\n??? red", "?+?+red/?+red"),
+            (
+                "red light blue\nlight blue red",
+                "red+light blue/light blue+red",
+            ),
             ("Aa\naA", "A+a/a+A"),
             ("e\u{301}B\nBÉ", "e\u{301}+B/B+e\u{301}"),
             ("red\nblue\nred", "red/blue/red"),

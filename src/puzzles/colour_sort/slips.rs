@@ -12,6 +12,11 @@ use crate::show::words::{counted, escaped};
 /// A header or a footer has up to so many lines.
 const MOST_HEADER_LINES: usize = 6;
 
+/// What the columns of a table of tubes are called.
+const HEADINGS: [&str; 8] = [
+    "tube", "slot", "bottom", "top", "level", "colour", "color", "position",
+];
+
 /// Whether an item is a word for a free place, and for nothing else.
 pub(super) fn is_filler(item: &str) -> bool {
     ["empty", "none", "null", "nil", "blank", "free"]
@@ -69,6 +74,7 @@ pub(super) fn refuse_padding(puzzle: &ColourSort) -> Result<()> {
                 let are_alone = || holding().all(|tube| tube.len() == 1);
                 has_no_room && others().all(|(_, &other)| other == longest)
                     || is_odd() && (are_level || are_alone())
+                    || has_no_room && total > longest && fills_a_tube()
                     || are_others_words && others().count() > 1
             } else {
                 is_filler(name) && (has_no_room || total != longest)
@@ -105,6 +111,25 @@ fn is_even(tubes: &[Vec<String>]) -> bool {
     longest > 1 && totals.len() > 1 && totals.values().all(|total| total.is_multiple_of(longest))
 }
 
+/// Whether line `at` names the parts of a table, or has words of its own among plain colours.
+fn is_prose(tubes: &[Vec<String>], at: usize) -> bool {
+    let (line, totals) = (&tubes[at], totals(tubes));
+    let is_heading = |item: &String| {
+        let word = item.trim_end_matches(|mark: char| !mark.is_alphabetic());
+        HEADINGS
+            .iter()
+            .any(|known| known.eq_ignore_ascii_case(word))
+    };
+    let is_colour = |item: &str| item.chars().nth(1).is_none() || palette::named(item).is_some();
+    let is_own = |item: &String| totals[&item[..]] == 1 && !is_colour(item);
+    let other_names = totals.keys().filter(|name| !is_colour(name)).count();
+    line.iter().any(is_heading)
+        || line.len() > 1
+            && line.iter().all(is_own)
+            && other_names == line.len()
+            && totals.len() > line.len()
+}
+
 /// A line at either end of the `tubes` that is probably none, by its index, with the reason.
 pub(super) fn header(tubes: &[Vec<String>]) -> Option<(usize, String)> {
     let is_plain = |tubes: &[Vec<String>]| {
@@ -119,8 +144,17 @@ pub(super) fn header(tubes: &[Vec<String>]) -> Option<(usize, String)> {
     if first.iter().any(is_numeric) && items.peek().is_some() && !items.any(is_numeric) {
         return Some((0, "no other has a number in it".into()));
     }
+    if is_even(tubes) {
+        return None;
+    }
+    if let Some(at) = [0, tubes.len() - 1]
+        .into_iter()
+        .find(|&at| is_prose(tubes, at))
+    {
+        return Some((at, "its words are no colours of this level".into()));
+    }
     // Hidden items leave the numbers of the colours open.
-    if tubes.iter().flatten().any(|item| is_hidden(item)) || is_even(tubes) {
+    if tubes.iter().flatten().any(|item| is_hidden(item)) {
         return None;
     }
     (1..tubes.len().min(MOST_HEADER_LINES + 1)).find_map(|lines| {

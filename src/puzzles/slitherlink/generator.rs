@@ -12,8 +12,8 @@ const MOST_SIDE: usize = 40;
 /// The share of clues, in percent, below which proofs get slow and puzzles dull.
 const FEWEST_CLUES: usize = 45;
 
-/// Grows a winding region that has no hole and whose corners never touch.
-fn region(cells: &[Point], dealer: &mut Dealer<'_, Slitherlink>) -> FxHashSet<Point> {
+/// Grows a winding region of up to `most` cells, that has no hole and whose corners never touch.
+fn region(cells: &[Point], most: usize, dealer: &mut Dealer<'_, Slitherlink>) -> FxHashSet<Point> {
     let mut inside = FxHashSet::from_iter([cells[dealer.below(cells.len())]]);
     for _ in 0..300 * cells.len() {
         let [row, col] = cells[dealer.below(cells.len())];
@@ -47,7 +47,7 @@ fn region(cells: &[Point], dealer: &mut Dealer<'_, Slitherlink>) -> FxHashSet<Po
         // A cell that touches the region on one side lengthens the loop.
         if changes == 2
             && (touching == 1 || touching == 2 && dealer.below(60) == 0)
-            && 5 * inside.len() < 3 * cells.len()
+            && inside.len() < most
         {
             inside.insert([row, col]);
         }
@@ -65,8 +65,11 @@ pub(super) fn deal(dealer: &mut Dealer<'_, Slitherlink>) -> Result<Slitherlink> 
     let puzzle = |marks: &[char]| Slitherlink {
         grid: marks.chunks(cols).map(String::from_iter).collect(),
     };
+    let mut most = (3 * cells.len()).div_ceil(5);
     let mut marks = loop {
-        let inside = region(&cells, dealer);
+        let inside = region(&cells, most, dealer);
+        // On a tiny grid, all the clues of a large region may also fit another.
+        most = most.saturating_sub(1);
         let lines = |cell: &Point| {
             beside(*cell)
                 .iter()

@@ -5,23 +5,30 @@ use itertools::Itertools;
 use super::fields::Cage;
 use super::houses::{BOX, Houses};
 use super::{SIDES, Sudoku, digits_in};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::puzzle::Dealer;
 
 /// Fills a grid at random, and then blanks each cell that leaves the solution unique.
 pub(super) fn deal(dealer: &mut Dealer<'_, Sudoku>) -> Result<Sudoku> {
     let like = dealer.template();
-    let side = dealer.size("size", like.map_or(9, Sudoku::side), SIDES)?;
+    let regions: Option<Vec<String>> = dealer.setting("regions")?;
+    let usual = regions
+        .as_ref()
+        .map(Vec::len)
+        .filter(|side| SIDES.contains(side));
+    let side = dealer.size("size", usual.or(like.map(Sudoku::side)).unwrap_or(9), SIDES)?;
     let mut puzzle = like
         .cloned()
         .unwrap_or_else(|| Sudoku::of_line(".".repeat(side * side)));
     puzzle.diagonals = dealer.setting("diagonals")?.unwrap_or(puzzle.diagonals);
-    puzzle.regions = dealer.setting("regions")?.or(puzzle.regions);
+    puzzle.regions = regions.or(puzzle.regions);
     let had_cages = !std::mem::take(&mut puzzle.cages).is_empty();
     let has_cages = dealer.setting("cages")?.unwrap_or(had_cages);
     puzzle.validate_fields()?;
     let Some(mut clues) = filled(&puzzle, dealer)? else {
-        return Ok(puzzle);
+        return Err(Error::input(
+            "no grid keeps these rules, whatever its clues",
+        ));
     };
     if has_cages {
         puzzle.cages = cages(&clues, side, dealer);
