@@ -173,7 +173,9 @@ fn with_shades<'a>(lines: &[&'a str], by_words: &Reading<'a>) -> Option<Reading<
         let offset = |word: &str| word.as_ptr().addr() - line.as_ptr().addr();
         let join = |shade: &'a str, colour: &'a str| {
             let phrase = &line[offset(shade)..offset(colour) + colour.len()];
-            let is_one = palette::named(colour).is_some() && palette::named(phrase).is_some();
+            let is_one = shade.chars().all(char::is_alphabetic)
+                && palette::named(colour).is_some()
+                && palette::named(phrase).is_some();
             is_one.then_some(phrase).ok_or((shade, colour))
         };
         words.iter().copied().coalesce(join).collect()
