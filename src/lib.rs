@@ -135,7 +135,7 @@ pub mod play {
 }
 
 pub use backend::{Backend, Findings, Share};
-pub use control::{Control, Options, Ticker};
+pub use control::{Control, Glimpse, Options, Ticker};
 pub use error::{Error, ErrorKind, Place, Result, Stop};
 pub use io::read::{Document, Entry, Input};
 pub use io::report::Report;

@@ -84,6 +84,7 @@ impl Context<'_> {
             interrupt: Some(self.console.interrupt.clone()),
             wants_stats: limits.stats,
             wants_improvements: false,
+            watcher: None,
         })
     }
 }

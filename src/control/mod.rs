@@ -5,6 +5,7 @@ mod options;
 mod progress;
 mod ticker;
 mod turns;
+mod watch;
 
 use std::panic::AssertUnwindSafe;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -22,6 +23,7 @@ pub(crate) use progress::Progress;
 pub use ticker::Ticker;
 use turns::Link;
 pub(crate) use turns::Turns;
+pub use watch::Glimpse;
 
 /// The generator behind every random choice. Its output is the same on every platform.
 pub(crate) type Random = rand_chacha::ChaCha8Rng;
@@ -113,7 +115,12 @@ impl Control {
     /// The same limits on one thread, for a side search that is only worth `ticks` and `time`.
     pub(crate) fn for_side_search(&self, ticks: u64, time: Duration) -> Self {
         let (end, own) = (self.elapsed() + time, self.options.time_limit);
-        let options = self.options.clone().threads(1);
+        let options = Options {
+            watcher: None,
+            ..self.options.clone()
+        }
+        .threads(1)
+        .improvements(false);
         let options = options.time_limit(own.map_or(end, |own| own.min(end)));
         Control {
             tick_limit: Some(ticks),
@@ -192,6 +199,9 @@ impl Control {
         }
         self.memory_due_micros
             .store(now + MEMORY_INTERVAL_MICROS, Relaxed);
+        if let Some(watcher) = &self.options.watcher {
+            watcher.0(self.progress.glimpse(elapsed));
+        }
         (!self.has_room(1)).then_some(Stop::MemoryLimit)
     }
 

@@ -1,8 +1,11 @@
 //! What a caller may choose about a run.
 
+use std::panic::RefUnwindSafe;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
+
+use super::watch::{Glimpse, Watcher};
 
 /// The backend, limits, threads and seed of a run.
 ///
@@ -21,6 +24,7 @@ pub struct Options {
     pub(crate) wants_stats: bool,
     /// Whether a search for the best solution hands over each better one as it comes.
     pub(crate) wants_improvements: bool,
+    pub(crate) watcher: Option<Watcher>,
 }
 
 impl Options {
@@ -58,6 +62,23 @@ impl Options {
     /// Puts the model's size and the backend's own counters into the result's `stats`.
     pub fn stats(mut self, is_wanted: bool) -> Self {
         self.wants_stats = is_wanted;
+        self
+    }
+
+    /// Makes a search for the best solution hand each better one to [`Engine::stream`](crate::Engine::stream)
+    /// as it comes, and not only the last.
+    pub fn improvements(mut self, are_wanted: bool) -> Self {
+        self.wants_improvements = are_wanted;
+        self
+    }
+
+    /// Calls `watcher` while the run goes on, up to a thousand times a second and on any of its
+    /// threads. It should return at once.
+    pub fn watch(
+        mut self,
+        watcher: impl Fn(Glimpse) + Send + Sync + RefUnwindSafe + 'static,
+    ) -> Self {
+        self.watcher = Some(Watcher(Arc::new(watcher)));
         self
     }
 

@@ -4,6 +4,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use super::Glimpse;
 use crate::platform::threads::locked;
 
 /// How far a run, or one backend in it, has come. The figures are shown, and decide whose turn it
@@ -63,7 +64,6 @@ impl Progress {
     }
 
     /// The share that is done, from 0 to 1, if there is an estimate.
-    #[cfg(feature = "cli")]
     pub fn share(&self) -> Option<f64> {
         let units = self.share.load(Relaxed);
         (units > 0).then(|| units as f64 / Self::WHOLE as f64)
@@ -84,7 +84,6 @@ impl Progress {
     }
 
     /// The best bound so far, in the user's terms.
-    #[cfg(feature = "cli")]
     pub fn bound(&self) -> Option<i128> {
         let sign = if self.is_maximised.load(Relaxed) {
             -1
@@ -92,6 +91,16 @@ impl Progress {
             1
         };
         locked(&self.bound).map(|bound| sign * bound)
+    }
+
+    pub fn glimpse(&self, elapsed: Duration) -> Glimpse {
+        let shown = self.shown();
+        Glimpse {
+            elapsed,
+            solutions: shown.solutions(),
+            bound: shown.bound(),
+            share: shown.share(),
+        }
     }
 
     pub fn solutions(&self) -> u64 {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::{Serialize, Serializer};
 
 use crate::error::Result;
-use crate::puzzle::Puzzle;
+use crate::puzzle::{Puzzle, Score};
 use crate::show::{Picture, Text, json};
 
 /// A checked solution of any puzzle. It serialises as it does in a result.
@@ -25,6 +25,11 @@ impl Solution {
     /// As the command line prints it.
     pub fn text(&self) -> Text {
         self.0.text()
+    }
+
+    /// Its objective, if the puzzle [scores](crate::Puzzle::score) its solutions.
+    pub fn objective(&self) -> Option<i128> {
+        self.0.score().map(Score::value)
     }
 
     /// As a picture, if the puzzle has one.
@@ -70,6 +75,8 @@ trait AnySolution: Send {
 
     fn text(&self) -> Text;
 
+    fn score(&self) -> Option<Score>;
+
     /// Whether its text marks its own end.
     fn is_delimited(&self) -> bool;
 
@@ -97,6 +104,12 @@ impl<P: Puzzle> AnySolution for Solved<P> {
     fn text(&self) -> Text {
         let step = self.step.clone();
         step.unwrap_or_else(|| self.puzzle.render(&self.value))
+    }
+
+    fn score(&self) -> Option<Score> {
+        self.puzzle
+            .score(&self.value)
+            .filter(|_| self.step.is_none())
     }
 
     fn is_delimited(&self) -> bool {

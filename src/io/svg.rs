@@ -127,6 +127,10 @@ impl Pen {
             element.assign("stroke", colour.to_string());
             element.assign("stroke-width", self.length(width).max(0.01));
         }
+        if let Some((number, name)) = &shape.spot {
+            element.assign("data-spot", *number);
+            element.assign("aria-label", name.as_str());
+        }
         if shape.track.is_empty() {
             return element;
         }

@@ -8,6 +8,9 @@ use std::thread::{self, Builder};
 
 use super::memory;
 
+/// Whether the platform has threads at all.
+pub(crate) const CAN_START: bool = !cfg!(target_family = "wasm");
+
 /// More threads than this only cost stacks.
 const MOST_THREADS: usize = 256;
 /// What a main thread usually has.

@@ -1,7 +1,7 @@
 //! A puzzle being played.
 
 use super::Puzzle;
-use crate::show::Text;
+use crate::show::{Picture, Text};
 
 /// A position in a game of puzzle `P`.
 ///
@@ -15,6 +15,12 @@ pub trait Game<P: Puzzle>: Send {
 
     /// The position. It is built anew for each key, so a very large one lags.
     fn view(&self) -> Text;
+
+    /// The same as a picture, with a [`Shape::spot`](crate::show::Shape::spot) for each spot. It should
+    /// suit a narrow screen.
+    fn picture(&self) -> Option<Picture> {
+        None
+    }
 
     /// Chooses a spot, or says why that is not allowed and changes nothing.
     fn choose(&mut self, spot: usize) -> Result<(), String>;

@@ -36,6 +36,8 @@ pub struct Shape {
     pub(crate) stroke: Option<(Colour, f64)>,
     /// Times in seconds, ascending, each with the shape's offset then.
     pub(crate) track: Vec<(f64, Point)>,
+    /// The number and the name of the spot that it is.
+    pub(crate) spot: Option<(usize, String)>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -65,6 +67,7 @@ impl Shape {
             fill: None,
             stroke: None,
             track: Vec::new(),
+            spot: None,
         }
     }
 
@@ -75,6 +78,16 @@ impl Shape {
             size,
             rounding,
         })
+    }
+
+    /// The unseen rectangle that a player touches to [choose](crate::Game::choose) the spot `number`.
+    /// `name` says what is there, to someone who cannot see it.
+    pub fn spot(corner: [f64; 2], size: [f64; 2], number: usize, name: impl ToString) -> Self {
+        let spot = Some((number, super::words::escaped(&name.to_string())));
+        Shape {
+            spot,
+            ..Self::rectangle(corner, size, 0.1)
+        }
     }
 
     /// A circle.

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{Outcome, Status};
+use crate::io::report::Report;
 use crate::model::Count;
 
 /// What one run says of a puzzle. A stopped run says less, but what it says is still proved.
@@ -24,6 +25,22 @@ pub(crate) struct Claims {
     /// The first solution, where the puzzle puts its solutions in order.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub first: Option<Value>,
+}
+
+impl Report {
+    /// Whether this report and `other`, on the same puzzle and request, can both be right.
+    pub fn agrees_with(&self, other: &Report) -> bool {
+        let [own, other] = [self, other].map(|report| Claims {
+            status: report.status,
+            objective: report.objective,
+            bound: report.bound,
+            maximise: report.is_maximised,
+            count: report.count.clone(),
+            at_least: report.at_least.clone(),
+            first: None,
+        });
+        !own.refutes(&other) && !other.refutes(&own)
+    }
 }
 
 impl Claims {

@@ -2,10 +2,11 @@
 
 use super::{Engine, Status};
 use crate::control::Control;
-use crate::error::{Result, Stop};
+use crate::error::{Error, Result, Stop};
+use crate::io::solution::Solution;
 use crate::model::Query;
 use crate::puzzle::{Game, Puzzle};
-use crate::show::Text;
+use crate::show::{Picture, Text};
 
 /// Of a puzzle that lists its solutions, a game is told this many more than moves were made.
 const MOST_SOLUTIONS: usize = 10_000;
@@ -62,6 +63,10 @@ pub(crate) trait AnyGame: Send {
 
     fn view(&self) -> Text;
 
+    fn picture(&self) -> Option<Picture>;
+
+    fn moves_of(&self, solutions: &[Solution]) -> Result<Vec<Vec<usize>>>;
+
     fn choose(&mut self, spot: usize) -> Result<(), String>;
 
     fn numbers(&self, cursor: usize) -> Vec<(usize, Vec<usize>)>;
@@ -87,6 +92,21 @@ impl<P: Puzzle> AnyGame for Erased<P> {
 
     fn view(&self) -> Text {
         self.0.view()
+    }
+
+    fn picture(&self) -> Option<Picture> {
+        self.0.picture()
+    }
+
+    fn moves_of(&self, solutions: &[Solution]) -> Result<Vec<Vec<usize>>> {
+        let own: Vec<P::Solution> = serde_json::to_value(solutions)
+            .and_then(serde_json::from_value)
+            .map_err(|_| Error::input("the solutions are of another puzzle"))?;
+        let rest = self.0.remaining().map_err(Error::input)?;
+        own.iter()
+            .try_for_each(|solution| rest.check(solution))
+            .map_err(Error::input)?;
+        Ok(self.0.winning_moves(&own))
     }
 
     fn choose(&mut self, spot: usize) -> Result<(), String> {

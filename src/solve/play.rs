@@ -4,7 +4,8 @@ use super::game::{Advice, AnyGame};
 use super::{Engine, Instance};
 use crate::control::Control;
 use crate::error::Result;
-use crate::show::Text;
+use crate::io::solution::Solution;
+use crate::show::{Picture, Text};
 
 /// A [`Game`](crate::Game) of any puzzle, with the moves made so far. [`Instance::play`] starts one.
 pub struct Play {
@@ -41,6 +42,17 @@ impl Play {
     /// The position. The [styles](crate::show::Style::spot) of its pieces name the spots.
     pub fn view(&self) -> Text {
         self.game.view()
+    }
+
+    /// The position as a picture, if the game has one. In its SVG, each spot has the attributes
+    /// `data-spot` and `aria-label`.
+    pub fn picture(&self) -> Option<Picture> {
+        self.game.picture()
+    }
+
+    /// The moves that `solutions` of what remains come to, each as the spots to choose.
+    pub fn moves_of(&self, solutions: &[Solution]) -> Result<Vec<Vec<usize>>> {
+        self.game.moves_of(solutions)
     }
 
     /// The numbers that can be typed while the cursor is on a spot, each with the spots it chooses.

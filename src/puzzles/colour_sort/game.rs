@@ -1,10 +1,10 @@
 //! The game: choose a tube, then the one to pour it into.
 
 use super::position::Position;
-use super::{ColourSort, Goal, Rule, Solution, text};
+use super::{ColourSort, Goal, Rule, Solution, picture, text};
 use crate::error::Result;
 use crate::puzzle::Game;
-use crate::show::Text;
+use crate::show::{Picture, Text};
 
 pub(super) struct Pouring {
     position: Position,
@@ -39,6 +39,10 @@ impl Game<ColourSort> for Pouring {
 
     fn view(&self) -> Text {
         text::tubes(&self.position, &[self.lifted])
+    }
+
+    fn picture(&self) -> Option<Picture> {
+        Some(picture::game(&self.position, self.lifted))
     }
 
     fn choose(&mut self, spot: usize) -> Result<(), String> {

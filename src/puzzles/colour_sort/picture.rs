@@ -1,5 +1,7 @@
 //! The tubes, with their items moving through the solution.
 
+use itertools::Itertools;
+
 use super::Move;
 use super::position::Position;
 use super::text::Looks;
@@ -24,6 +26,28 @@ struct Layout {
 
 impl Layout {
     const GAP: f64 = 0.7;
+
+    fn of(position: &Position, widest_row: usize) -> Self {
+        let (count, items) = (
+            position.tubes.len(),
+            position.tubes.iter().map(Vec::len).sum::<usize>(),
+        );
+        Layout {
+            per_row: count.div_ceil(count.div_ceil(widest_row)),
+            width: (0.62 * LETTER_HEIGHT * Looks::of(position).widest() as f64 + 0.4).max(1.3),
+            slots: position
+                .sizes
+                .iter()
+                .fold(1, |most, &size| size.min(items.max(8)).max(most)),
+        }
+    }
+
+    fn size(&self, tubes: usize) -> [f64; 2] {
+        [
+            self.per_row as f64 * (self.width + Self::GAP),
+            tubes.div_ceil(self.per_row) as f64 * self.row_height(),
+        ]
+    }
 
     fn row_height(&self) -> f64 {
         self.slots as f64 + 2.6
@@ -73,22 +97,12 @@ fn flights(position: &Position, moves: &[Move], layout: &Layout) -> Vec<Flight> 
     flights
 }
 
-pub(super) fn animated(position: &Position, moves: &[Move]) -> Picture {
+/// The tubes with the items of `flights`, and `below` them so much room.
+fn tubes(position: &Position, layout: &Layout, flights: Vec<Flight>, below: f64) -> Picture {
     let (looks, count) = (Looks::of(position), position.tubes.len());
-    let items: usize = position.tubes.iter().map(Vec::len).sum();
-    let widest_row = (2 * count.isqrt()).max(14);
-    let layout = Layout {
-        per_row: count.div_ceil(count.div_ceil(widest_row)),
-        width: (0.62 * LETTER_HEIGHT * looks.widest() as f64 + 0.4).max(1.3),
-        slots: position
-            .sizes
-            .iter()
-            .fold(1, |most, &size| size.min(items.max(8)).max(most)),
-    };
     let width = layout.width;
-    let page_width = layout.per_row as f64 * (width + Layout::GAP);
-    let foot = count.div_ceil(layout.per_row) as f64 * layout.row_height();
-    let mut picture = Picture::new(page_width, foot + 1.2);
+    let [page_width, foot] = layout.size(count);
+    let mut picture = Picture::new(page_width, foot + below);
     for tube in 0..count {
         let own = position.sizes[tube].clamp(1, layout.slots);
         let ([x, y], slots) = (layout.place(tube, own - 1), own as f64);
@@ -97,7 +111,7 @@ pub(super) fn animated(position: &Position, moves: &[Move]) -> Picture {
         let below = [x + width / 2.0, y + slots + 0.55];
         picture.add(Shape::label(below, LETTER_HEIGHT, tube + 1));
     }
-    for (colour, flight) in flights(position, moves, &layout) {
+    for (colour, flight) in flights {
         let ([x, y], fill) = (flight[0].1, looks.colours[colour]);
         let block = Shape::rectangle([x, y], [width, 0.95], 0.2)
             .fill(fill)
@@ -118,6 +132,39 @@ pub(super) fn animated(position: &Position, moves: &[Move]) -> Picture {
             });
         }
     }
+    picture
+}
+
+/// The tubes of a game. The top item of one that is `lifted` is above its mouth.
+pub(super) fn game(position: &Position, lifted: Option<usize>) -> Picture {
+    let layout = Layout::of(position, (position.tubes.len().isqrt() + 2).max(5));
+    let mut items = flights(position, &[], &layout);
+    if let Some(tube) = lifted {
+        let top = position.tubes[..=tube].iter().map(Vec::len).sum::<usize>() - 1;
+        items[top].1 = vec![(0.0, layout.place(tube, layout.slots))];
+    }
+    let mut picture = tubes(position, &layout, items, 0.0);
+    for (tube, items) in position.tubes.iter().enumerate() {
+        let [x, y] = layout.place(tube, layout.slots);
+        let names = items
+            .iter()
+            .map(|&colour| &position.names[colour][..])
+            .pad_using(1, |_| "empty");
+        let name = format!("tube {}, from the bottom: {}", tube + 1, names.format(", "));
+        picture.add(Shape::spot(
+            [x - 0.3, y - 0.1],
+            [layout.width + 0.6, layout.row_height() - 0.1],
+            tube,
+            name,
+        ));
+    }
+    picture
+}
+
+pub(super) fn animated(position: &Position, moves: &[Move]) -> Picture {
+    let layout = Layout::of(position, (2 * position.tubes.len().isqrt()).max(14));
+    let mut picture = tubes(position, &layout, flights(position, moves, &layout), 1.2);
+    let [page_width, foot] = layout.size(position.tubes.len());
     let caption = counted(moves.len(), "move");
     picture.add(Shape::label(
         [page_width / 2.0, foot + 0.8],

@@ -80,18 +80,55 @@ pub(super) fn board(puzzle: &KnightsTour, path: &[Place], purpose: Purpose, text
     text.push('\n');
 }
 
+/// The room for the names of rows and columns.
+fn margin(puzzle: &KnightsTour) -> f64 {
+    if puzzle.cells() <= MOST_NUMBERED {
+        0.7
+    } else {
+        0.0
+    }
+}
+
+/// The path so far, with a `+` on each square that may come next.
+pub(super) fn game(puzzle: &KnightsTour, path: &[Place]) -> Option<Picture> {
+    let mut picture = (puzzle.cells() <= MOST_TRACED).then(|| picture(puzzle, path))?;
+    let (order, is_leap) = (order(puzzle, path), puzzle.leap_test());
+    for cell in puzzle.hole_map().into_iter().positions(|is_hole| !is_hole) {
+        let place = puzzle.place(cell);
+        let [x, y] = [1, 0].map(|axis| f64::from(place[axis]) + margin(puzzle));
+        let (mark, state) = match order[cell] {
+            UNVISITED if puzzle.ends()[1] == Some(place) => (Some('E'), ", the end"),
+            UNVISITED if path.last().is_some_and(|&last| is_leap(last, place)) => {
+                (Some('+'), ", one leap away")
+            }
+            UNVISITED => (None, ""),
+            _ => (None, ", visited"),
+        };
+        mark.into_iter()
+            .for_each(|mark| picture.add(Shape::label([x + 0.5, y + 0.5], 0.6, mark)));
+        picture.add(Shape::spot(
+            [x, y],
+            [1.0; 2],
+            cell,
+            puzzle.name(place) + state,
+        ));
+    }
+    Some(picture)
+}
+
 /// The tour as a line. On a large board, the order of visits as shades.
 pub(super) fn picture(puzzle: &KnightsTour, path: &[Place]) -> Picture {
     if puzzle.cells() > MOST_TRACED {
         return shades(puzzle, path);
     }
-    let is_numbered = puzzle.cells() <= MOST_NUMBERED;
-    let margin = if is_numbered { 0.7 } else { 0.0 };
+    let (is_numbered, margin) = (puzzle.cells() <= MOST_NUMBERED, margin(puzzle));
     let centre = |place: &Place| [1, 0].map(|axis| f64::from(place[axis]) + margin + 0.5);
     let size = [puzzle.cols as f64, puzzle.rows as f64];
     let mut picture = Picture::new(size[0] + margin, size[1] + margin);
     picture.add(Shape::rectangle([margin; 2], size, 0.0).fill(LIGHT));
-    for (cell, is_hole) in puzzle.hole_map().into_iter().enumerate() {
+    let holes = puzzle.hole_map();
+    let squares = holes.iter().filter(|&&is_hole| !is_hole).count();
+    for (cell, is_hole) in holes.into_iter().enumerate() {
         let place = puzzle.place(cell);
         let [x, y] = centre(&place);
         if is_hole || !is_light(place) {
@@ -105,7 +142,9 @@ pub(super) fn picture(puzzle: &KnightsTour, path: &[Place]) -> Picture {
             picture.add(Shape::label([0.3, y], 0.35, puzzle.row_name(place[0])));
         }
     }
-    let back = path.first().filter(|_| puzzle.closed);
+    let back = path
+        .first()
+        .filter(|_| puzzle.closed && path.len() == squares);
     let line = Shape::line(path.iter().chain(back).map(centre));
     picture.add(line.stroke(LINE, if is_numbered { 0.06 } else { 0.12 }));
     for (step, place) in path.iter().enumerate() {

@@ -3,7 +3,7 @@
 use super::fields::{Place, Square};
 use super::{KnightsTour, Visits, draw};
 use crate::puzzle::Game;
-use crate::show::Text;
+use crate::show::{Picture, Text};
 
 pub(super) struct Position {
     puzzle: KnightsTour,
@@ -49,6 +49,10 @@ impl Game<KnightsTour> for Position {
         let mut text = Text::default();
         draw::board(&self.puzzle, &self.path, draw::Purpose::Game, &mut text);
         text
+    }
+
+    fn picture(&self) -> Option<Picture> {
+        draw::game(&self.puzzle, &self.path)
     }
 
     fn choose(&mut self, spot: usize) -> Result<(), String> {

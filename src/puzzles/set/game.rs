@@ -5,11 +5,11 @@ use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
 use super::marks::{Face, Mark, marks};
-use super::{Set, Solution, Value};
+use super::{Set, Solution, Value, picture};
 use crate::puzzle::{Game, Puzzle};
 use crate::puzzles::common::palette;
 use crate::show::words::{centred, counted, escaped, listed};
-use crate::show::{Style, Text};
+use crate::show::{Picture, Style, Text};
 
 const LINE_WIDTH: usize = 78;
 const WIDEST_CARD: usize = 24;
@@ -93,6 +93,15 @@ pub(super) struct Finding {
 }
 
 impl Finding {
+    fn found_in_words(&self) -> String {
+        let sets = self.found.iter().map(|set| set.iter().join("-"));
+        if self.found.is_empty() {
+            String::new()
+        } else {
+            format!("Found {}", listed(sets))
+        }
+    }
+
     pub fn new(puzzle: Set) -> Self {
         Finding {
             puzzle,
@@ -110,11 +119,16 @@ impl Game<Set> for Finding {
 
     fn view(&self) -> Text {
         let mut text = layout(&self.puzzle, &self.picked);
-        if !self.found.is_empty() {
-            let sets = self.found.iter().map(|set| set.iter().join("-"));
-            text.push(format!("Found {}", listed(sets)));
-        }
+        text.push(self.found_in_words());
         text
+    }
+
+    fn picture(&self) -> Option<Picture> {
+        Some(picture::game(
+            &self.puzzle,
+            &self.picked,
+            &self.found_in_words(),
+        ))
     }
 
     fn choose(&mut self, spot: usize) -> Result<(), String> {

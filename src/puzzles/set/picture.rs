@@ -1,5 +1,6 @@
 //! The cards of a set: with symbols where the features are the usual ones, and else labelled.
 
+use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
 use super::marks::{Face, Mark, Outline, Shading, marks};
@@ -76,17 +77,58 @@ fn draw_labels(picture: &mut Picture, centre: [f64; 2], features: &[String], car
     }
 }
 
+const STEP: [f64; 2] = [CARD[0] + GAP, CARD[1] + CAPTION];
+
+fn corner(at: usize, per_row: usize) -> [f64; 2] {
+    [
+        (at % per_row) as f64 * STEP[0],
+        (at / per_row) as f64 * STEP[1],
+    ]
+}
+
+/// Every card, over a `caption`. Those that are `picked` have a heavy frame.
+pub(super) fn game(puzzle: &Set, picked: &[usize], caption: &str) -> Picture {
+    let all = Vec::from_iter(0..puzzle.cards.len());
+    let per_row = all.len().isqrt().max(3) + 1;
+    let mut picture = in_rows(puzzle, &all, per_row, CAPTION);
+    for card in all {
+        if picked.contains(&card) {
+            picture
+                .add(Shape::rectangle(corner(card, per_row), CARD, 0.35).stroke(Colour::INK, 0.3));
+        }
+        let name = format!("card {card}: {}", puzzle.cards[card].iter().format(", "));
+        picture.add(Shape::spot(corner(card, per_row), CARD, card, name));
+    }
+    let (width, foot) = (
+        per_row as f64 * STEP[0],
+        puzzle.cards.len().div_ceil(per_row) as f64 * STEP[1],
+    );
+    picture.add(Shape::label(
+        [width / 2.0, foot + CAPTION / 2.0],
+        (1.6 * width / caption.len() as f64).min(0.7),
+        caption,
+    ));
+    picture
+}
+
 pub(super) fn cards(puzzle: &Set, chosen: &[usize]) -> Picture {
-    let per_row = chosen.len().min((2 * chosen.len().isqrt()).max(6));
-    let step = [CARD[0] + GAP, CARD[1] + CAPTION];
+    in_rows(
+        puzzle,
+        chosen,
+        chosen.len().min((2 * chosen.len().isqrt()).max(6)),
+        0.0,
+    )
+}
+
+fn in_rows(puzzle: &Set, chosen: &[usize], per_row: usize, below: f64) -> Picture {
     let rows = chosen.len().div_ceil(per_row);
-    let mut picture = Picture::new(per_row as f64 * step[0] - GAP, rows as f64 * step[1]);
+    let mut picture = Picture::new(
+        per_row as f64 * STEP[0] - GAP,
+        rows as f64 * STEP[1] + below,
+    );
     let usual: Option<Vec<_>> = chosen.iter().map(|&c| marks(&puzzle.cards[c])).collect();
     for (at, &card) in chosen.iter().enumerate() {
-        let [x, y] = [
-            (at % per_row) as f64 * step[0],
-            (at / per_row) as f64 * step[1],
-        ];
+        let [x, y] = corner(at, per_row);
         let centre = [x + CARD[0] / 2.0, y + CARD[1] / 2.0];
         picture.add(
             Shape::rectangle([x, y], CARD, 0.35)

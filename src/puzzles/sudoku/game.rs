@@ -1,9 +1,9 @@
 //! The game: choose a cell, then the digit to write in it.
 
 use super::houses::Houses;
-use super::{Filled, Sudoku, digits_in, rows_of, rules, views};
+use super::{Filled, Sudoku, digits_in, picture, rows_of, rules, views};
 use crate::puzzle::Game;
-use crate::show::{Style, Text};
+use crate::show::{Picture, Style, Text};
 
 /// The cells are the first spots. After them come an eraser, and then the digits.
 pub(super) struct Filling {
@@ -71,6 +71,10 @@ impl Game<Sudoku> for Filling {
             );
         }
         text
+    }
+
+    fn picture(&self) -> Option<Picture> {
+        Some(picture::game(&self.puzzle, &self.digits, self.chosen))
     }
 
     fn choose(&mut self, spot: usize) -> Result<(), String> {

@@ -14,10 +14,75 @@ const CAGE: Colour = Colour::rgb(0xc2, 0x5b, 0x12);
 const INSET: f64 = 0.09;
 
 pub(super) fn draw(puzzle: &Sudoku, digits: &[u8]) -> Picture {
+    grid(puzzle, digits, None, 0.0)
+}
+
+/// The grid of a game, over keys for the digits and the eraser.
+pub(super) fn game(puzzle: &Sudoku, digits: &[u8], chosen: Option<usize>) -> Picture {
+    let side = puzzle.side();
+    let per_row = if side < 8 { side + 1 } else { side / 2 + 1 };
+    let (key, top) = (
+        [side as f64 / per_row as f64, (side as f64 / 8.0).max(0.7)],
+        side as f64 + 0.3,
+    );
+    let mut picture = grid(
+        puzzle,
+        digits,
+        chosen,
+        0.3 + (side + 1).div_ceil(per_row) as f64 * key[1],
+    );
+    for (cell, &digit) in digits.iter().enumerate() {
+        let name = format!(
+            "row {}, column {}: {}",
+            cell / side + 1,
+            cell % side + 1,
+            if digit == 0 {
+                "blank".into()
+            } else {
+                puzzle.display.mark(digit).to_string()
+            }
+        );
+        picture.add(Shape::spot(
+            [(cell % side) as f64, (cell / side) as f64],
+            [1.0; 2],
+            cell,
+            name,
+        ));
+    }
+    for (at, digit) in (1..=side).chain([0]).enumerate() {
+        let [x, y] = [
+            (at % per_row) as f64 * key[0],
+            top + (at / per_row) as f64 * key[1],
+        ];
+        let (face, height) = if digit == 0 {
+            ("erase".into(), 0.28 * key[0])
+        } else {
+            (puzzle.display.mark(digit as u8).to_string(), 0.5 * key[1])
+        };
+        picture.add(
+            Shape::rectangle([x + 0.05, y + 0.05], key.map(|side| side - 0.1), 0.12).fill(CLUE),
+        );
+        picture.add(Shape::label(
+            [x + key[0] / 2.0, y + key[1] / 2.0],
+            height,
+            &face,
+        ));
+        picture.add(Shape::spot([x, y], key, digits.len() + digit, face));
+    }
+    picture
+}
+
+fn grid(puzzle: &Sudoku, digits: &[u8], chosen: Option<usize>, below: f64) -> Picture {
     let (houses, clues) = (Houses::of(puzzle), puzzle.clues());
     let (side, length) = (houses.side, houses.side as f64);
     let corner = |cell: usize| [(cell % side) as f64, (cell / side) as f64];
-    let mut picture = Picture::new(length, length);
+    let mut picture = Picture::new(length, length + below);
+    if let Some(cell) = chosen {
+        picture.add(
+            Shape::rectangle(corner(cell).map(|at| at + 0.08), [0.84; 2], 0.1)
+                .stroke(WRITTEN, 0.09),
+        );
+    }
     for cell in (0..clues.len()).filter(|&cell| clues[cell] > 0) {
         picture.add(Shape::rectangle(corner(cell), [1.0; 2], 0.0).fill(CLUE));
     }
@@ -49,7 +114,7 @@ pub(super) fn draw(puzzle: &Sudoku, digits: &[u8]) -> Picture {
     } else {
         (0.5, 0.57)
     };
-    for (cell, &digit) in digits.iter().enumerate() {
+    for (cell, &digit) in digits.iter().enumerate().filter(|cell| *cell.1 > 0) {
         let [x, y] = corner(cell);
         let label = Shape::label([x + 0.5, y + drop], height, puzzle.display.mark(digit));
         picture.add(if clues[cell] > 0 {

@@ -3,7 +3,7 @@
 use super::fields::{Board, HOLE};
 use super::{Presses, Toggle, draw};
 use crate::puzzle::Game;
-use crate::show::Text;
+use crate::show::{Picture, Text};
 
 pub(super) struct Position {
     puzzle: Toggle,
@@ -55,6 +55,10 @@ impl Game<Toggle> for Position {
             text.push('\n');
         }
         text
+    }
+
+    fn picture(&self) -> Option<Picture> {
+        Some(draw::game(&self.cells, &self.target, self.puzzle.width()))
     }
 
     fn choose(&mut self, spot: usize) -> Result<(), String> {

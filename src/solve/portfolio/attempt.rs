@@ -11,6 +11,7 @@ use crate::backend::Findings;
 use crate::control::{Control, Counters, Turns};
 use crate::error::{Error, ErrorKind, Result, Stop};
 use crate::model::{Query, Witness};
+use crate::platform::threads;
 use crate::solve::route::Route;
 
 #[derive(Clone)]
@@ -64,6 +65,9 @@ impl Attempt {
         let (original, query) = (&*self.table.model, self.table.query);
         let (model, name) = (route.model(original), route.backend.name());
         let (mut fault, mut refusal) = (None, None);
+        // With no thread to wait for improvements, the lead hands on its own.
+        let is_ranked = query == Query::Best && original.trivial_bound().is_some();
+        let hands_on = !threads::CAN_START && is_ranked && control.options().wants_improvements;
         let mut receive = |answer: &[u32]| {
             let lifted = route.lift(original, answer).map_err(|error| {
                 fault = Some(error);
@@ -72,8 +76,9 @@ impl Attempt {
             let taken = match query {
                 Query::All => self.list(&lifted, to.as_mut().map(|to| &mut **to as _)),
                 _ => {
+                    let handed = to.as_mut().filter(|_| hands_on).map(|to| to(name, &lifted));
                     self.improve(lifted.into_owned());
-                    Ok(())
+                    handed.unwrap_or(Ok(()))
                 }
             };
             taken.inspect_err(|&stop| refusal = Some(stop))

@@ -60,7 +60,7 @@ impl Field {
     ) -> Result<Raced> {
         let table = Table::new(model.clone(), query, self.contenders, control);
         let is_ranked = query == Query::Best && model.trivial_bound().is_some();
-        if !is_ranked || !control.options().wants_improvements {
+        if !is_ranked || !control.options().wants_improvements || !threads::CAN_START {
             return race_at(&table, self.lead, receiver);
         }
         let (sender, improvements) = mpsc::channel();

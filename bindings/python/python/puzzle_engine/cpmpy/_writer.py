@@ -1,0 +1,119 @@
+"""CPMpy's expressions as those of a `constraints` model."""
+
+from typing import Any
+
+from cpmpy.exceptions import NotSupportedError
+from cpmpy.expressions.core import BoolVal
+from cpmpy.expressions.utils import is_any_list, is_num
+from cpmpy.expressions.variables import NegBoolView, _NumVarImpl
+
+FUNCTIONS = frozenset(
+    {"min", "max", "abs", "mul", "div", "mod", "element", "xor", "ite", "indomain"}
+)
+"""The globals that may stand anywhere in an expression."""
+
+GLOBALS = frozenset({"alldifferent", "table", "regular", "circuit", "no_overlap", "cumulative"})
+"""Those that may only stand alone."""
+
+_SIGNS = {"sub": "-", "mul": "*", "indomain": "in"}
+
+
+def _are_numbers(values: Any, least: int) -> bool:
+    return all(is_num(value) and value >= least for value in values)
+
+
+class Writer:
+    """Names each variable `v0`, `v1` and so on as it is met."""
+
+    def __init__(self) -> None:
+        self.variables: dict[str, Any] = {}
+        self._names: dict[str, str] = {}
+
+    def name(self, variable: Any) -> str:
+        name = self._names.setdefault(variable.name, f"v{len(self._names)}")
+        self.variables.setdefault(name, variable)
+        return name
+
+    def text(self, node: Any) -> str:
+        if isinstance(node, BoolVal):
+            return str(bool(node.value()))
+        if is_num(node):
+            if node != int(node):
+                raise NotSupportedError(f"only whole numbers are supported, not {node}")
+            return f"({int(node)})" if node < 0 else str(int(node))
+        if is_any_list(node):
+            return f"[{', '.join(map(self.text, node))}]"
+        if isinstance(node, NegBoolView):
+            return f"(not {self.name(node._bv)})"
+        if isinstance(node, _NumVarImpl):
+            return self.name(node)
+        return self._operation(node.name, list(node.args))
+
+    def _operation(self, name: str, args: list[Any]) -> str:
+        if name == "wsum":
+            terms = (
+                f"{self.text(weight)} * {self.text(term)}"
+                for weight, term in zip(*args, strict=True)
+            )
+            return f"sum([{', '.join(terms)}])"
+        texts = [self.text(arg) for arg in args]
+        match name, texts:
+            case ("==" | "!=" | "<" | "<=" | ">" | ">=", [a, b]):
+                return f"({a} {name} {b})"
+            case ("and" | "or" | "sum" | "min" | "max", _):
+                function = {"and": "all", "or": "any"}.get(name, name)
+                return f"{function}([{', '.join(texts)}])"
+            case ("xor", _):
+                return f"(sum([{', '.join(texts)}]) % 2 == 1)"
+            case ("not" | "-" | "abs", [a]):
+                return f"({name}({a}))"
+            case ("->", [a, b]):
+                return f"(not {a} or {b})"
+            case ("sub" | "mul" | "indomain", [a, b]):
+                return f"({a} {_SIGNS[name]} {b})"
+            case ("ite", [test, then, otherwise]):
+                return f"({then} if {test} else {otherwise})"
+            case ("element", [entries, index]):
+                return f"{entries}[{index}]"
+            # CPMpy rounds towards zero, and the engine down.
+            case ("div", [a, b]):
+                return f"(abs({a}) // abs({b}) * (1 if ({a} < 0) == ({b} < 0) else -1))"
+            case ("mod", [a, b]):
+                return f"(abs({a}) % abs({b}) * (-1 if {a} < 0 else 1))"
+        raise NotSupportedError(f"the engine has no `{name}`")
+
+    def alone(self, node: Any) -> list[str] | None:
+        """The constraints for one of the `GLOBALS`, unless its arguments are beyond the engine's."""
+        match node.name, list(node.args):
+            case ("alldifferent", values):
+                return [f"all_different({self.text(values)})"]
+            case ("circuit", values):
+                return [f"circuit({self.text(values)})"]
+            case ("table", [values, rows]):
+                return [f"table({self.text(values)}, {self.text(rows)})"]
+            case ("regular", [values, moves, start, accepting]):
+                return self._regular(values, moves, start, accepting)
+            case ("no_overlap", [starts, durations, *ends]) if _are_numbers(durations, 1):
+                tasks = f"no_overlap({self.text(starts)}, {self.text(durations)})"
+                return [tasks, *self._ends(starts, durations, ends)]
+            case ("cumulative", [starts, durations, *ends, demands, capacity]):
+                if _are_numbers(durations, 1) and _are_numbers([*demands, capacity], 0):
+                    parts = map(self.text, (starts, durations, demands, capacity))
+                    return [f"cumulative({', '.join(parts)})", *self._ends(starts, durations, ends)]
+        return None
+
+    def _regular(self, values: Any, moves: Any, start: Any, accepting: Any) -> list[str] | None:
+        numbers = {start: 0}
+
+        def number(state: Any) -> int:
+            return numbers.setdefault(state, len(numbers))
+
+        rows = [[number(source), value, number(target)] for source, value, target in moves]
+        if len({(source, value) for source, value, _ in rows}) < len(rows):
+            return None
+        ends = [number(state) for state in accepting]
+        return [f"regular({self.text(values)}, {self.text(rows)}, 0, {self.text(ends)})"]
+
+    def _ends(self, starts: Any, durations: Any, ends: list[Any]) -> list[str]:
+        tasks = zip(starts, durations, ends[0], strict=True) if ends else ()
+        return ["{} + {} == {}".format(*map(self.text, task)) for task in tasks]

@@ -1,0 +1,194 @@
+//! The extension module under the Python package. Models and answers cross as JSON.
+
+mod arguments;
+mod job;
+
+use std::ops::ControlFlow;
+use std::sync::{LazyLock, Mutex};
+
+use engine::{Engine, Error, Input, Report, Result, Wishes};
+use pyo3::prelude::*;
+use serde::Serialize;
+
+use arguments::{Limits, Question, Source};
+use job::{Job, locked};
+
+static ENGINE: LazyLock<Engine> = LazyLock::new(Engine::standard);
+
+fn json(value: &impl Serialize) -> Result<String> {
+    serde_json::to_string(value).map_err(|cause| Error::internal(cause.to_string()))
+}
+
+/// A report, which is drawn only if that is asked for.
+#[pyclass(frozen)]
+struct Answer {
+    report: Mutex<Report>,
+    #[pyo3(get)]
+    json: String,
+    #[pyo3(get)]
+    warnings: Vec<String>,
+}
+
+impl Answer {
+    fn of(report: Report) -> Result<Self> {
+        Ok(Answer {
+            json: json(&report)?,
+            warnings: report.warnings.clone(),
+            report: Mutex::new(report),
+        })
+    }
+}
+
+#[pymethods]
+impl Answer {
+    fn text(&self, py: Python<'_>) -> String {
+        py.detach(|| locked(&self.report).text().to_string())
+    }
+
+    fn svg(&self, py: Python<'_>) -> Option<String> {
+        py.detach(|| locked(&self.report).svg())
+    }
+
+    fn agrees_with(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other) || locked(&self.report).agrees_with(&locked(&other.report))
+    }
+}
+
+/// Each solution as JSON, and last the report.
+#[derive(IntoPyObject)]
+enum Step {
+    Solution(String),
+    End(Answer),
+}
+
+/// A listing under way. It waits while its reader does, and ends when it is dropped.
+#[pyclass(frozen)]
+struct Stream(Job<Step>);
+
+#[pymethods]
+impl Stream {
+    fn next(&self, py: Python<'_>) -> PyResult<Step> {
+        self.0.next(py)
+    }
+}
+
+#[pyfunction]
+fn answer(py: Python<'_>, source: Source, question: Question, limits: Limits) -> PyResult<Answer> {
+    let job = Job::start(limits, move |control, _| {
+        let document = ENGINE.open(source.input(), control)?;
+        let entry = document.only()?;
+        let report = ENGINE.report(&ENGINE.read(&entry)?, &question.request()?, control);
+        Answer::of(report.map_err(|error| entry.locate(error))?)
+    });
+    job?.next(py)
+}
+
+#[pyfunction]
+fn stream(source: Source, question: Question, limits: Limits) -> PyResult<Stream> {
+    let job = Job::start(limits, move |control, send| {
+        let instance = ENGINE.load(source.input(), control)?;
+        let report = ENGINE.stream(&instance, &question.request()?, control, |_, solution| {
+            Ok(if send(Step::Solution(json(&solution)?)) {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
+            })
+        });
+        Answer::of(report?).map(Step::End)
+    });
+    job.map(Stream)
+}
+
+/// The verdict as JSON and as text.
+#[pyfunction]
+fn check(
+    py: Python<'_>,
+    source: Source,
+    answer: Source,
+    limits: Limits,
+) -> PyResult<(String, String)> {
+    let job = Job::start(limits, move |control, _| {
+        let instance = ENGINE.load(source.input(), control)?;
+        let verdict = ENGINE.check(
+            &instance,
+            &ENGINE.open(answer.input(), control)?.only()?,
+            control,
+        )?;
+        Ok((json(&verdict)?, verdict.to_string()))
+    });
+    job?.next(py)
+}
+
+fn exported(
+    instance: &engine::Instance,
+    format: &str,
+    control: &engine::Control,
+) -> Result<(String, Vec<String>)> {
+    let mut text = Vec::new();
+    let warnings = ENGINE.export(instance, format, control, &mut text)?;
+    Ok((
+        String::from_utf8_lossy(&text).into(),
+        [instance.warnings(), &warnings].concat(),
+    ))
+}
+
+/// The text, and the warnings.
+#[pyfunction]
+fn export(
+    py: Python<'_>,
+    source: Source,
+    format: String,
+    limits: Limits,
+) -> PyResult<(String, Vec<String>)> {
+    Job::start(limits, move |control, _| {
+        exported(&ENGINE.load(source.input(), control)?, &format, control)
+    })?
+    .next(py)
+}
+
+#[pyfunction]
+fn example(py: Python<'_>, name: String, limits: Limits) -> PyResult<String> {
+    Job::start(limits, move |control, _| {
+        Ok(exported(
+            &ENGINE.load(Input::example(name), control)?,
+            "jsonl",
+            control,
+        )?
+        .0)
+    })?
+    .next(py)
+}
+
+#[pyfunction]
+fn generate(
+    py: Python<'_>,
+    puzzle: String,
+    settings: Vec<(String, String)>,
+    min_moves: u64,
+    limits: Limits,
+) -> PyResult<String> {
+    let wishes = settings.into_iter().fold(
+        Wishes::default().min_moves(min_moves),
+        |wishes, (key, value)| wishes.set(key, value),
+    );
+    Job::start(limits, move |control, _| {
+        Ok(exported(
+            &ENGINE.generate(&puzzle, &wishes, control)?,
+            "jsonl",
+            control,
+        )?
+        .0)
+    })?
+    .next(py)
+}
+
+#[pyfunction]
+fn catalogue(py: Python<'_>, limits: Limits) -> PyResult<String> {
+    Job::start(limits, |control, _| json(&ENGINE.catalogue(control)?))?.next(py)
+}
+
+#[pymodule]
+mod _core {
+    #[pymodule_export]
+    use super::{Answer, Stream, answer, catalogue, check, example, export, generate, stream};
+}

@@ -1,0 +1,114 @@
+import gzip
+import json
+import math
+import pickle
+import signal
+import threading
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+import puzzle_engine as pe
+import pytest
+
+QUEENS = {"puzzle": "queens", "size": 8}
+ENDLESS = {"puzzle": "queens", "size": 30}
+
+
+def test_a_result_has_its_fields_and_draws_itself():
+    result = pe.solve({"puzzle": "toggle", "rows": np.int64(3), "cols": 3}, time_limit=5)
+    assert (result.status, result.objective, result.bound) == ("optimal", 5, 5)
+    assert result.solutions == [{"presses": [0, 2, 4, 6, 8]}] and result.reason is None
+    assert result._repr_svg_().startswith("<svg") and str(result).startswith("5 presses")
+    assert pe.solve(QUEENS, define={"size": 3}).reason
+
+
+def test_counts_are_whole_numbers_of_any_size():
+    assert pe.count(QUEENS).count == 92
+    assert pe.count(QUEENS, up_to_symmetry=True).count == 12
+    assert sum(pe.count(QUEENS, shard=(part, 3)).count for part in (1, 2, 3)) == 92
+    assert pe.count({"puzzle": "sat", "variables": 20_000, "clauses": []}).count == 2**20_000
+
+
+def test_a_limit_gives_what_is_known_and_no_count():
+    result = pe.count(ENDLESS, time_limit=0.05, memory_limit="1G")
+    assert (result.status, result.stopped, result.count) == ("unknown", "time-limit", None)
+
+
+def test_solutions_are_lazy_and_a_cut_list_says_so():
+    assert len({tuple(one["columns"]) for one in pe.solutions(QUEENS)}) == 92
+    assert len(list(islice(pe.solutions(ENDLESS), 3))) == 3
+    assert len(pe.solve(QUEENS, all=True, up_to_symmetry=True).solutions) == 12
+    with pytest.raises(pe.StoppedError):
+        list(pe.solutions(ENDLESS, time_limit=0.05))
+
+
+def test_any_file_is_read_and_a_guess_is_a_warning(tmp_path):
+    path = tmp_path / "clauses.gz"
+    path.write_bytes(gzip.compress(b"p cnf 2 1\n1 2 0\n"))
+    with pytest.warns(pe.InputWarning, match="cnf"):
+        assert pe.count(path).count == 3
+    assert pe.count(str(path), format="cnf").count == 3
+
+
+def test_bad_input_is_a_value_error_with_its_place(tmp_path):
+    path = tmp_path / "a.json"
+    path.write_text('{"puzzle": "queens",\n "size": "eight"}')
+    with pytest.raises(ValueError, match="a.json: line 2") as caught:
+        pe.solve(path)
+    error = pickle.loads(pickle.dumps(caught.value))
+    assert isinstance(error, pe.InputError) and (error.line, error.field) == (2, "size")
+    for options in ({"time_limit": -1}, {"threads": 0}, {"backend": "none"}, {"limit": 0}):
+        with pytest.raises(pe.InputError):
+            pe.solve(QUEENS, **options)
+    for model in ({**QUEENS, "size": math.nan}, {**QUEENS, "size": object()}, 8, "absent"):
+        with pytest.raises(pe.InputError):
+            pe.solve(model)
+    with pytest.raises(TypeError, match="timelimit"):
+        pe.solve(QUEENS, timelimit=1)
+    with pytest.raises(pe.UnsupportedError):
+        pe.solve(QUEENS, backend="gauss")
+
+
+def test_other_threads_run_meanwhile_and_ctrl_c_ends_a_solve():
+    threading.Timer(0.1, signal.raise_signal, [signal.SIGINT]).start()
+    with pytest.raises(KeyboardInterrupt):
+        pe.count(ENDLESS)
+    assert pe.count(QUEENS).count == 92
+
+
+def test_answers_are_judged_in_every_form():
+    fillit = pe.generate("fillit", pieces=3, seed=1)
+    result = pe.solve(fillit)
+    assert all(pe.check(fillit, form).wanted for form in (result, result.solutions[0], str(result)))
+    verdict = pe.check(QUEENS, {"columns": list(range(8))})
+    assert not verdict and verdict.rule in str(verdict)
+
+
+def test_hints_deals_examples_and_exports():
+    assert pe.hint(pe.example("toggle")).objective == 5
+    assert pe.generate("sudoku", seed=1) == pe.generate("sudoku", seed=1) != pe.generate("sudoku")
+    assert json.loads(pe.export(QUEENS)) == QUEENS
+
+
+def test_a_comparison_has_every_backend_that_applies():
+    comparison = pe.compare({**QUEENS, "size": 6}, count=True)
+    assert comparison.agree and {run.count for run in comparison.runs.values()} == {4}
+    assert {"auto", "bitset", "batsat"} <= comparison.runs.keys() - {"gauss"}
+
+
+def test_an_exact_cover_is_lists_of_items_or_a_matrix():
+    matrix = [[1, 0, 1], [0, 1, 0], [1, 1, 0]]
+    for rows in (matrix, np.array(matrix, dtype=bool), [[1, "1"], ["a:b"], [1, "a:b"]]):
+        assert pe.exact_cover(rows, all=True).solutions == [{"options": [0, 1]}]
+    assert pe.exact_cover([[1, 0, 0], [0, 1, 0]]).status == "unsolvable"
+    assert pe.exact_cover([[1, 0, 0], [0, 1, 0]], secondary=[2], count=True).count == 1
+    with pytest.raises(pe.InputError, match="matrix="):
+        pe.exact_cover([[0, 1], [1, 0]])
+
+
+def test_the_manual_runs():
+    page = Path(__file__).parents[3] / "docs" / "python.md"
+    blocks = [block.split("```")[0] for block in page.read_text().split("```python\n")[1:]]
+    assert blocks
+    exec("\n".join(blocks), {})  # noqa: S102
