@@ -15,7 +15,7 @@ const native = (/** @type {string} */ words, input = "") =>
 const KERNELS = [
   ["Count 14 queens", "count", "export --example queens -D size=14"],
   ["Count pentominoes, 6 × 10", "count", "export --example packing"],
-  ["Toggle, 35 × 35 and dealt", "solve", "generate toggle -D rows=35 -D cols=35 --seed 1"],
+  ["Toggle, 1,000 × 1,000", "count", "export --example toggle -D rows=1000 -D cols=1000"],
   ["Toggle, 39 × 39", "solve", "export --example toggle -D rows=39 -D cols=39"],
   ["Colour sort, 30 colours", "solve", "generate colour-sort -D colours=30 --seed 1"],
   ["Count closed tours, 6 × 8", "count", "export --example knights-tour -D rows=6 -D cols=8 -D closed=true"],
