@@ -10,7 +10,7 @@ use crate::io::read::{Document, Input};
 use crate::io::{model_file, svg};
 use crate::model::Query;
 use crate::solve::erased::AnyPuzzle;
-use crate::solve::{Engine, Instance};
+use crate::solve::{Engine, Instance, Request, Status};
 
 static ENGINE: LazyLock<Engine> = LazyLock::new(Engine::standard);
 
@@ -92,6 +92,42 @@ pub fn answer(content: &[u8]) {
     if let Ok(solution) = serde_json::from_slice(content) {
         for instance in EXAMPLES.iter() {
             tolerated(instance.puzzle.judge(solution));
+        }
+    }
+}
+
+/// Checks `content` as a certificate of each stored puzzle, and of some examples. What it proves
+/// must be what the engine finds.
+pub fn certificate(content: &[u8]) {
+    static SOLVED: LazyLock<Vec<(Instance, Status, Option<i128>)>> = LazyLock::new(|| {
+        let folder = std::fs::read_dir(concat!(
+            env!("CARGO_MANIFEST_DIR"),
+            "/tests/fixtures/certificates"
+        ));
+        let paths = folder
+            .expect("the folder exists")
+            .flatten()
+            .map(|file| file.path());
+        let stored = paths
+            .filter(|path| path.extension() == Some("json".as_ref()))
+            .map(Input::file);
+        let examples = ["queens", "sat", "graph", "gf2", "constraints"].map(Input::example);
+        let solved = |input| {
+            let control = control(Duration::MAX);
+            let instance = ENGINE.load(input, &control).expect("it is valid");
+            let report = ENGINE
+                .report(&instance, &Request::solve(), &control)
+                .expect("it is solved");
+            (instance, report.status, report.objective)
+        };
+        stored.chain(examples).map(solved).collect()
+    });
+    for (instance, status, objective) in SOLVED.iter() {
+        let control = control(Duration::from_millis(200));
+        let verification = ENGINE.verify_text(instance, Box::new(content), false, &control);
+        match tolerated(verification) {
+            Some(own) => assert!(!own.valid || (own.claim, own.objective) == (*status, *objective)),
+            None => return,
         }
     }
 }
@@ -213,6 +249,11 @@ mod tests {
         #[test]
         fn edited_solver_output_is_read_without_a_panic(content in edited(vec![b"s SATISFIABLE\nv 1 -2 9 0\n".into()])) {
             solver_output(&content);
+        }
+
+        #[test]
+        fn an_edited_certificate_proves_nothing_false(content in edited(files_in("tests/fixtures/certificates"))) {
+            certificate(&content);
         }
 
         #[test]

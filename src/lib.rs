@@ -97,6 +97,7 @@ pub mod show;
 
 pub mod model;
 
+mod certify;
 pub mod encode;
 
 mod backend;
@@ -105,6 +106,8 @@ mod puzzle;
 mod backends;
 pub mod puzzles;
 mod reduce;
+
+mod prove;
 
 mod io;
 
@@ -143,4 +146,4 @@ pub use io::solution::Solution;
 pub use puzzle::{Dealer, Encoder, Format, Game, Hint, Puzzle, Score, Source};
 /// The version whose `JsonSchema` a [`Puzzle`] implements.
 pub use schemars;
-pub use solve::{Engine, Instance, Outcome, Request, Status, Verdict, Wishes};
+pub use solve::{Engine, Instance, Outcome, Request, Status, Verdict, Verification, Wishes};

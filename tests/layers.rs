@@ -4,15 +4,16 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-const LAYERS: [&[&str]; 12] = [
+const LAYERS: [&[&str]; 13] = [
     &["error", "seeded"],
     &["platform"],
     &["control"],
     &["show"],
     &["model"],
-    &["encode"],
+    &["encode", "certify"],
     &["puzzle", "backend"],
     &["puzzles", "reduce", "backends"],
+    &["prove"],
     &["io"],
     &["solve"],
     &["testing", "fuzzing"],
@@ -78,6 +79,16 @@ fn imports_only_go_upwards() {
         }
     }
     assert!(faults.is_empty(), "{faults:#?}");
+}
+
+#[test]
+fn the_checkers_know_only_the_models_and_the_limits() {
+    for file in sources(Path::new(env!("CARGO_MANIFEST_DIR")).join("src/certify")) {
+        for used in roots(&fs::read_to_string(&file).unwrap(), 2) {
+            let allowed = ["certify", "model", "control", "error"];
+            assert!(allowed.contains(&&*used), "{file:?} uses `{used}`");
+        }
+    }
 }
 
 #[test]

@@ -98,7 +98,8 @@ impl<'a> Findings<'a> {
         self.reported.split = Some(hexadecimal(&hash.finalize()));
     }
 
-    /// Says why there is no solution. The witness is put into words, but not verified.
+    /// Says why there is no solution. The witness is checked before it is put into words, and a
+    /// false one is an internal error.
     pub fn refute(&mut self, witness: Witness) {
         self.reported.witness = witness;
     }

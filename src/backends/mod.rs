@@ -5,6 +5,7 @@
 //! `tuning.rs`, except those that a data layout or an instruction set fixes.
 
 mod common;
+pub(crate) use common::{numbering::Numbering, teardown::note_loaded};
 
 // Exact covers.
 pub(crate) mod bitset;

@@ -39,12 +39,8 @@ pub(super) struct Limits {
     /// Add the backend `external`: a SAT solver that takes a DIMACS file and prints s and v lines, with any arguments
     #[arg(long, value_name = "PROGRAM", value_hint = ValueHint::CommandName)]
     pub solver: Vec<OsString>,
-    /// Stop each puzzle after this long, reading and encoding included
-    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
-    pub time_limit: Option<Duration>,
-    /// Stop before using more memory than this, such as 200M or 4G [default: half of the machine's]
-    #[arg(long, value_name = "SIZE", value_parser = size)]
-    pub memory_limit: Option<u64>,
+    #[command(flatten)]
+    pub budget: Budget,
     /// Use at most this many threads [default: all cores]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     pub threads: Option<u32>,
@@ -54,6 +50,17 @@ pub(super) struct Limits {
     /// Show the model's size and the backend's own counters
     #[arg(long)]
     pub stats: bool,
+}
+
+/// What a run may take.
+#[derive(Args, Clone)]
+pub(super) struct Budget {
+    /// Stop each puzzle after this long, reading and encoding included
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    pub time_limit: Option<Duration>,
+    /// Stop before using more memory than this, such as 200M or 4G [default: half of the machine's]
+    #[arg(long, value_name = "SIZE", value_parser = size)]
+    pub memory_limit: Option<u64>,
 }
 
 impl Context<'_> {
@@ -77,15 +84,21 @@ impl Context<'_> {
         }
         Ok(Options {
             backend: limits.backend.clone(),
-            time_limit: limits.time_limit,
-            memory_limit: limits.memory_limit,
             threads: limits.threads.map(|threads| threads as usize),
             seed: limits.seed.unwrap_or_default(),
-            interrupt: Some(self.console.interrupt.clone()),
             wants_stats: limits.stats,
-            wants_improvements: false,
-            watcher: None,
+            ..self.limited(&limits.budget)
         })
+    }
+
+    /// The options of work that needs no backend.
+    pub fn limited(&self, budget: &Budget) -> Options {
+        Options {
+            time_limit: budget.time_limit,
+            memory_limit: budget.memory_limit,
+            interrupt: Some(self.console.interrupt.clone()),
+            ..Options::default()
+        }
     }
 }
 

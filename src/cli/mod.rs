@@ -14,6 +14,7 @@ mod minizinc;
 mod play;
 mod schema;
 mod solve;
+mod verify;
 
 // What the commands share.
 mod arguments;
@@ -71,6 +72,7 @@ enum Command {
     Count(count::Count),
     Compare(compare::Compare),
     Check(check::Check),
+    Verify(verify::Verify),
     Hint(hint::Hint),
     Play(play::Play),
     Generate(generate::Generate),
@@ -90,6 +92,7 @@ impl Command {
             Command::Count(command) => command.run(context),
             Command::Compare(command) => command.run(context),
             Command::Check(command) => command.run(context),
+            Command::Verify(command) => command.run(context),
             Command::Hint(command) => command.run(context),
             Command::Play(command) => command.run(context),
             Command::Generate(command) => command.run(context),

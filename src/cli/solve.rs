@@ -46,6 +46,9 @@ pub(super) struct Solve {
     /// Draw the solution into this file
     #[arg(long, value_name = "OUT", value_hint = ValueHint::FilePath)]
     svg: Option<PathBuf>,
+    /// Write a certificate of "unsolvable" or "optimal" for `engine verify`; OUT.lrat and OUT.drat refute what `export --to cnf` prints
+    #[arg(long, value_name = "OUT", value_hint = ValueHint::FilePath)]
+    proof: Option<PathBuf>,
     /// Hold the file to the letter of its format's standard, and print `error` for anything else
     #[arg(long, conflicts_with = "example")]
     strict: bool,
@@ -56,8 +59,13 @@ pub(super) struct Solve {
 impl Solve {
     pub fn run(mut self, mut context: Context<'_>) -> Result<Exit> {
         let options = context.options(&self.limits)?;
-        if let Some(out) = &self.svg {
+        for out in self.svg.iter().chain(&self.proof) {
             files::check_output(out, &self.sources.files)?;
+        }
+        if let (Some(picture), Some(proof)) = (&self.svg, &self.proof)
+            && files::are_same(picture, proof)
+        {
+            return Err(Error::input("--svg and --proof need a file each"));
         }
         if !self.strict {
             return self.solve_all(&context, &options);
@@ -77,7 +85,7 @@ impl Solve {
     }
 
     fn solve_all(&self, context: &Context<'_>, options: &Options) -> Result<Exit> {
-        if self.svg.is_none() {
+        if self.svg.is_none() && self.proof.is_none() {
             return context.each(&self.sources, options, &|instance, control, page| {
                 self.solve(&context.engine, instance, control, page)
             });
@@ -115,7 +123,7 @@ impl Solve {
         page: &mut Page<'_>,
     ) -> Result<Exit> {
         let (mut pictures, mut record) = (Vec::new(), Record::new(page, instance));
-        let report = record.run(engine, &self.request(), control, |solution| {
+        let mut report = record.run(engine, &self.request(), control, |solution| {
             if self.svg.is_some() && svg::has_room(&pictures) {
                 let unable = || Error::unsupported(format!("{} has no picture", instance.name()));
                 pictures.push(solution.picture().ok_or_else(unable)?);
@@ -125,7 +133,15 @@ impl Solve {
         if let Some(out) = &self.svg {
             draw(&pictures, record.found, out, record.page)?;
         }
-        record.conclude(report)
+        let Some(out) = &self.proof else {
+            return record.conclude(report);
+        };
+        let known = report.warnings.len();
+        engine.prove(instance, &mut report, out, control)?;
+        record.page.warn(&report.warnings[known..]);
+        let is_missing = report.proof.is_none() && report.stopped.is_some();
+        let exit = record.conclude(report)?;
+        Ok(if is_missing { Exit::Stopped } else { exit })
     }
 }
 

@@ -4,7 +4,7 @@ use std::hash::Hash;
 use std::sync::Arc;
 
 use super::keys::Keys;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::model::{Model, Witness};
 
 pub(crate) type Decoder<'a, S> = Box<dyn Fn(&[u32]) -> S + Send + Sync + 'a>;
@@ -45,6 +45,12 @@ pub struct Encoding<'a, S> {
 pub(crate) struct Stage<'a, S> {
     pub cost: u64,
     pub next: Box<dyn FnOnce() -> Result<Encoding<'a, S>> + 'a>,
+}
+
+/// The encoding after a stage. One that is no stage has none.
+pub(crate) fn next_stage<S>(stage: Option<Stage<'_, S>>) -> Result<Encoding<'_, S>> {
+    let last = || Error::unsupported("the puzzle has no further stage");
+    (stage.ok_or_else(last)?.next)()
 }
 
 impl<'a, S> Encoding<'a, S> {
@@ -107,6 +113,26 @@ impl<'a, S> Encoding<'a, S> {
             decode(answer.iter().map(|&number| key(number)).collect())
         })
         .explained(move |witness| reasons.as_ref()?(witness.map(&same_key)))
+    }
+
+    /// The same models, whose solutions are then given to `convert`.
+    pub(crate) fn map<T>(
+        self,
+        convert: impl Fn(S) -> T + Copy + Send + Sync + 'a,
+    ) -> Encoding<'a, T>
+    where
+        S: 'a,
+    {
+        let decode = self.decode;
+        let stage = self.stage.map(|Stage { cost, next }| Stage {
+            cost,
+            next: Box::new(move || Ok(next()?.map(convert))),
+        });
+        Encoding {
+            stage,
+            is_maximised: self.is_maximised,
+            ..Encoding::new(self.model, move |answer| convert(decode(answer)))
+        }
     }
 
     pub(super) fn explained(

@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::io::read::bytes::{described, is_standard_input};
 use crate::platform::lasting_files;
 
-fn unwritable(path: &Path, cause: &io::Error) -> Error {
+pub(crate) fn unwritable(path: &Path, cause: &io::Error) -> Error {
     // A temporary file's errors name it, which would only puzzle the user.
     let cause = described(cause);
     let cause = cause.split(" at path ").next().unwrap_or_default();
@@ -39,6 +39,23 @@ pub(crate) fn check_output(path: &Path, inputs: &[PathBuf]) -> Result<()> {
     }
 }
 
+/// Whether two outputs, which need not exist yet, would be one file.
+#[cfg(feature = "cli")]
+pub(crate) fn are_same(one: &Path, other: &Path) -> bool {
+    let place = |path: &Path| {
+        draft(path).ok().flatten().and_then(|(_, target)| {
+            Some(
+                target
+                    .parent()?
+                    .canonicalize()
+                    .ok()?
+                    .join(target.file_name()?),
+            )
+        })
+    };
+    place(one).is_some_and(|one| Some(one) == place(other))
+}
+
 /// A temporary file, and the file that it is to replace. A device or a pipe gets none.
 fn draft(path: &Path) -> io::Result<Option<(NamedTempFile, PathBuf)>> {
     let old = fs::metadata(path).ok();
@@ -60,27 +77,36 @@ fn draft(path: &Path) -> io::Result<Option<(NamedTempFile, PathBuf)>> {
 }
 
 /// Gives the file at `path` what `content` writes.
+#[cfg(any(test, feature = "cli"))]
 pub(crate) fn write(
     path: &Path,
     content: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<()> {
+    try_write(path, |out| {
+        content(out).map_err(|cause| unwritable(path, &cause))
+    })
+}
+
+/// The same for content that may fail for reasons of its own.
+pub(crate) fn try_write(
+    path: &Path,
+    content: impl FnOnce(&mut dyn Write) -> Result<()>,
+) -> Result<()> {
+    let failed = |cause| unwritable(path, &cause);
     let fill = |file: &File| {
-        let mut out = BufWriter::new(file);
+        let mut out = BufWriter::with_capacity(1 << 16, file);
         content(&mut out)?;
-        out.flush()
+        out.flush().map_err(failed)
     };
-    let written = draft(path).and_then(|draft| match draft {
-        None => fill(&File::options().write(true).open(path)?),
-        Some((draft, target)) => {
-            fill(draft.as_file())?;
-            draft.as_file().sync_all()?;
-            draft
-                .persist(target)
-                .map(drop)
-                .map_err(|failure| failure.error)
-        }
-    });
-    written.map_err(|cause| unwritable(path, &cause))
+    let Some((draft, target)) = draft(path).map_err(failed)? else {
+        return fill(&File::options().write(true).open(path).map_err(failed)?);
+    };
+    fill(draft.as_file())?;
+    draft.as_file().sync_all().map_err(failed)?;
+    draft
+        .persist(target)
+        .map(drop)
+        .map_err(|failure| failed(failure.error))
 }
 
 #[cfg(test)]

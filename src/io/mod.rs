@@ -2,7 +2,6 @@
 
 pub(crate) mod difference;
 pub(crate) mod dlx;
-#[cfg(feature = "cli")]
 pub(crate) mod files;
 pub(crate) mod messages;
 pub(crate) mod model_file;

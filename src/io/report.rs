@@ -11,6 +11,7 @@ use super::status::Status;
 use super::{messages, svg};
 use crate::error::Stop;
 use crate::model::{Count, Kind};
+use crate::prove::Evidence;
 use crate::show::Text;
 
 /// The result of a run on any puzzle. A field that does not apply is `None`.
@@ -46,6 +47,8 @@ pub struct Report {
     /// Where that was [asked](crate::Request::why), the indices of some of the puzzle's
     /// [rules](crate::Puzzle::rules) that cannot hold together, though all but any one can.
     pub conflict: Option<Vec<usize>>,
+    /// The kind of certificate that [was written](crate::Engine::prove).
+    pub proof: Option<String>,
     /// Why the run did not finish.
     pub stopped: Option<Stop>,
     /// The kind of model that the backend solved.
@@ -57,6 +60,7 @@ pub struct Report {
     pub stats: Vec<(&'static str, u64)>,
     /// What was guessed in reading, and what looks like a slip. They are not serialised.
     pub warnings: Vec<String>,
+    pub(crate) evidence: Evidence,
     pub(crate) is_count: bool,
     pub(crate) is_up_to_symmetry: bool,
     pub(crate) shard: Option<ShardIdentity>,
@@ -170,6 +174,7 @@ impl Serialize for Claims<'_> {
         put(map, "at_least", report.at_least.as_ref())?;
         put(map, "reason", report.reason.as_ref())?;
         put(map, "conflict", report.conflict.as_ref())?;
+        put(map, "proof", report.proof.as_ref())?;
         put(map, "stopped", report.stopped)?;
         put(map, "message", report.stopped.map(messages::stopped))?;
         put(map, "model", report.model.map(|kind| kind.to_string()))?;

@@ -82,28 +82,42 @@ impl Arcs {
         heads.collect()
     }
 
-    /// If `values` make several cycles, a clause for each that some arc leaves it.
-    pub fn cuts(&self, values: &[bool]) -> Vec<Vec<i32>> {
+    /// The vertices of each cycle that `values` make, if they make several.
+    pub fn subtours(&self, values: &[bool]) -> Vec<Vec<u32>> {
         let next = self.successors(|arc| holds(self.literals[arc], values));
-        let mut cycle_of = vec![None; next.len()];
-        let mut cuts = Vec::new();
-        for start in self.vertices() {
-            let mut at = Some(start);
-            while let Some(vertex) = at.filter(|&v| cycle_of[v as usize].is_none()) {
-                cycle_of[vertex as usize] = Some(cuts.len());
-                at = next[vertex as usize];
-            }
-            if cycle_of[start as usize] == Some(cuts.len()) {
-                cuts.push(Vec::new());
-            }
+        let mut is_seen = vec![false; next.len()];
+        let cycle = |start| {
+            let walk = std::iter::successors(Some(start), |&vertex| next[vertex as usize]);
+            walk.take_while(|&vertex| !std::mem::replace(&mut is_seen[vertex as usize], true))
+                .collect_vec()
+        };
+        let cycles = self
+            .vertices()
+            .map(cycle)
+            .filter(|cycle| !cycle.is_empty())
+            .collect_vec();
+        if cycles.len() == 1 {
+            Vec::new()
+        } else {
+            cycles
         }
-        if cuts.len() == 1 {
-            return Vec::new();
+    }
+
+    /// For each of those, the clause that some arc leaves it.
+    pub fn cuts(&self, values: &[bool]) -> Vec<Vec<i32>> {
+        let cycles = self.subtours(values);
+        let mut cycle_of = vec![0; self.heads.len()];
+        for (number, cycle) in cycles.iter().enumerate() {
+            cycle
+                .iter()
+                .for_each(|&vertex| cycle_of[vertex as usize] = number);
         }
-        for (tail, &cycle) in (0..).zip(&cycle_of) {
-            let exits = self.leaving(tail);
-            let exits = exits.filter(|&(_, head)| cycle_of[head as usize] != cycle);
-            cuts[cycle.unwrap_or_default()].extend(exits.map(|(arc, _)| arc));
+        let mut cuts = vec![Vec::new(); cycles.len()];
+        for (tail, &cycle) in (0..).zip(&cycle_of).filter(|_| !cycles.is_empty()) {
+            let exits = self
+                .leaving(tail)
+                .filter(|&(_, head)| cycle_of[head as usize] != cycle);
+            cuts[cycle].extend(exits.map(|(arc, _)| arc));
         }
         cuts
     }

@@ -1,10 +1,14 @@
 //! Clauses in conjunctive normal form.
 
 use std::io::{self, BufWriter, Write};
+use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
+use super::constraints::LazyCuts;
 use super::{Feature, Lists, Objective, Query, Rung};
+use crate::control::Control;
+use crate::error::Stop;
 
 /// Given the value of each variable, returns clauses that it breaks; none means a solution.
 pub(crate) type LazyClauses = Box<dyn Fn(&[bool]) -> Vec<Vec<i32>> + Send + Sync>;
@@ -28,6 +32,8 @@ pub struct Cnf {
     /// The variables that tell solutions apart, if those are not all the original ones.
     pub(crate) shown: Option<usize>,
     pub(crate) lazy: Option<LazyClauses>,
+    /// The constraints that the lazy clauses come from, against which their reasons are checked.
+    pub(crate) cuts: Arc<LazyCuts>,
     /// A promise that no answer is part of another, so that its true variables alone identify it.
     pub(crate) is_antichain: bool,
 }
@@ -88,6 +94,27 @@ impl Cnf {
             let paid = literal_of(variable) * weight.signum() as i32;
             self.costs.push([(weight.abs(), paid)]);
         }
+    }
+
+    /// Makes the lazy clauses those of `cuts`.
+    pub(crate) fn set_cuts(&mut self, cuts: Arc<LazyCuts>) {
+        self.cuts = cuts.clone();
+        if !cuts.is_empty() {
+            self.lazy = Some(Box::new(move |values| cuts.broken(values)));
+        }
+    }
+
+    /// The same variables and clauses, and nothing else.
+    pub(crate) fn without_objective(&self, control: &Control) -> Result<Self, Stop> {
+        control.reserve(4 * (self.clauses.entries().len() + self.clauses.len()))?;
+        let mut copy = Cnf {
+            variables: self.variables,
+            originals: self.originals,
+            clauses: self.clauses.clone(),
+            ..Cnf::default()
+        };
+        copy.set_cuts(self.cuts.clone());
+        Ok(copy)
     }
 
     pub(super) fn cost_of(&self, answer: &[u32]) -> i128 {

@@ -10,7 +10,6 @@ pub(crate) mod threads;
 pub(crate) use web_time::Instant;
 
 /// Makes temporary files that others may read as they may any new file, for those that are kept.
-#[cfg(feature = "cli")]
 pub(crate) fn lasting_files() -> tempfile::Builder<'static, 'static> {
     #[cfg_attr(not(unix), expect(unused_mut))]
     let mut builder = tempfile::Builder::new();

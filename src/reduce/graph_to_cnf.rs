@@ -10,6 +10,7 @@ use std::sync::Arc;
 use super::{Preserved, Purpose, Reduced, Reduction, wrong_kind};
 use crate::control::Control;
 use crate::error::Result;
+use crate::model::constraints::LazyCuts;
 use crate::model::{Arcs, ClauseWriter, Graph, Kind, Lists, Model, literal_of};
 
 pub(crate) const GRAPH_TO_CNF: Reduction = Reduction {
@@ -24,11 +25,15 @@ fn apply(model: &Model, purpose: Purpose, control: &Control) -> Result<Reduced> 
         return Err(wrong_kind(model));
     };
     control.reserve(28 * (graph.neighbours.entries().len() + 2 * graph.vertices()))?;
-    let arcs = Arc::new(arcs_of(graph));
+    let cuts = Arc::new(LazyCuts {
+        circuits: vec![arcs_of(graph)],
+        regions: Vec::new(),
+    });
+    let arcs = &cuts.circuits[0];
     let mut writer = ClauseWriter::new(arcs.heads.entries().len(), control);
     arcs.write_degrees(1, &mut writer)?;
     if graph.closed && !graph.directed && graph.first.and(graph.last).is_none() {
-        write_one_direction(&arcs, &mut writer)?;
+        write_one_direction(arcs, &mut writer)?;
     }
     if purpose == Purpose::Export {
         arcs.write_positions(&mut writer)?;
@@ -36,17 +41,16 @@ fn apply(model: &Model, purpose: Purpose, control: &Control) -> Result<Reduced> 
     let mut cnf = writer.finish();
     cnf.is_antichain = true;
     if purpose == Purpose::Solving {
-        let arcs = arcs.clone();
-        cnf.lazy = Some(Box::new(move |values| arcs.cuts(values)));
+        cnf.set_cuts(cuts.clone());
     }
     // The root is the extra vertex of a path, or the end of a cycle that has only that given.
     let skipped = usize::from(!graph.closed || (graph.first.is_none() && graph.last.is_some()));
     let vertices = graph.vertices();
-    let labelled = arcs.clone();
+    let labelled = cuts.clone();
     let relabel = move |names: Vec<String>| {
         let name = |vertex: u32, extra| names.get(vertex as usize).map_or(extra, String::as_str);
         let steps = (0..)
-            .zip(labelled.heads.iter())
+            .zip(labelled.circuits[0].heads.iter())
             .filter(|_| !names.is_empty());
         let steps = steps.flat_map(|(tail, heads)| heads.iter().map(move |&head| (tail, head)));
         steps
@@ -54,6 +58,7 @@ fn apply(model: &Model, purpose: Purpose, control: &Control) -> Result<Reduced> 
             .collect()
     };
     let lift = move |chosen: &[u32]| {
+        let arcs = &cuts.circuits[0];
         let next = arcs.successors(|arc| chosen.binary_search(&(arc as u32)).is_ok());
         let walk = std::iter::successors(Some(arcs.root), |&vertex| next[vertex as usize]);
         let walk = walk.skip(skipped).take(vertices);

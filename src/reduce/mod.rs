@@ -1,5 +1,6 @@
 //! Translations from one kind of model to another, each with its way back.
 
+mod cheaper;
 mod constraints_to_cnf;
 mod constraints_to_cover;
 mod cover_to_cnf;
@@ -14,6 +15,7 @@ use std::convert::identity;
 use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::model::{Feature, Kind, Model, Query};
+pub(crate) use cheaper::cheaper_than;
 pub(crate) use constraints_to_cnf::CONSTRAINTS_TO_CNF;
 pub(crate) use constraints_to_cover::CONSTRAINTS_TO_COVER;
 pub(crate) use cover_to_cnf::COVER_TO_CNF;
@@ -22,8 +24,8 @@ pub(crate) use gf2_to_cnf::GF2_TO_CNF;
 pub(crate) use gf2_to_space::GF2_TO_SPACE;
 pub(crate) use graph_to_cnf::GRAPH_TO_CNF;
 
-/// A translation that has a solution just when the model has. It keeps no symmetries, and a
-/// witness does not come back through it.
+/// A translation that has a solution just when the model has. It keeps no symmetries. A
+/// witness of the reduced model stays one of that, and a certificate names the way there.
 #[derive(Clone, Copy)]
 pub(crate) struct Reduction {
     pub from: Kind,

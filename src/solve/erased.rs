@@ -9,10 +9,11 @@ use serde_json::value::{RawValue, to_raw_value};
 use super::conflict::Conflict;
 use super::export::Exported;
 use super::game::{self, AnyGame};
-use super::run::Question;
+use super::run::{Question, encoders};
 use super::{Engine, Outcome, Status, Wishes};
 use crate::backend::Backend;
 use crate::control::Control;
+use crate::encode::Encoding;
 use crate::error::{Error, Result};
 use crate::io::read;
 use crate::io::solution::Solution;
@@ -22,6 +23,9 @@ use crate::show::{Text, json};
 
 /// Takes each checked solution, with the name of the backend that found it.
 pub(crate) type AnyReceiver<'a> = &'a mut dyn FnMut(&str, Solution) -> ControlFlow<()>;
+
+/// The score of a solution, or the first rule that it breaks.
+pub(crate) type Judged = Result<Option<Score>, String>;
 
 /// A valid [`Puzzle`] of any type.
 pub(crate) trait AnyPuzzle: Send + Sync {
@@ -64,7 +68,7 @@ pub(crate) trait AnyPuzzle: Send + Sync {
 
     /// The score of anyone's solution, or the first rule that it breaks. It is an error if
     /// `solution` does not have the form of one.
-    fn judge(&self, solution: &RawValue) -> Result<Result<Option<Score>, String>>;
+    fn judge(&self, solution: &RawValue) -> Result<Judged>;
 
     /// As [`Engine::kind_for`].
     fn kind_for(
@@ -77,6 +81,13 @@ pub(crate) trait AnyPuzzle: Send + Sync {
 
     /// As [`Engine::model_of`].
     fn model(&self, engine: &Engine, target: Kind, control: &Control) -> Result<Exported>;
+
+    /// The encoding by the encoder of this number, whose answers the puzzle's rules then judge.
+    fn encoding<'a>(&'a self, encoder: usize, control: &'a Control)
+    -> Result<Encoding<'a, Judged>>;
+
+    /// Why "unsolvable" may not be claimed of it, if it may be misread.
+    fn doubt(&self) -> Option<&Error>;
 
     /// The game at its start, if the puzzle is one.
     fn game(&self) -> Option<Box<dyn AnyGame>>;
@@ -173,7 +184,7 @@ impl<P: Puzzle> AnyPuzzle for Erased<P> {
         }
     }
 
-    fn judge(&self, solution: &RawValue) -> Result<Result<Option<Score>, String>> {
+    fn judge(&self, solution: &RawValue) -> Result<Judged> {
         match read::deserialize(solution) {
             Ok(solution) => Ok(self.0.check(&solution).map(|()| self.0.score(&solution))),
             // A number that its type cannot hold is out of range like any other.
@@ -196,6 +207,20 @@ impl<P: Puzzle> AnyPuzzle for Erased<P> {
 
     fn model(&self, engine: &Engine, target: Kind, control: &Control) -> Result<Exported> {
         engine.model_of(&*self.0, target, control)
+    }
+
+    fn encoding<'a>(
+        &'a self,
+        encoder: usize,
+        control: &'a Control,
+    ) -> Result<Encoding<'a, Judged>> {
+        let missing = || Error::unsupported(format!("{} has no encoding {encoder}", P::NAME));
+        let encoding = encoders::<P>().nth(encoder).ok_or_else(missing)?(&self.0, control)?;
+        Ok(encoding.map(|solution| self.0.check(&solution).map(|()| self.0.score(&solution))))
+    }
+
+    fn doubt(&self) -> Option<&Error> {
+        self.1.unsolvable.as_ref()
     }
 
     fn game(&self) -> Option<Box<dyn AnyGame>> {

@@ -7,7 +7,7 @@ use crate::control::Control;
 use crate::encode::Names;
 use crate::error::{Error, Result};
 use crate::io::{dlx, model_file, mzn};
-use crate::model::{ExactCover, Kind, Model, Objective, Query};
+use crate::model::{Cnf, ExactCover, Kind, Model, Objective, Query};
 use crate::puzzle::Puzzle;
 
 /// A puzzle's model, translated for another program.
@@ -70,6 +70,14 @@ impl Engine {
         Ok(warnings)
     }
 
+    /// The clauses that the format `cnf` holds.
+    pub(super) fn exported_clauses(&self, instance: &Instance, control: &Control) -> Result<Cnf> {
+        match instance.puzzle.model(self, Kind::Cnf, control)?.model {
+            Model::Cnf(cnf) => Ok(cnf),
+            _ => Err(Error::internal("a model of another kind was exported")),
+        }
+    }
+
     /// Refuses a format that [`Engine::export`] writes for no puzzle.
     pub(crate) fn check_export_format(&self, format: &str) -> Result<()> {
         let own = self
@@ -114,7 +122,7 @@ impl Engine {
         target: Kind,
         control: &Control,
     ) -> Result<Exported> {
-        Self::first_encoding(puzzle, control, |mut encoding| {
+        Self::first_encoding(puzzle, control, |_, mut encoding| {
             if encoding.stage.is_some() {
                 let outcome = self.collect(puzzle, Query::Best, 1, control)?;
                 outcome

@@ -1,5 +1,6 @@
 //! A puzzle of any kind.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::erased::{AnyPuzzle, erased};
@@ -11,12 +12,23 @@ use crate::puzzle::Puzzle;
 pub struct Instance {
     pub(crate) puzzle: Arc<dyn AnyPuzzle>,
     pub(super) warnings: Vec<String>,
+    /// The file that it was read from.
+    pub(super) file: Option<PathBuf>,
 }
 
 impl Instance {
     pub(super) fn new(puzzle: Arc<dyn AnyPuzzle>) -> Self {
         let warnings = puzzle.warnings();
-        Instance { puzzle, warnings }
+        Instance {
+            puzzle,
+            warnings,
+            file: None,
+        }
+    }
+
+    /// What tells it and its clones from any other.
+    pub(super) fn address(&self) -> usize {
+        Arc::as_ptr(&self.puzzle).addr()
     }
 
     /// Validates a puzzle that was made in code.

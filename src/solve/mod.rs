@@ -14,6 +14,8 @@ mod judge;
 mod outcome;
 mod play;
 mod portfolio;
+mod proof;
+mod reason;
 pub(crate) mod registry;
 mod remedy;
 mod request;
@@ -21,6 +23,7 @@ pub(crate) mod route;
 mod run;
 mod schema;
 pub(crate) mod standard;
+mod verify;
 
 use std::ops::ControlFlow;
 use std::path::PathBuf;
@@ -42,6 +45,7 @@ pub use judge::Verdict;
 pub use outcome::Outcome;
 pub use play::Play;
 pub use request::Request;
+pub use verify::Verification;
 
 /// Puzzles, backends, and the reductions between their models.
 ///
@@ -177,7 +181,7 @@ impl Engine {
         query: Query,
         control: &Control,
     ) -> Result<Kind> {
-        Self::first_encoding(puzzle, control, |encoding| {
+        Self::first_encoding(puzzle, control, |_, encoding| {
             let (model, reductions) = (&encoding.model, &route::Reductions::default());
             let plan = self.plan(backend, model.kind())?;
             plan.build(model, query, reductions, control)?;

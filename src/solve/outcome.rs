@@ -5,6 +5,7 @@ use std::time::Duration;
 use crate::error::Stop;
 use crate::io::status::Status;
 use crate::model::{Count, Kind};
+use crate::prove::Evidence;
 use crate::puzzle::Score;
 
 /// The result of a run. A field that does not apply is `None`.
@@ -47,6 +48,7 @@ pub struct Outcome<S> {
     /// For a shard, the hashes of the model and of how its count was split.
     pub(crate) model_hash: Option<String>,
     pub(crate) split_hash: Option<String>,
+    pub(crate) evidence: Evidence,
 }
 
 impl<S> Outcome<S> {
@@ -71,6 +73,7 @@ impl<S> Outcome<S> {
             is_ordered: false,
             model_hash: None,
             split_hash: None,
+            evidence: Evidence::default(),
         }
     }
 
@@ -103,6 +106,7 @@ impl<S> Outcome<S> {
             is_ordered: self.is_ordered,
             model_hash: self.model_hash,
             split_hash: self.split_hash,
+            evidence: self.evidence,
         }
     }
 }

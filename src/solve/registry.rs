@@ -140,7 +140,12 @@ impl Engine {
         let document = match input.origin {
             Origin::Example => Ok(self.example(&name)?),
             Origin::Bytes(content) => bytes::within_limit(content).and_then(decoded),
-            Origin::File(path) => bytes::read(&path, control).and_then(decoded),
+            Origin::File(path) => bytes::read(&path, control)
+                .and_then(decoded)
+                .map(|mut read| {
+                    read.path = Some(path);
+                    read
+                }),
         };
         let mut document = document.map_err(|error| error.in_file(name))?;
         document.settings = input.settings;
@@ -193,7 +198,12 @@ impl Engine {
             .into_iter()
             .map(|text| format!("{}: {text}", entry.label()));
         let warnings = placed.chain(general).collect();
-        Ok(Instance { puzzle, warnings })
+        let file = entry.path.map(Into::into);
+        Ok(Instance {
+            puzzle,
+            warnings,
+            file,
+        })
     }
 
     fn read_text(&self, format: KnownFormat, source: &mut Source<'_>) -> Made {

@@ -11,6 +11,7 @@ use crate::io::read::Input;
 use crate::io::report::{Report, ShardIdentity};
 use crate::io::solution::Solution;
 use crate::model::{Query, Shard};
+use crate::prove::Evidence;
 use crate::show::words::{counted, grouped};
 
 /// What is asked of a puzzle.
@@ -270,11 +271,16 @@ fn reported(instance: &Instance, query: Query, outcome: Outcome<()>) -> Report {
         differs_at: None,
         reason: outcome.reason,
         conflict: None,
+        proof: None,
         stopped: outcome.stopped,
         model: outcome.model,
         elapsed: outcome.elapsed,
         stats: outcome.stats,
         warnings: instance.warnings.clone(),
+        evidence: Evidence {
+            puzzle: instance.address(),
+            ..outcome.evidence
+        },
         is_count: query.is_count(),
         is_up_to_symmetry: query == Query::CountUpToSymmetry,
         shard: query.shard().map(|Shard { part, parts }| ShardIdentity {

@@ -131,8 +131,9 @@ impl Route {
         lack(&*self.backend, self.model(original), query).is_none()
     }
 
-    pub fn is_direct(&self) -> bool {
-        self.steps.is_empty()
+    /// The last reduction, if there is any.
+    pub fn reduced(&self) -> Option<Arc<Reduced>> {
+        self.steps.last().cloned()
     }
 
     /// The answer to `original` that a backend's answer stands for.
@@ -180,6 +181,36 @@ impl Engine {
         self.chains.iter().find(leads_there).cloned()
     }
 
+    fn chain_to(&self, kind: Kind, target: Kind) -> Result<Chain> {
+        let none = || {
+            Error::unsupported(format!(
+                "there is no way from this {kind} model to {target}"
+            ))
+        };
+        self.chain(kind, &[target]).ok_or_else(none)
+    }
+
+    /// `model` as a backend for the other kind `target` sees it, with the same costs if `keeps_costs`.
+    pub(super) fn reduced(
+        &self,
+        model: &Model,
+        target: Kind,
+        keeps_costs: bool,
+        control: &Control,
+    ) -> Result<Model> {
+        let mut reduced = None;
+        for step in self.chain_to(model.kind(), target)?.iter() {
+            let from = reduced.as_ref().unwrap_or(model);
+            if keeps_costs && !(step.preserves)(from).cost {
+                return Err(Error::unsupported(format!(
+                    "the costs are lost on the way to {target}"
+                )));
+            }
+            reduced = Some((step.apply)(from, Purpose::Solving, control)?.model);
+        }
+        reduced.ok_or_else(|| Error::unsupported(format!("this is a {target} model already")))
+    }
+
     /// `model` as a model of kind `target`, whole in one file.
     pub(super) fn translate(
         &self,
@@ -188,18 +219,13 @@ impl Engine {
         target: Kind,
         control: &Control,
     ) -> Result<(Model, Vec<String>)> {
-        let kind = model.kind();
-        let chain = self.chain(kind, &[target]).ok_or_else(|| {
-            Error::unsupported(format!(
-                "there is no way from this {kind} model to {target}"
-            ))
-        })?;
-        chain
-            .iter()
-            .try_fold((model, labels), |(model, labels), step| {
+        self.chain_to(model.kind(), target)?.iter().try_fold(
+            (model, labels),
+            |(model, labels), step| {
                 let reduced = (step.apply)(&model, Purpose::Export, control)?;
                 Ok((reduced.model, (reduced.relabel)(labels)))
-            })
+            },
+        )
     }
 
     /// The backend of this name, or none for `auto`.

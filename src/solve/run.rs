@@ -8,15 +8,16 @@ use std::time::Duration;
 use super::classes::Classes;
 use super::fingerprint::fingerprint;
 use super::portfolio::{Entries, Field, Raced};
+use super::reason::Testimony;
 use super::route::Route;
 use super::{Engine, Outcome, Status};
 use crate::backend::Findings;
 use crate::control::{Control, Counters};
 use crate::encode::{Decoder, Encoding, Explainer};
 use crate::error::{Error, ErrorKind, Result, Stop};
-use crate::model::{Count, Model, Objective, Query, Witness};
+use crate::model::{Count, Model, Objective, Query};
+use crate::prove::Evidence;
 use crate::puzzle::{Encoder, Puzzle, Score};
-use crate::show::words::counted;
 
 /// The most that is spent before a count on finding a solution to check.
 const SAMPLE_TICKS: u64 = 20_000;
@@ -73,7 +74,7 @@ struct Searched {
     stopped: Option<Stop>,
     count: Count,
     bound: Option<i128>,
-    witness: Witness,
+    testimony: Testimony,
 }
 
 impl Engine {
@@ -123,26 +124,32 @@ impl Engine {
         Ok(run.outcome)
     }
 
-    /// The first of the puzzle's encodings for which `accept` finds a use. If there is none, the
-    /// error is the refusal of the main one.
+    /// The first of the puzzle's encodings for which `accept`, given its number too, finds a use.
+    /// If there is none, the error is the refusal of the main one.
     pub(super) fn first_encoding<'a, P: Puzzle, T>(
         puzzle: &'a P,
         control: &'a Control,
-        mut accept: impl FnMut(Encoding<'a, P::Solution>) -> Result<T>,
+        mut accept: impl FnMut(usize, Encoding<'a, P::Solution>) -> Result<T>,
     ) -> Result<T> {
-        let mut attempt = |encoder: Encoder<P>| encoder(puzzle, control).and_then(&mut accept);
+        let mut attempt =
+            |(number, encoder): (usize, Encoder<P>)| accept(number, encoder(puzzle, control)?);
         let is_refusal = |result: &Result<T>| {
             result
                 .as_ref()
                 .is_err_and(|error| error.kind() == ErrorKind::Unsupported)
         };
-        let main = attempt(P::encode);
+        let main = attempt((0, P::encode));
         if !is_refusal(&main) {
             return main;
         }
-        let mut others = P::OTHER_ENCODERS.iter().map(|&encoder| attempt(encoder));
+        let mut others = encoders::<P>().enumerate().skip(1).map(attempt);
         others.find(|result| !is_refusal(result)).unwrap_or(main)
     }
+}
+
+/// The main encoder, and then the others.
+pub(super) fn encoders<P: Puzzle>() -> impl Iterator<Item = Encoder<P>> {
+    std::iter::once(P::encode as Encoder<P>).chain(P::OTHER_ENCODERS.iter().copied())
 }
 
 fn as_stop(error: Error) -> Result<Stop> {
@@ -175,7 +182,11 @@ impl<'a, P: Puzzle> Run<'a, P> {
         let (puzzle, control) = (self.puzzle, self.control);
         control.check()?;
         // Once a solution has been handed on, no other encoding may begin again.
-        let too_late = Engine::first_encoding(puzzle, control, |encoding| {
+        let too_late = Engine::first_encoding(puzzle, control, |encoder, encoding| {
+            self.outcome.evidence = Evidence {
+                encoder,
+                ..Evidence::default()
+            };
             match self.stages_from(encoding) {
                 Err(error) if self.delivered > 0 => Ok(Some(error)),
                 ending => ending.map(|()| None),
@@ -203,8 +214,12 @@ impl<'a, P: Puzzle> Run<'a, P> {
             self.bound = encoded.staged_cost;
             self.outcome.is_maximised = encoded.is_maximised;
             (self.control.progress().is_maximised).store(encoded.is_maximised, Relaxed);
-            let report = self.search(&encoded)?;
+            let mut report = self.search(&encoded)?;
             let is_refuted = report.stopped.is_none() && self.delivered == 0;
+            if is_refuted && report.count.is_zero() && self.query.shard().is_none() {
+                let refuted = report.testimony.check(&encoded.model, self.control)?;
+                self.outcome.evidence.refuted.push(refuted);
+            }
             match stage.filter(|_| is_refuted) {
                 Some(stage) => encoding = (stage.next)()?,
                 None => return self.conclude(report, &encoded),
@@ -258,6 +273,7 @@ impl<'a, P: Puzzle> Run<'a, P> {
             stopped,
             best,
             reported,
+            witnessed,
         } = fault.map_or(raced, Err)?;
         // Only the last of a run of improvements is worth decoding.
         if let (Query::Best, Some(answer)) = (query, best) {
@@ -266,13 +282,18 @@ impl<'a, P: Puzzle> Run<'a, P> {
         self.counters.add_all(&counters);
         size.add_all(&self.counters);
         let outcome = &mut self.outcome;
-        (outcome.backend, outcome.model) = (Some(backend), Some(kind));
+        (outcome.backend, outcome.model) = (Some(backend.clone()), Some(kind));
         (outcome.split_hash, outcome.stats) = (reported.split, size.0);
         Ok(Searched {
             stopped,
             count: reported.count,
             bound: reported.bound,
-            witness: reported.witness,
+            testimony: Testimony {
+                backend,
+                witness: reported.witness,
+                kind,
+                reduced: witnessed,
+            },
         })
     }
 
@@ -322,6 +343,8 @@ impl<'a, P: Puzzle> Run<'a, P> {
         }
         self.delivered += 1;
         self.cost = score.filter(|_| self.delivered == 1).map(Score::rank);
+        let best = score.filter(|_| self.delivered == 1);
+        self.outcome.evidence.best = best.map(|score| (answer.to_vec(), score.value()));
         self.outcome.is_maximised = matches!(score, Some(Score::Gain(_)));
         Ok((self.receiver)(backend, solution))
     }
@@ -384,11 +407,7 @@ impl<'a, P: Puzzle> Run<'a, P> {
         match outcome.status {
             Status::Optimal => self.bound = self.cost,
             Status::Unsolvable => {
-                let own = encoded
-                    .explain
-                    .as_ref()
-                    .and_then(|words| words(report.witness.clone()));
-                outcome.reason = Some(own.unwrap_or_else(|| general_reason(&report.witness)));
+                outcome.reason = Some(report.testimony.reason(encoded.explain.as_ref()));
                 self.bound = None;
             }
             _ => {}
@@ -399,30 +418,5 @@ impl<'a, P: Puzzle> Run<'a, P> {
             Some(_) => outcome.at_least = Some(report.count),
         }
         Ok(())
-    }
-}
-
-fn general_reason(witness: &Witness) -> String {
-    match witness {
-        Witness::Reachable(states) => {
-            format!(
-                "there is no goal among the {} that can be reached",
-                counted(states, "position")
-            )
-        }
-        Witness::Uncoverable(_) => "something that must be covered has too few options".into(),
-        Witness::Weights { modulus, .. } => format!(
-            "the items can be weighted so that every option weighs a multiple of {modulus}, \
-             while all that must be covered does not"
-        ),
-        Witness::Contradiction(_) => "some of the equations add up to 0 = 1".into(),
-        Witness::Disconnected(..) => "the graph falls into separate pieces".into(),
-        Witness::DeadEnds(_) => "there are dead ends where a tour cannot begin or end".into(),
-        Witness::Sides { larger, smaller } => format!(
-            "every step crosses between two sides, of {} and {}, and no tour can alternate so",
-            larger.len(),
-            smaller.len()
-        ),
-        _ => "every possibility has been ruled out".into(),
     }
 }

@@ -11,6 +11,7 @@ mod files;
 #[cfg(unix)]
 mod manual;
 mod minizinc;
+mod proofs;
 mod stored;
 #[cfg(target_os = "linux")]
 mod terminal;

@@ -35,6 +35,7 @@ pub struct Question {
     shard: Option<(u32, u32)>,
     up_to_symmetry: bool,
     why: bool,
+    pub proof: Option<PathBuf>,
 }
 
 impl Question {

@@ -57,7 +57,8 @@ impl<T: Send + 'static> Job<T> {
         loop {
             match py.detach(|| locked(&self.results).recv_timeout(SIGNAL_WAIT)) {
                 Ok(result) => {
-                    return result.map_err(|error| raised(py, &error).unwrap_or_else(|other| other));
+                    return result
+                        .map_err(|error| raised(py, &error).unwrap_or_else(|other| other));
                 }
                 Err(RecvTimeoutError::Timeout) => py
                     .check_signals()

@@ -4,6 +4,7 @@ mod arguments;
 mod job;
 
 use std::ops::ControlFlow;
+use std::path::PathBuf;
 use std::sync::{LazyLock, Mutex};
 
 use engine::{Engine, Error, Input, Report, Result, Wishes};
@@ -77,8 +78,13 @@ fn answer(py: Python<'_>, source: Source, question: Question, limits: Limits) ->
     let job = Job::start(limits, move |control, _| {
         let document = ENGINE.open(source.input(), control)?;
         let entry = document.only()?;
-        let report = ENGINE.report(&ENGINE.read(&entry)?, &question.request()?, control);
-        Answer::of(report.map_err(|error| entry.locate(error))?)
+        let instance = ENGINE.read(&entry)?;
+        let report = ENGINE.report(&instance, &question.request()?, control);
+        let mut report = report.map_err(|error| entry.locate(error))?;
+        if let Some(path) = &question.proof {
+            ENGINE.prove(&instance, &mut report, path, control)?;
+        }
+        Answer::of(report)
     });
     job?.next(py)
 }
@@ -115,6 +121,22 @@ fn check(
             control,
         )?;
         Ok((json(&verdict)?, verdict.to_string()))
+    });
+    job?.next(py)
+}
+
+/// The verification as JSON and as text.
+#[pyfunction]
+fn verify(
+    py: Python<'_>,
+    source: Source,
+    proof: PathBuf,
+    limits: Limits,
+) -> PyResult<(String, String)> {
+    let job = Job::start(limits, move |control, _| {
+        let verification =
+            ENGINE.verify(&ENGINE.load(source.input(), control)?, &proof, control)?;
+        Ok((json(&verification)?, verification.to_string()))
     });
     job?.next(py)
 }
@@ -190,5 +212,7 @@ fn catalogue(py: Python<'_>, limits: Limits) -> PyResult<String> {
 #[pymodule]
 mod _core {
     #[pymodule_export]
-    use super::{Answer, Stream, answer, catalogue, check, example, export, generate, stream};
+    use super::{
+        Answer, Stream, answer, catalogue, check, example, export, generate, stream, verify,
+    };
 }

@@ -112,3 +112,18 @@ def test_the_manual_runs():
     blocks = [block.split("```")[0] for block in page.read_text().split("```python\n")[1:]]
     assert blocks
     exec("\n".join(blocks), {})  # noqa: S102
+
+
+def test_a_certificate_verifies_for_its_own_puzzle_alone(tmp_path):
+    lights, proof = {"puzzle": "toggle", "rows": 5, "cols": 5}, tmp_path / "lights.proof"
+    assert pe.solve(lights, proof=proof).proof == "basis"
+    verification = pe.verify(lights, proof)
+    assert verification and (verification.claim, verification.objective) == ("optimal", 15)
+    moved = pe.verify(lights, str(proof), define={"cols": 6})
+    assert not moved and moved.line == 4 and moved.flaw in str(moved)
+    model = tmp_path / "lights.json"
+    model.write_text(json.dumps(lights))
+    with pytest.raises(pe.InputError, match="never written over"):
+        pe.solve(model, proof=model)
+    with pytest.raises(pe.InputError, match="line 1"):
+        pe.verify(lights, model)

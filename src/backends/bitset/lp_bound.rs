@@ -21,6 +21,8 @@ use crate::model::ExactCover;
 struct Packing {
     /// Each option's rows, and how many of those are tight.
     options: Vec<(Vec<usize>, u64)>,
+    /// The row of each item that has one.
+    rows: Vec<Option<usize>>,
     room: Vec<u64>,
     target: u64,
 }
@@ -65,6 +67,7 @@ impl Packing {
             .sum();
         Packing {
             options,
+            rows,
             room,
             target,
         }
@@ -118,10 +121,7 @@ impl Packing {
     /// Whether `duals` round to a Farkas certificate: every option weighs at least its tight uses,
     /// while all the room weighs less than the target.
     fn is_farkas_certificate(&self, duals: &[f64]) -> bool {
-        let weights: Vec<u128> = duals
-            .iter()
-            .map(|dual| u128::from((dual * LP_SCALE) as u32) + 2)
-            .collect();
+        let weights: Vec<u128> = duals.iter().map(|&dual| rounded(dual).into()).collect();
         let scaled = |uses: u64| u128::from(uses) * LP_SCALE as u128;
         let all_room: u128 = self
             .room
@@ -134,6 +134,34 @@ impl Packing {
         };
         all_room < scaled(self.target) && self.options.iter().all(weighs_enough)
     }
+}
+
+/// A dual value in units of the scale, rounded up with some to spare.
+fn rounded(dual: f64) -> u64 {
+    u64::from((dual * LP_SCALE) as u32) + 2
+}
+
+/// Weights on the items that may be a Farkas certificate for all of `cover`.
+pub(crate) fn weights(
+    cover: &ExactCover,
+    control: &Control,
+) -> Result<Option<Vec<(u32, i64)>>, Stop> {
+    if cover.items.saturating_mul(cover.options.len()) > LP_CELLS {
+        return Ok(None);
+    }
+    let packing = Packing::new(cover, &[], &Vec::from_iter(0..cover.options.len() as u32));
+    let weights = |duals: Vec<f64>| {
+        let weight = |(item, row): (u32, &Option<usize>)| {
+            let is_tight = cover
+                .bounds
+                .get(item as usize)
+                .is_some_and(|b| b.low == b.high);
+            let room = row.map_or(0, |row| rounded(duals[row]) as i64);
+            (item, room - i64::from(is_tight) * LP_SCALE as i64)
+        };
+        (0..).zip(&packing.rows).map(weight).collect()
+    };
+    Ok(packing.duals(control)?.map(weights))
 }
 
 fn least(values: impl Iterator<Item = (usize, f64)>) -> Option<(usize, f64)> {

@@ -7,6 +7,7 @@ mod burnside;
 mod completion;
 mod count;
 mod dense;
+pub(crate) mod evidence;
 mod find;
 mod frontier;
 mod frontier_dp;

@@ -93,6 +93,11 @@ impl Numbering {
         literal_of(new) * literal.signum()
     }
 
+    /// The model's number for one of the solver's variables.
+    pub fn old(&self, variable: usize) -> u32 {
+        self.old[variable]
+    }
+
     /// The model's answer for the solver's values. Variables that were left out are false.
     pub fn answer(&self, values: &[bool]) -> Vec<u32> {
         let originals = self.old[..self.originals].iter().zip(values);

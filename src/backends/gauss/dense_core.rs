@@ -44,6 +44,11 @@ impl<'a> Core<'a> {
         self.free.len()
     }
 
+    /// The columns that are not free, each with the step of a check. Those checks are independent.
+    pub fn pivots(&self) -> impl Iterator<Item = (usize, usize)> {
+        self.pivots.iter().copied().zip(self.checks.iter().copied())
+    }
+
     pub fn variables(&self) -> usize {
         self.component.variables()
     }

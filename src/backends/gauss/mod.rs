@@ -6,6 +6,7 @@
 mod blocks;
 mod component;
 mod dense_core;
+mod evidence;
 mod information_sets;
 mod matrix;
 mod min_weight;
@@ -26,6 +27,7 @@ use crate::error::{Result, Stop};
 use crate::model::{Count, Feature, Gf2, Kind, Model, Objective, Query, Witness};
 use component::Component;
 use dense_core::Core;
+pub(crate) use evidence::refutation;
 use min_weight::MinWeight;
 use peeling::Peeled;
 use tuning::Tuning;

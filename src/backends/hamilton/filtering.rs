@@ -19,10 +19,10 @@ use crate::error::Stop;
 use crate::model::{Lists, Witness};
 
 /// A bipartite graph, and a 2-factor of it.
-struct Factored {
-    links: Lists,
-    is_left: Vec<bool>,
-    factor: TwoFactor,
+pub(super) struct Factored {
+    pub links: Lists,
+    pub is_left: Vec<bool>,
+    pub factor: TwoFactor,
     /// The circuit's vertices, of which a double has each twice.
     names: Vec<u32>,
 }
@@ -35,6 +35,16 @@ fn name(names: &[u32], vertex: usize) -> u32 {
 impl Factored {
     /// `None` proves that there is no 2-factor.
     fn new(residual: Residual, draft: &Draft, control: &Control) -> Result<Option<Self>, Stop> {
+        let (factored, is_complete) = Self::attempt(residual, draft, control)?;
+        Ok(is_complete.then_some(factored))
+    }
+
+    /// Also says whether the factor is complete. If not, no path helps the first vertex that lacks an edge.
+    pub fn attempt(
+        residual: Residual,
+        draft: &Draft,
+        control: &Control,
+    ) -> Result<(Self, bool), Stop> {
         control.check()?;
         let (sides, count) = (residual.bipartition(), residual.links.len());
         let (mut links, mut need) = (residual.links, residual.need);
@@ -51,12 +61,15 @@ impl Factored {
         let named = |at: u32| name(&residual.names, at as usize);
         let mut factor = TwoFactor::greedy(&links, &need, draft, named, &mut control.ticker())?;
         let is_complete = factor.complete(&links, 0, &mut control.ticker())?;
-        Ok(is_complete.then(|| Factored {
-            is_left: sides.unwrap_or_else(|| (0..2 * count).map(|at| at < count).collect()),
-            links,
-            factor,
-            names: residual.names,
-        }))
+        Ok((
+            Factored {
+                is_left: sides.unwrap_or_else(|| (0..2 * count).map(|at| at < count).collect()),
+                links,
+                factor,
+                names: residual.names,
+            },
+            is_complete,
+        ))
     }
 
     /// Keeps the factor for the next to build on, unless it is only a double's.
@@ -67,12 +80,13 @@ impl Factored {
     }
 
     /// Numbers the strongly connected components by Tarjan's algorithm, where chosen edges lead
-    /// left and the others right.
-    fn components(&self, control: &Control) -> Result<Vec<u32>, Stop> {
+    /// left and the others right. No edge leads to a higher number.
+    pub fn components(&self, control: &Control) -> Result<Vec<u32>, Stop> {
         let mut ticker = control.ticker();
         let count = self.links.len() as u32;
         // When a vertex was entered. From `count` on, the component that it was then put into.
         let mut number = vec![NONE; count as usize];
+        let mut finished = count;
         let (mut entered, mut open, mut stack) = (0, Vec::new(), Vec::new());
         for root in 0..count {
             let mut next = Some(root).filter(|&root| number[root as usize] == NONE);
@@ -99,7 +113,8 @@ impl Factored {
                 stack.pop();
                 if reached == number[vertex as usize] {
                     let from = open.iter().rposition(|&at| at == vertex).unwrap_or(0);
-                    (open.drain(from..)).for_each(|at| number[at as usize] = count + vertex);
+                    (open.drain(from..)).for_each(|at| number[at as usize] = finished);
+                    finished += 1;
                 } else if let Some((_, _, earliest)) = stack.last_mut() {
                     *earliest = reached.min(*earliest);
                 }

@@ -5,6 +5,7 @@
 //! [`patching`] in turns with the [`search`](mod@search).
 
 mod circuit;
+mod evidence;
 mod filtering;
 mod patching;
 mod prechecks;
@@ -25,6 +26,7 @@ use crate::control::Control;
 use crate::error::{Result, Stop};
 use crate::model::{Count, Feature, Graph, Kind, Model, Query, Witness};
 use circuit::Circuit;
+pub(crate) use evidence::{potentials, witness};
 use patching::Patcher;
 use prechecks::Prechecks;
 use propagation::Edges;

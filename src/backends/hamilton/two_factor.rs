@@ -109,7 +109,7 @@ impl TwoFactor {
     }
 
     #[inline]
-    fn lacks(&self, vertex: u32) -> bool {
+    pub fn lacks(&self, vertex: u32) -> bool {
         self.lack[vertex as usize] > 0
     }
 

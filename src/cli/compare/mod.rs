@@ -75,7 +75,7 @@ pub(super) struct Compare {
 
 impl Compare {
     pub fn run(mut self, mut context: Context<'_>) -> Result<Exit> {
-        let limit = *self.limits.time_limit.get_or_insert(TIME_LIMIT);
+        let limit = *self.limits.budget.time_limit.get_or_insert(TIME_LIMIT);
         let options = context.options(&self.limits)?;
         if self.measure {
             return measure::run(&context, &self.sources, &options, self.count);

@@ -69,9 +69,15 @@ impl<'a> Runner<'a> {
         for (flag, value) in [
             (
                 "--time-limit",
-                limits.time_limit.map(|t| t.as_secs_f64().to_string()),
+                limits
+                    .budget
+                    .time_limit
+                    .map(|t| t.as_secs_f64().to_string()),
             ),
-            ("--memory-limit", limits.memory_limit.map(|m| m.to_string())),
+            (
+                "--memory-limit",
+                limits.budget.memory_limit.map(|m| m.to_string()),
+            ),
             ("--threads", limits.threads.map(|n| n.to_string())),
             ("--seed", limits.seed.map(|n| n.to_string())),
         ] {
@@ -92,6 +98,7 @@ impl<'a> Runner<'a> {
         let mut child = Child::spawn(&mut self.command(backend)?)?;
         let deadline = self
             .limits
+            .budget
             .time_limit
             .map(|time| time.saturating_add(GRACE));
         let most_bytes = self.control.memory_limit().saturating_mul(5) / 4;

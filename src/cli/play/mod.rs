@@ -71,7 +71,7 @@ impl Play {
             context.only(&self.sources, &control)?
         };
         let name = instance.name();
-        let options = options.time_limit(self.limits.time_limit.unwrap_or(THINKING));
+        let options = options.time_limit(self.limits.budget.time_limit.unwrap_or(THINKING));
         let Some(session) = Session::new(&instance, engine.clone(), options) else {
             let examples = engine
                 .puzzles()

@@ -32,9 +32,12 @@ pub(super) fn too_large(what: &str) -> Error {
     Error::input(format!("the file {what} past the limit of 256 MiB"))
 }
 
+pub(super) fn unreadable(cause: io::Error) -> Error {
+    Error::input(format!("cannot be read: {}", described(&cause)))
+}
+
 /// All of the file at `path`, or of standard input for `-`.
 pub(crate) fn read(path: &Path, control: &Control) -> Result<Vec<u8>> {
-    let unreadable = |cause| Error::input(format!("cannot be read: {}", described(&cause)));
     let (reader, size): (Box<dyn Read>, u64) = if is_standard_input(path) {
         (Box::new(io::stdin()), 0)
     } else {
@@ -46,7 +49,11 @@ pub(crate) fn read(path: &Path, control: &Control) -> Result<Vec<u8>> {
         return Err(too_large("is"));
     }
     control.reserve(size as usize)?;
-    let mut bytes = Vec::with_capacity(size as usize);
+    all_of(reader, size as usize)
+}
+
+pub(super) fn all_of(reader: impl Read, expected: usize) -> Result<Vec<u8>> {
+    let mut bytes = Vec::with_capacity(expected);
     // A pipe or a device has no size to go by.
     let mut limited = reader.take(MOST_BYTES + 1);
     limited.read_to_end(&mut bytes).map_err(unreadable)?;

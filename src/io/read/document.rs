@@ -1,6 +1,7 @@
 //! A file as text of a known format, and the puzzles in it.
 
 use std::ops::Range;
+use std::path::PathBuf;
 
 use itertools::Itertools;
 use serde::de::IgnoredAny;
@@ -32,6 +33,7 @@ pub struct Document {
     parts: Vec<Range<usize>>,
     is_guessed: bool,
     pub(crate) settings: Vec<Setting>,
+    pub(crate) path: Option<PathBuf>,
 }
 
 impl Document {
@@ -70,6 +72,7 @@ impl Document {
             parts,
             is_guessed,
             settings: Vec::new(),
+            path: None,
         };
         // Comments alone are left for the reader to refuse.
         if document.entries().next().is_none() {
@@ -88,6 +91,7 @@ impl Document {
             parts: Vec::new(),
             is_guessed: false,
             settings: Vec::new(),
+            path: None,
         }
     }
 
@@ -129,6 +133,7 @@ impl Document {
                 is_guessed: false,
                 reading: self.reading,
                 settings: &self.settings,
+                path: self.path.as_deref(),
             })
         });
         let pieces = pieces.filter(|entry| self.layout != Layout::Lines || is_content(entry.text));

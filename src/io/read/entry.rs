@@ -1,5 +1,7 @@
 //! The text of one puzzle, and the places in it.
 
+use std::path::Path;
+
 use super::fields::is_within;
 use super::{KnownFormat, Setting, json};
 use crate::error::{Error, ErrorKind};
@@ -25,6 +27,7 @@ pub struct Entry<'a> {
     pub(crate) is_guessed: bool,
     pub(crate) reading: Reading,
     pub(crate) settings: &'a [Setting],
+    pub(crate) path: Option<&'a Path>,
 }
 
 impl<'a> Entry<'a> {

@@ -8,6 +8,7 @@ mod fields;
 pub(crate) mod guess;
 mod input;
 pub(crate) mod json;
+pub(crate) mod stream;
 mod text;
 mod unpack;
 

@@ -63,6 +63,18 @@ impl Region {
     }
 
     fn cuts(&self, values: &[bool]) -> Vec<Vec<i32>> {
+        let cut = |(ends, between): ([u32; 2], Vec<u32>)| {
+            let between = between.into_iter().map(|v| self.chosen[v as usize]);
+            between
+                .chain(ends.map(|end| -self.chosen[end as usize]))
+                .collect()
+        };
+        self.separators(values).into_iter().map(cut).collect()
+    }
+
+    /// If the chosen vertices fall into parts, a vertex of each part and one of the next, with the
+    /// vertices that keep them apart.
+    pub fn separators(&self, values: &[bool]) -> Vec<([u32; 2], Vec<u32>)> {
         let mut is_open = self.chosen.iter().map(|&l| holds(l, values)).collect_vec();
         let starts = 0..self.chosen.len() as u32;
         let parts = starts.map(|start| self.flood(start, |at| std::mem::take(&mut is_open[at])));
@@ -80,9 +92,7 @@ impl Region {
             if work <= Self::MOST_TRIMMING {
                 self.trim(&mut separator, other[0]);
             }
-            let ends = [part[0], other[0]].map(|end| -self.chosen[end as usize]);
-            let between = separator.iter().map(|&v| self.chosen[v as usize]);
-            between.chain(ends).collect()
+            ([part[0], other[0]], separator)
         };
         parts
             .iter()

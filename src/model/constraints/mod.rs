@@ -4,6 +4,7 @@
 mod backtrack;
 mod constraint;
 mod decomposition;
+mod definition;
 mod domain;
 mod lazy_cuts;
 #[cfg(test)]

@@ -43,7 +43,9 @@ impl Packing {
                 self.colouring(&weights, board, poses).unwrap_or_else(|| {
                     format!(
                         "the cells can be numbered so that each piece covers the same sum modulo \
-                     {modulus} wherever it lies, and those sums do not add up to the board's"
+                     {modulus} wherever it lies, and those sums do not add up to the board's; \
+                     row by row, the numbers are {}",
+                        numbering(&weights, board)
                     )
                 })
             }
@@ -76,5 +78,24 @@ impl Packing {
             let [dark, light, covered] = [dark, board.cells.len() - dark, covered].map(grouped);
             format!("the cells can be coloured, {dark} dark and {light} light, so that the pieces cover {covered} dark ones wherever they lie")
         })
+    }
+}
+
+/// The weights of the first cells, with a stroke between rows.
+fn numbering(weights: &[(Item, u32)], board: &Board) -> String {
+    const MOST_CELLS: usize = 400;
+    let weights: FxHashMap<Item, u32> = weights.iter().copied().collect();
+    let weight = |&cell: &Cell| weights.get(&Item::Cell(cell)).unwrap_or(&0);
+    let shown = board
+        .cells
+        .iter()
+        .copied()
+        .k_smallest(MOST_CELLS)
+        .collect_vec();
+    let rows = shown.chunk_by(|a, b| a[..2] == b[..2]);
+    let rows = rows.map(|row| row.iter().map(weight).join(" ")).join(" / ");
+    match shown.len() < board.cells.len() {
+        true => rows + " and so on, as a certificate has them in full",
+        false => rows,
     }
 }

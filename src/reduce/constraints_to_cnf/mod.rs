@@ -124,9 +124,7 @@ fn translate(
     if let Some(costs) = costs {
         (cnf.objective, (cnf.base_cost, cnf.costs)) = (Objective::Cheapest, costs);
     }
-    if !cuts.is_empty() {
-        cnf.lazy = Some(Box::new(move |values| cuts.broken(values)));
-    }
+    cnf.set_cuts(Arc::new(cuts));
     let mut integers = translator.integers;
     integers.truncate(variables);
     let integers = Arc::new(integers);

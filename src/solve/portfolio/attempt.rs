@@ -86,17 +86,17 @@ impl Attempt {
         let raise_bound = |bound: i128| self.raise_bound(bound);
         let mut findings = Findings::new(control.progress(), &mut receive).watched(&raise_bound);
         let ending = route.backend.solve(model, query, control, &mut findings);
-        let mut reported = findings.finish();
+        let reported = findings.finish();
         fault.map_or(Ok(()), Err)?;
         if !model.is_well_formed_witness(&reported.witness) {
             let cause = format!("{name} gave a witness that does not fit its model");
             return Err(Error::internal(cause));
         }
-        // A witness speaks of the model that the backend saw.
-        if !route.is_direct() {
-            reported.witness = Witness::Exhausted;
-        }
+
         let seat = &mut self.table.lock().seats[self.seat];
+        seat.witnessed = route
+            .reduced()
+            .filter(|_| reported.witness != Witness::Exhausted);
         seat.reported = Some(reported);
         if control.options().wants_stats {
             let sizes = model.dimensions().into_iter();

@@ -1,5 +1,7 @@
 //! Puts together what the contenders have shown, once they have all ended.
 
+use std::sync::Arc;
+
 use super::schedule::{Schedule, Verdict};
 use super::seat::{LEAD, Phase, Seat};
 use super::table::Table;
@@ -7,6 +9,7 @@ use crate::backend::Reported;
 use crate::control::Counters;
 use crate::error::{Error, ErrorKind, Result, Stop};
 use crate::model::{Kind, Query};
+use crate::reduce::Reduced;
 
 /// What a race has shown about the original model.
 pub(in crate::solve) struct Raced {
@@ -21,6 +24,8 @@ pub(in crate::solve) struct Raced {
     pub stopped: Option<Stop>,
     pub best: Option<Vec<u32>>,
     pub reported: Reported,
+    /// The reduced model that the witness in that speaks of.
+    pub witnessed: Option<Arc<Reduced>>,
 }
 
 pub(super) fn of(schedule: &mut Schedule, table: &Table) -> Result<Raced> {
@@ -54,6 +59,7 @@ pub(super) fn of(schedule: &mut Schedule, table: &Table) -> Result<Raced> {
     let (finder, best) = schedule.incumbent.take().unzip();
     let author = (schedule.listing.first).or(finder).unwrap_or(reporter);
     let reported = schedule.seats[reporter].reported.take();
+    let witnessed = schedule.seats[reporter].witnessed.take();
     let (plan, seat) = (&table.contenders[author].plan, &mut schedule.seats[author]);
     let mut counters = std::mem::take(&mut seat.counters);
     if table.control.options().wants_stats {
@@ -66,6 +72,7 @@ pub(super) fn of(schedule: &mut Schedule, table: &Table) -> Result<Raced> {
         counters,
         stopped,
         best: best.map(|best| best.answer),
+        witnessed,
         reported: Reported {
             bound: schedule.bound,
             ..reported.unwrap_or_default()

@@ -7,6 +7,7 @@ use super::tuning::HEAD_START;
 use crate::backend::{Reported, Share};
 use crate::control::{Counters, Progress};
 use crate::error::{ErrorKind, Result, Stop};
+use crate::reduce::Reduced;
 
 /// The seat of the contender that goes first, on the caller's thread.
 pub(super) const LEAD: usize = 0;
@@ -89,6 +90,8 @@ pub(super) struct Seat {
     pub told: Option<i128>,
     /// The rest of what its last attempt reported.
     pub reported: Option<Reported>,
+    /// The reduced model that the witness in that speaks of.
+    pub witnessed: Option<Arc<Reduced>>,
     pub size: Counters,
     pub counters: Counters,
     /// An estimate of the bytes that it has taken since it had company.
@@ -114,6 +117,7 @@ impl Seat {
             bound: None,
             told: None,
             reported: None,
+            witnessed: None,
             size: Counters::default(),
             counters: Counters::default(),
             held: 0,

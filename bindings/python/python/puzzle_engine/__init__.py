@@ -6,10 +6,10 @@
 """
 
 from ._arguments import Model, Options
-from ._calls import check, compare, count, example, export, generate, hint, solutions, solve
+from ._calls import check, compare, count, example, export, generate, hint, solutions, solve, verify
 from ._covers import exact_cover
 from ._errors import Error, InputError, InputWarning, InternalError, StoppedError, UnsupportedError
-from ._results import Comparison, Result, Verdict
+from ._results import Comparison, Result, Verdict, Verification
 
 __all__ = [
     "Comparison",
@@ -23,6 +23,7 @@ __all__ = [
     "StoppedError",
     "UnsupportedError",
     "Verdict",
+    "Verification",
     "check",
     "compare",
     "count",
@@ -33,4 +34,5 @@ __all__ = [
     "hint",
     "solutions",
     "solve",
+    "verify",
 ]

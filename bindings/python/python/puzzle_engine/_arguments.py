@@ -89,6 +89,7 @@ class Question:
     shard: tuple[int, int] | None = None
     up_to_symmetry: bool = False
     why: bool = False
+    proof: str | None = None
 
 
 class Limits:

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 from . import _core
 from ._arguments import Limits, Model, Options, Question, Source, as_json, as_settings, whole
 from ._errors import InputError, InputWarning, StoppedError, UnsupportedError
-from ._results import Comparison, Result, Verdict
+from ._results import Comparison, Result, Verdict, Verification
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -41,14 +41,20 @@ def solve(
     unique: bool = False,
     up_to_symmetry: bool = False,
     why: bool = False,
+    proof: str | os.PathLike[str] | None = None,
     **options: Unpack[Options],
 ) -> Result:
-    """Finds one solution, the best where there is an objective; or `all`, or up to `limit`."""
+    """Finds one solution, the best where there is an objective; or `all`, or up to `limit`.
+
+    `proof` is a file to which a certificate of "unsolvable" or "optimal" is written.
+    """
     is_list = all or limit is not None
     if unique and is_list or up_to_symmetry and not (unique or is_list):
         raise InputError("give `unique`, or `all` or `limit`; `up_to_symmetry` needs one of them")
     task = "unique" if unique else "list" if is_list else "solve"
-    return _ask(model, Question(task, whole("limit", limit, 1), None, up_to_symmetry, why), options)
+    path = None if proof is None else os.fspath(proof)
+    question = Question(task, whole("limit", limit, 1), None, up_to_symmetry, why, path)
+    return _ask(model, question, options)
 
 
 def count(
@@ -96,6 +102,12 @@ def check(model: Model, answer: Any, **options: Unpack[Options]) -> Verdict:
     options.setdefault("time_limit", _USUAL_TIME_LIMIT)
     fields, text = _core.check(Source.of(model, options), given, Limits(options))
     return Verdict(text=text, **json.loads(fields))
+
+
+def verify(model: Model, proof: str | os.PathLike[str], **options: Unpack[Options]) -> Verification:
+    """Checks the certificate in the file `proof`, as `solve` writes it, with no search."""
+    fields, text = _core.verify(Source.of(model, options), os.fspath(proof), Limits(options))
+    return Verification(text=text, **json.loads(fields))
 
 
 def generate(

@@ -25,6 +25,7 @@ class Result:
     unique: bool | None = None
     reason: str | None = None
     conflict: list[int] | None = None
+    proof: str | None = None
     stopped: str | None = None
     backend: str | None = None
     stats: dict[str, float] = field(default_factory=dict, compare=False)
@@ -56,21 +57,34 @@ _NAMES = {own.name for own in fields(Result)}
 
 
 @dataclass(frozen=True)
-class Verdict:
-    """Whether an answer keeps the rules. It is true if the answer does."""
-
+class _Judgement:
     puzzle: str
     valid: bool
     text: str = field(repr=False)
     objective: int | None = None
-    rule: str | None = None
-    wanted: bool | None = None
 
     def __bool__(self) -> bool:
         return self.valid
 
     def __str__(self) -> str:
         return self.text
+
+
+@dataclass(frozen=True)
+class Verdict(_Judgement):
+    """Whether an answer keeps the rules. It is true if the answer does."""
+
+    rule: str | None = None
+    wanted: bool | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Verification(_Judgement):
+    """Whether a certificate proves its `claim`. If not, the step on `line` fails for its `flaw`."""
+
+    claim: Status
+    line: int | None = None
+    flaw: str | None = None
 
 
 @dataclass(frozen=True)

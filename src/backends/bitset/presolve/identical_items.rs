@@ -98,7 +98,7 @@ impl IdenticalItems {
 }
 
 /// The groups of two or more identical items.
-fn identical_groups(cover: &ExactCover, holders: &Lists) -> Vec<Vec<u32>> {
+pub(crate) fn identical_groups(cover: &ExactCover, holders: &Lists) -> Vec<Vec<u32>> {
     // Two members must never be able to take what becomes the same merged option.
     let is_exclusive = |used: &Use| {
         used.colour == 0

@@ -7,7 +7,7 @@ mod slack;
 use super::size::Size;
 use super::tuning::{PRESOLVE_ENTRIES, Tuning};
 use crate::model::ExactCover;
-pub(super) use identical_items::IdenticalItems;
+pub(super) use identical_items::{IdenticalItems, identical_groups};
 pub(super) use slack::SlackSums;
 use slack::with_slack;
 

@@ -1,0 +1,134 @@
+//! No assignment, by a refutation in the LRAT format.
+//!
+//! The clauses are numbered from 1. A *lemma* is a new clause with a number of its own and *hints*:
+//! if all its literals are false, each clause that they name leaves one literal to be true, until
+//! one leaves none. The last lemma is empty.
+
+use rustc_hash::FxHashMap;
+
+use super::reader::narrow;
+use super::{Checked, Flaw, Reader, lazy_clauses};
+use crate::control::Control;
+use crate::error::Error;
+use crate::model::Cnf;
+
+struct Formula<'a> {
+    cnf: &'a Cnf,
+    added: FxHashMap<i64, Box<[i32]>>,
+    /// For each variable from 1, the sign of its true literal or 0, and those that are not 0.
+    signs: Vec<i8>,
+    assigned: Vec<usize>,
+}
+
+pub(crate) fn check(cnf: &Cnf, reader: &mut Reader<'_>, control: &Control) -> Checked {
+    let mut formula = Formula {
+        cnf,
+        added: FxHashMap::default(),
+        signs: control.filled(0, cnf.variables + 1)?,
+        assigned: Vec::new(),
+    };
+    loop {
+        reader.begin_step();
+        if let Some(numbers) = reader.take::<i64>("")? {
+            if formula.add_lemma(&numbers, control)? {
+                return Ok(());
+            }
+        } else if let Some(numbers) = reader.take::<i64>("d")? {
+            // The first number is that of the last lemma.
+            (numbers.iter().skip(1)).for_each(|number| _ = formula.added.remove(number));
+        } else if let Some(numbers) = reader.take::<u32>("subtour")? {
+            let (number, reason) = numbers.split_first().unwrap_or((&0, &[]));
+            formula.add(
+                (*number).into(),
+                lazy_clauses::subtour(cnf, reason, control)?,
+            )?;
+        } else if let Some(numbers) = reader.take::<u32>("separator")? {
+            let (number, reason) = numbers.split_first().unwrap_or((&0, &[]));
+            formula.add(
+                (*number).into(),
+                lazy_clauses::separator(cnf, reason, control)?,
+            )?;
+        } else {
+            return Err(Flaw::False("the lemmas end before the empty clause".into()));
+        }
+    }
+}
+
+impl Formula<'_> {
+    fn add(&mut self, number: i64, clause: Vec<i32>) -> Checked {
+        let is_new = number > self.cnf.clauses.len() as i64
+            && self.added.insert(number, clause.into()).is_none();
+        ensure!(is_new, "the number {number} is not free for a new clause");
+        Ok(())
+    }
+
+    /// Takes a number, literals, 0, hints and 0. Returns whether the lemma is empty.
+    fn add_lemma(&mut self, line: &[i64], control: &Control) -> Checked<bool> {
+        let parts = Vec::from_iter(line.split(|&number| number == 0));
+        let [[number, literals @ ..], hints, []] = parts[..] else {
+            return Err(Flaw::False(
+                "a lemma is a number, literals, 0, hints and 0".into(),
+            ));
+        };
+        if hints.iter().any(|&hint| hint < 0) {
+            let cause = "a lemma has negative hints, and RAT steps are not checked";
+            return Err(Error::unsupported(cause).into());
+        }
+        let mut lemma: Vec<i32> = Vec::with_capacity(literals.len());
+        for &literal in literals {
+            let is_known = literal.unsigned_abs() <= self.cnf.variables as u64;
+            ensure!(is_known, "there is no literal {literal}");
+            lemma.push(narrow(literal.into())?);
+        }
+        let follows = self.leads_to_conflict(&lemma, hints, control)?;
+        ensure!(follows, "lemma {number} does not follow from its hints");
+        self.assigned
+            .drain(..)
+            .for_each(|variable| self.signs[variable] = 0);
+        self.add(*number, lemma).map(|()| literals.is_empty())
+    }
+
+    fn leads_to_conflict(
+        &mut self,
+        lemma: &[i32],
+        hints: &[i64],
+        control: &Control,
+    ) -> Checked<bool> {
+        let mut ticker = control.ticker();
+        if lemma.iter().any(|&literal| !self.make_true(-literal)) {
+            return Ok(true);
+        }
+        for &hint in hints {
+            let clause = match self.added.get(&hint) {
+                Some(clause) => clause,
+                None => {
+                    ensure!(
+                        hint <= self.cnf.clauses.len() as i64,
+                        "there is no clause {hint}"
+                    );
+                    &self.cnf.clauses[hint as usize - 1]
+                }
+            };
+            ticker.tick_by(clause.len() as u64 / 16)?;
+            let mut open = clause.iter().filter(|&&literal| !self.is_false(literal));
+            match open.next() {
+                None => return Ok(true),
+                Some(&unit) if open.all(|&other| other == unit) => self.make_true(unit),
+                Some(_) => return Ok(false),
+            };
+        }
+        Ok(false)
+    }
+
+    fn is_false(&self, literal: i32) -> bool {
+        self.signs[literal.unsigned_abs() as usize] == -literal.signum() as i8
+    }
+
+    /// Returns whether it could be.
+    fn make_true(&mut self, literal: i32) -> bool {
+        let (variable, was_false) = (literal.unsigned_abs() as usize, self.is_false(literal));
+        self.signs[variable] = literal.signum() as i8;
+        self.assigned.push(variable);
+        !was_false
+    }
+}

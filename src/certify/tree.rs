@@ -1,0 +1,240 @@
+//! No exact cover, by a tree of cases. The certificate names the item at each node, in preorder.
+//!
+//! A node has one case for each option that may still cover its item, in which those before it
+//! are ruled out, and a last case in which they all are. The cases end early once the item cannot
+//! be covered often enough. The last is impossible if it wastes more than the [`slack`].
+
+use rustc_hash::FxHashSet;
+
+use super::weights::{Weights, by_item, slack, times};
+use super::{Checked, Flaw, index};
+use crate::control::{Control, Ticker};
+use crate::model::{Bounds, ExactCover, Lists, Use};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Tree {
+    /// Primary items, each with the one that takes its place, so that equal pieces are not permuted.
+    pub merges: Vec<(u32, u32)>,
+    /// These and the branches speak of the [`merged`] model.
+    pub weights: Weights,
+    pub branches: Vec<u32>,
+}
+
+impl Tree {
+    pub(super) fn check(&self, cover: &ExactCover, control: &Control) -> Checked {
+        let cover = merged(cover, &self.merges, control)?;
+        let mut walk = Walk::new(&cover, &self.weights, control)?;
+        for &item in &self.branches {
+            if !walk.branch(item)? {
+                return Ok(());
+            }
+        }
+        Err(Flaw::False("the tree ends with a case still open".into()))
+    }
+}
+
+/// A model that has a solution if `cover` has: merged items add up their bounds, and of equal
+/// options that cannot be chosen together one is kept.
+pub(crate) fn merged(
+    cover: &ExactCover,
+    merges: &[(u32, u32)],
+    control: &Control,
+) -> Checked<ExactCover> {
+    control.reserve(16 * (cover.options.entries().len() + 4 * cover.options.len()))?;
+    let mut names = Vec::from_iter(0..cover.items as u32);
+    for &(item, other) in merges {
+        let primary = |item| index(item, cover.primary(), "primary item");
+        names[primary(item)?] = primary(other)? as u32;
+    }
+    let mut merged = cover.without_options();
+    merged.bounds.fill(Bounds::exactly(0));
+    for (own, &name) in cover.bounds.iter().zip(&names) {
+        let sum = &mut merged.bounds[name as usize];
+        // No item is in as many options as a sum that saturates.
+        (sum.low, sum.high) = (
+            sum.low.saturating_add(own.low),
+            sum.high.saturating_add(own.high),
+        );
+    }
+    let (mut seen, mut ticker) = (FxHashSet::default(), control.ticker());
+    for (number, option) in cover.options.iter().enumerate() {
+        ticker.tick_by(option.len() as u64)?;
+        let renamed = |used: &Use| Use {
+            item: names[used.item as usize],
+            ..*used
+        };
+        let mut option = Vec::from_iter(option.iter().map(renamed));
+        option.sort_unstable();
+        let repeats = option.windows(2).any(|pair| pair[0].item == pair[1].item);
+        ensure!(!repeats, "option {number} has two items that are merged");
+        let excludes =
+            |used: &Use| used.colour == 0 && times(&merged, used.item as usize).high <= 1;
+        if !option.iter().any(excludes) || seen.insert(option.clone()) {
+            merged.options.push(option);
+        }
+    }
+    Ok(merged)
+}
+
+/// A depth-first walk through the cases.
+pub(crate) struct Walk<'a> {
+    cover: &'a ExactCover,
+    /// The options that have each item.
+    holders: Lists,
+    pub items: Vec<Item>,
+    pub slack: i128,
+    is_out: Vec<bool>,
+    /// The options that are chosen or ruled out, in order.
+    out: Vec<u32>,
+    path: Vec<Node>,
+    ticker: Ticker<'a>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Item {
+    pub bounds: Bounds,
+    /// What it wastes for each time that it might be covered, and is not.
+    pub weight: i64,
+    /// The chosen options that have it without a colour, and the options that may yet be chosen.
+    pub covered: u32,
+    pub live: u32,
+    /// Whether the walk is in the last case of a node on it.
+    pub is_closed: bool,
+}
+
+struct Node {
+    item: usize,
+    /// How many of the item's options are dealt with.
+    passed: usize,
+    /// The option of the case in hand. The last case has none.
+    chosen: Option<u32>,
+    /// What to return to after that case.
+    out: usize,
+    slack: i128,
+}
+
+impl<'a> Walk<'a> {
+    pub fn new(cover: &'a ExactCover, weights: &Weights, control: &'a Control) -> Checked<Self> {
+        control.reserve(4 * cover.options.entries().len() + 40 * cover.items)?;
+        let options = &cover.options;
+        let holders = options.transposed_within(cover.items, |used| used.item as usize, control)?;
+        let item = |(item, weight): (usize, i64)| Item {
+            bounds: times(cover, item),
+            weight: weight.max(0),
+            covered: 0,
+            live: holders[item].len() as u32,
+            is_closed: false,
+        };
+        let items = by_item(cover, weights, control)?.into_iter().enumerate();
+        let mut walk = Walk {
+            cover,
+            items: items.map(item).collect(),
+            holders,
+            slack: slack(cover, weights, control)?,
+            is_out: vec![false; options.len()],
+            out: Vec::new(),
+            path: Vec::new(),
+            ticker: control.ticker(),
+        };
+        for item in (0..cover.primary()).filter(|&item| cover.bounds[item].high == 0) {
+            walk.rule_out_rivals(Use::plain(item as u32));
+        }
+        Ok(walk)
+    }
+
+    /// Splits the case in hand on `item`, and goes to the next open one. Returns whether there is any.
+    pub fn branch(&mut self, item: u32) -> Checked<bool> {
+        let item = index(item, self.items.len(), "item")?;
+        ensure!(!self.items[item].is_closed, "item {item} is settled twice");
+        let mut node = Node {
+            item,
+            passed: 0,
+            chosen: None,
+            out: 0,
+            slack: self.slack,
+        };
+        while !self.enter_next_case(&mut node) {
+            // A node whose last case is done has no more.
+            loop {
+                let Some(parent) = self.path.pop() else {
+                    return Ok(false);
+                };
+                node = parent;
+                self.leave_case(&node)?;
+                if node.chosen.is_some() {
+                    break;
+                }
+            }
+        }
+        self.ticker
+            .tick_by(1 + (self.out.len() - node.out) as u64 / 8)?;
+        self.path.push(node);
+        Ok(true)
+    }
+
+    fn enter_next_case(&mut self, node: &mut Node) -> bool {
+        let (item, holders) = (self.items[node.item], &self.holders[node.item]);
+        if item.covered + item.live < item.bounds.low {
+            return false;
+        }
+        let rest = holders[node.passed..].iter();
+        node.passed += rest
+            .take_while(|&&option| self.is_out[option as usize])
+            .count();
+        node.chosen = holders.get(node.passed).copied();
+        let Some(option) = node.chosen else {
+            let waste = i128::from(item.weight) * i128::from(item.bounds.high - item.covered);
+            if waste <= self.slack {
+                (node.out, self.slack) = (self.out.len(), self.slack - waste);
+                self.items[node.item].is_closed = true;
+            }
+            return self.items[node.item].is_closed;
+        };
+        // It stays out in the later cases.
+        self.rule_out(option);
+        node.out = self.out.len();
+        for &used in &self.cover.options[option as usize] {
+            let item = &mut self.items[used.item as usize];
+            item.covered += u32::from(used.colour == 0);
+            if used.colour != 0 || item.covered == item.bounds.high {
+                self.rule_out_rivals(used);
+            }
+        }
+        true
+    }
+
+    fn leave_case(&mut self, node: &Node) -> Checked {
+        let uses = |option: u32| &self.cover.options[option as usize];
+        for option in self.out.drain(node.out..) {
+            self.is_out[option as usize] = false;
+            for used in uses(option) {
+                self.items[used.item as usize].live += 1;
+            }
+        }
+        for used in node.chosen.into_iter().flat_map(uses) {
+            self.items[used.item as usize].covered -= u32::from(used.colour == 0);
+        }
+        (self.items[node.item].is_closed, self.slack) = (false, node.slack);
+        Ok(self.ticker.tick()?)
+    }
+
+    /// Rules out the options that have this item, unless they give it the same colour.
+    fn rule_out_rivals(&mut self, used: Use) {
+        for at in self.holders.range(used.item as usize) {
+            let option = self.holders.entries()[at];
+            if used.colour == 0 || !self.cover.options[option as usize].contains(&used) {
+                self.rule_out(option);
+            }
+        }
+    }
+
+    #[inline]
+    fn rule_out(&mut self, option: u32) {
+        if !std::mem::replace(&mut self.is_out[option as usize], true) {
+            self.out.push(option);
+            for used in &self.cover.options[option as usize] {
+                self.items[used.item as usize].live -= 1;
+            }
+        }
+    }
+}

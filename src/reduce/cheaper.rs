@@ -1,0 +1,32 @@
+//! Asks for a solution that is cheaper than a given one. To refute that is to prove the given one best.
+
+use super::tuning::DIAGRAM_EDGES;
+use crate::control::Control;
+use crate::error::Result;
+use crate::model::{ClauseWriter, Cnf, Objective, WeightedSum, literal_of};
+
+/// The clauses of `cnf`, and then those that keep its cost below `cost`.
+pub(crate) fn cheaper_than(cnf: &Cnf, cost: i128, control: &Control) -> Result<Cnf> {
+    let (base, ladders) = match cnf.objective {
+        Objective::Fewest => (
+            0,
+            (0..cnf.originals as u32)
+                .map(|one| [(1, literal_of(one))])
+                .collect(),
+        ),
+        _ => (cnf.base_cost, cnf.costs.clone()),
+    };
+    let mut writer = ClauseWriter::new(cnf.variables, control);
+    let always = writer.constant(true)?;
+    WeightedSum::new(ladders).require(
+        always,
+        (cost - base - 1, true),
+        DIAGRAM_EDGES,
+        &mut writer,
+    )?;
+    let (more, mut whole) = (writer.finish(), cnf.without_objective(control)?);
+    whole.variables = more.variables;
+    more.clauses()
+        .for_each(|clause| whole.clauses.push(clause.iter().copied()));
+    Ok(whole)
+}

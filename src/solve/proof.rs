@@ -1,0 +1,235 @@
+//! Writes the certificate of a result.
+
+use std::path::Path;
+
+use itertools::Itertools;
+
+use super::{Engine, Instance, Status};
+use crate::backends::{gauss, hamilton};
+use crate::certify::{self, Best, Flaw, HEADER, Refutation, VERSION, states};
+use crate::control::Control;
+use crate::encode::next_stage;
+use crate::error::{Error, ErrorKind, Result, Stop};
+use crate::io::files;
+use crate::io::report::Report;
+use crate::model::{Kind, Model};
+use crate::prove::clauses::{self, Format};
+use crate::prove::{Evidence, Refuted, Writer, confirm, cover, helpers};
+use crate::reduce::cheaper_than;
+
+/// The standard format that the ending of `path` asks for, with its name.
+pub(super) fn standard_format(path: &Path) -> Option<(Format, &'static str)> {
+    let formats = [(Format::Lrat, "lrat"), (Format::Drat, "drat")];
+    let ending = path.extension()?;
+    formats
+        .into_iter()
+        .find(|(_, name)| ending.eq_ignore_ascii_case(name))
+}
+
+fn fault(flaw: Flaw) -> Error {
+    flaw.into_fault("the claim that was to be certified")
+}
+
+impl Engine {
+    /// Writes to `path` a certificate of an `unsolvable` or `optimal` report on `instance`, and
+    /// names its kind in [`Report::proof`]. [`Engine::verify`] checks it. The endings `.lrat` and
+    /// `.drat` ask for a refutation, in that format, of the clauses that [`Engine::export`] writes.
+    ///
+    /// The file is written whole or not at all, and never over the puzzle's own. If there is no such
+    /// claim, a warning is added to the report. If no certificate can be made within the limits,
+    /// the report also says that it was [stopped](Report::stopped).
+    ///
+    /// ```
+    /// use engine::{Control, Engine, Input, Options, Request};
+    ///
+    /// let (engine, control) = (Engine::standard(), Control::new(&Options::default()));
+    /// let queens = engine.load(Input::example("queens").set("size", "3"), &control)?;
+    /// let mut report = engine.report(&queens, &Request::solve(), &control)?;
+    /// let folder = tempfile::tempdir()?;
+    /// let path = folder.path().join("queens.proof");
+    /// engine.prove(&queens, &mut report, &path, &control)?;
+    /// assert!(report.proof.is_some() && engine.verify(&queens, &path, &control)?.valid);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn prove(
+        &self,
+        instance: &Instance,
+        report: &mut Report,
+        path: &Path,
+        control: &Control,
+    ) -> Result<()> {
+        if report.evidence.puzzle != instance.address() {
+            return Err(Error::input("the report is not one on this instance"));
+        }
+        files::check_output(path, instance.file.as_slice())?;
+        let unwritten = |why: &str| format!("{} is not written, as {why}", path.display());
+        if !matches!(report.status, Status::Optimal | Status::Unsolvable) {
+            report
+                .warnings
+                .push(unwritten("the result is neither optimal nor unsolvable"));
+            return Ok(());
+        }
+        let (control, mut kind) = (&control.for_another_run(), String::new());
+        let failed = |cause| files::unwritable(path, &cause);
+        let written = files::try_write(path, |out| {
+            let mut writer = Writer::new(out, &failed, control);
+            match standard_format(path) {
+                Some(format) => self.write_standard(instance, report, format, &mut writer, control),
+                None => self.write_certificate(
+                    instance,
+                    &report.evidence,
+                    report.status,
+                    &mut writer,
+                    control,
+                ),
+            }?;
+            kind = writer.kinds.iter().unique().join("+");
+            Ok(())
+        });
+        report.elapsed = control.elapsed();
+        let Err(error) = written else {
+            report.proof = Some(kind);
+            return Ok(());
+        };
+        report.stopped = Some(match error.kind() {
+            ErrorKind::Stopped(stop) => stop,
+            ErrorKind::Unsupported => Stop::GaveUp,
+            // A reduction may be past a stated limit that the puzzle is within.
+            ErrorKind::Input if error.place().file.is_none() => Stop::GaveUp,
+            _ => return Err(error),
+        });
+        report.warnings.push(unwritten(error.cause()));
+        Ok(())
+    }
+
+    fn write_standard(
+        &self,
+        instance: &Instance,
+        report: &Report,
+        (format, name): (Format, &'static str),
+        writer: &mut Writer<'_>,
+        control: &Control,
+    ) -> Result<()> {
+        if report.status == Status::Optimal {
+            return Err(Error::unsupported(format!(
+                "the ending .{name} is for an unsolvable puzzle, and any other certifies an optimum"
+            )));
+        }
+        writer.kinds.push(name);
+        clauses::refute(
+            &self.exported_clauses(instance, control)?,
+            format,
+            writer,
+            control,
+        )
+    }
+
+    fn write_certificate(
+        &self,
+        instance: &Instance,
+        evidence: &Evidence,
+        status: Status,
+        writer: &mut Writer<'_>,
+        control: &Control,
+    ) -> Result<()> {
+        writer.line(HEADER, [VERSION])?;
+        let best = evidence.best.as_ref().filter(|_| status == Status::Optimal);
+        match best {
+            Some(&(_, objective)) => writer.line("claim optimal", [objective]),
+            None => writer.words("claim unsolvable"),
+        }?;
+        writer.line("encoding", [evidence.encoder])?;
+        // The stages are encoded again only as far as they are needed.
+        let (mut stages, mut passed) = (None, 0);
+        let mut stage = |number: usize| {
+            let mut encoding = match stages.take() {
+                Some(next) => next_stage(next)?,
+                None => instance.puzzle.encoding(evidence.encoder, control)?,
+            };
+            for _ in std::mem::replace(&mut passed, number + 1)..number {
+                encoding = next_stage(encoding.stage)?;
+            }
+            let is_staged = encoding.stage.is_some();
+            stages = Some(encoding.stage);
+            Ok::<_, Error>((encoding.model, is_staged))
+        };
+        for (number, refuted) in evidence.refuted.iter().enumerate() {
+            match &refuted.refutation {
+                Some(refutation) => writer.refutation(refutation, refuted.through),
+                None => self.refute(&stage(number)?.0, refuted, None, writer, control),
+            }?;
+        }
+        if let Some((answer, _)) = best {
+            let (model, is_staged) = stage(evidence.refuted.len())?;
+            let mut whole = helpers::completed(&model, answer, control)?;
+            writer.words("answer")?;
+            writer.list("list", &whole)?;
+            certify::answer::check(&model, &mut whole, control).map_err(fault)?;
+            if let Some(cost) = model.cost(answer).filter(|_| !is_staged) {
+                let best = Some(Best { answer, cost });
+                self.refute(&model, &Refuted::default(), best, writer, control)?;
+            }
+        }
+        if writer.kinds.is_empty() {
+            writer.kinds.push(Refutation::Trivial.kind());
+        }
+        writer.words("end")
+    }
+
+    /// Writes the shortest refutation that is found of `model`, or of any solution cheaper than `best`.
+    fn refute(
+        &self,
+        model: &Model,
+        refuted: &Refuted,
+        best: Option<Best<'_>>,
+        writer: &mut Writer<'_>,
+        control: &Control,
+    ) -> Result<()> {
+        let cost = best.map(|best| best.cost);
+        let found = match model {
+            _ if cost.is_some() && cost == model.trivial_bound() => Some(Refutation::Trivial),
+            Model::Space(space) => {
+                let closure = states::closure(space, cost.map(|moves| moves as u32), control);
+                return writer.states(&closure.map_err(fault)?);
+            }
+            Model::Gf2(system) => gauss::refutation(system, control)?
+                .filter(|own| matches!(own, Refutation::Basis(_)) == best.is_some()),
+            _ if best.is_some() => None,
+            Model::Graph(graph) => {
+                confirm(model, &mut hamilton::witness(graph, control)?, control).map_err(fault)?
+            }
+            Model::Constraints(_) => {
+                let through = Some(Kind::ExactCover);
+                let found = match self.reduced(model, Kind::ExactCover, false, control) {
+                    Ok(reduced) => cover::refutation(&reduced, refuted.through == through, control),
+                    Err(error) if error.kind() == ErrorKind::Unsupported => Ok(None),
+                    Err(error) => return Err(error),
+                };
+                if let Some(refutation) = found.map_err(fault)? {
+                    return writer.refutation(&refutation, through);
+                }
+                None
+            }
+            _ => cover::refutation(model, refuted.through.is_none(), control).map_err(fault)?,
+        };
+        if let Some(refutation) = found {
+            return writer.refutation(&refutation, None);
+        }
+        let through = Some(Kind::Cnf).filter(|&kind| kind != model.kind());
+        let reduced = through.map(|kind| self.reduced(model, kind, best.is_some(), control));
+        let reduced = reduced.transpose()?;
+        let Model::Cnf(cnf) = reduced.as_ref().unwrap_or(model) else {
+            return Err(Error::internal("a reduction to clauses gave none"));
+        };
+        let cheaper = cost
+            .map(|cost| cheaper_than(cnf, cost, control))
+            .transpose()?;
+        writer.begin_refutation("clauses", through)?;
+        clauses::refute(
+            cheaper.as_ref().unwrap_or(cnf),
+            Format::Lrat,
+            writer,
+            control,
+        )
+    }
+}
