@@ -1,5 +1,5 @@
 //! The tuning numbers of the encodings into clauses. They change no solution, but they do change
-//! the helper variables of an exported file.
+//! the helper variables of an exported file, and the clauses that a stored certificate names.
 
 /// Up to this many literals, a clause for each pair is about as small as anything with helpers.
 pub(super) const MOST_PAIRWISE: usize = 6;

@@ -1,5 +1,5 @@
 //! The tuning numbers of the reductions. They change no solution, but they do change the variables
-//! of an exported file.
+//! of an exported file, and the clauses that a stored certificate names.
 
 // Constraints as clauses.
 
