@@ -12,7 +12,7 @@ pub(crate) const VERSION: i128 = 1;
 
 /// Any other word shows that the file is damaged, or is no certificate.
 const WORDS: &str = "d state branch flips define answer weigh list aside check part block subtour \
-    separator merge modulus residue apart engine-certificate claim optimal unsolvable encoding \
+    separator merge remember modulus residue apart engine-certificate claim optimal unsolvable encoding \
     refutation through end trivial weights invariant tree sum basis sides cut dead-ends potentials \
     states clauses exact-cover gf2 sat graph state-space constraints";
 const MOST_LINE_BYTES: u64 = 64 << 20;

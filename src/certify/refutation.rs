@@ -62,6 +62,7 @@ impl Refutation {
             "tree" => Refutation::Tree(Tree {
                 merges: reader.pairs("merge")?,
                 weights: reader.pairs("weigh")?,
+                remembers: reader.take::<u8>("remember")?.is_some(),
                 branches: reader.list("branch")?,
             }),
             "sum" => Refutation::Sum(reader.list("list")?),

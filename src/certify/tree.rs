@@ -3,6 +3,8 @@
 //! A node has one case for each option that may still cover its item, in which those before it
 //! are ruled out, and a last case in which they all are. The cases end early once the item cannot
 //! be covered often enough. The last is impossible if it wastes more than the [`slack`].
+//!
+//! A tree that *remembers* skips a case that leaves the same room in every item as an earlier one.
 
 use rustc_hash::FxHashSet;
 
@@ -17,13 +19,14 @@ pub(crate) struct Tree {
     pub merges: Vec<(u32, u32)>,
     /// These and the branches speak of the [`merged`] model.
     pub weights: Weights,
+    pub remembers: bool,
     pub branches: Vec<u32>,
 }
 
 impl Tree {
     pub(super) fn check(&self, cover: &ExactCover, control: &Control) -> Checked {
         let cover = merged(cover, &self.merges, control)?;
-        let mut walk = Walk::new(&cover, &self.weights, control)?;
+        let mut walk = Walk::new(&cover, &self.weights, self.remembers, control)?;
         for &item in &self.branches {
             if !walk.branch(item)? {
                 return Ok(());
@@ -67,13 +70,28 @@ pub(crate) fn merged(
         option.sort_unstable();
         let repeats = option.windows(2).any(|pair| pair[0].item == pair[1].item);
         ensure!(!repeats, "option {number} has two items that are merged");
-        let excludes =
-            |used: &Use| used.colour == 0 && times(&merged, used.item as usize).high <= 1;
-        if !option.iter().any(excludes) || seen.insert(option.clone()) {
+
+        if !excludes_itself(&merged, &option) || seen.insert(option.clone()) {
             merged.options.push(option);
         }
     }
     Ok(merged)
+}
+
+fn excludes_itself(cover: &ExactCover, option: &[Use]) -> bool {
+    option
+        .iter()
+        .any(|used| used.colour == 0 && times(cover, used.item as usize).high <= 1)
+}
+
+/// Whether the room that is left in the items tells which options may still be chosen, given that
+/// each branch is on an item with room for just one.
+pub(crate) fn can_remember(cover: &ExactCover) -> bool {
+    !cover.has_colours()
+        && cover
+            .options
+            .iter()
+            .all(|option| excludes_itself(cover, option))
 }
 
 /// A depth-first walk through the cases.
@@ -87,6 +105,8 @@ pub(crate) struct Walk<'a> {
     /// The options that are chosen or ruled out, in order.
     out: Vec<u32>,
     path: Vec<Node>,
+    /// The room in the items in each case so far, if the tree remembers.
+    met: Option<FxHashSet<Box<[u64]>>>,
     ticker: Ticker<'a>,
 }
 
@@ -102,6 +122,22 @@ pub(crate) struct Item {
     pub is_closed: bool,
 }
 
+impl Item {
+    /// How many more times it may be covered.
+    pub fn room(&self) -> u32 {
+        if self.is_closed {
+            0
+        } else {
+            self.bounds.high - self.covered
+        }
+    }
+
+    /// Whether it can no longer be covered often enough.
+    pub fn is_short(&self) -> bool {
+        self.covered + self.live < self.bounds.low
+    }
+}
+
 struct Node {
     item: usize,
     /// How many of the item's options are dealt with.
@@ -114,7 +150,16 @@ struct Node {
 }
 
 impl<'a> Walk<'a> {
-    pub fn new(cover: &'a ExactCover, weights: &Weights, control: &'a Control) -> Checked<Self> {
+    pub fn new(
+        cover: &'a ExactCover,
+        weights: &Weights,
+        remembers: bool,
+        control: &'a Control,
+    ) -> Checked<Self> {
+        ensure!(
+            !remembers || can_remember(cover),
+            "a tree of this model cannot remember"
+        );
         control.reserve(4 * cover.options.entries().len() + 40 * cover.items)?;
         let options = &cover.options;
         let holders = options.transposed_within(cover.items, |used| used.item as usize, control)?;
@@ -134,6 +179,7 @@ impl<'a> Walk<'a> {
             is_out: vec![false; options.len()],
             out: Vec::new(),
             path: Vec::new(),
+            met: remembers.then(FxHashSet::default),
             ticker: control.ticker(),
         };
         for item in (0..cover.primary()).filter(|&item| cover.bounds[item].high == 0) {
@@ -145,7 +191,14 @@ impl<'a> Walk<'a> {
     /// Splits the case in hand on `item`, and goes to the next open one. Returns whether there is any.
     pub fn branch(&mut self, item: u32) -> Checked<bool> {
         let item = index(item, self.items.len(), "item")?;
-        ensure!(!self.items[item].is_closed, "item {item} is settled twice");
+        let (own, most) = (
+            self.items[item],
+            if self.met.is_some() { 1 } else { u32::MAX },
+        );
+        ensure!(
+            own.is_short() || (1..=most).contains(&own.room()),
+            "item {item} has not the room for a branch"
+        );
         let mut node = Node {
             item,
             passed: 0,
@@ -153,28 +206,47 @@ impl<'a> Walk<'a> {
             out: 0,
             slack: self.slack,
         };
-        while !self.enter_next_case(&mut node) {
-            // A node whose last case is done has no more.
-            loop {
-                let Some(parent) = self.path.pop() else {
-                    return Ok(false);
-                };
-                node = parent;
-                self.leave_case(&node)?;
-                if node.chosen.is_some() {
-                    break;
+        let mut has_cases = true;
+        loop {
+            if has_cases && self.enter_next_case(&mut node) {
+                self.ticker
+                    .tick_by(1 + (self.out.len() - node.out) as u64 / 8)?;
+                self.path.push(node);
+                if self.is_new()? {
+                    return Ok(true);
                 }
             }
+            let Some(parent) = self.path.pop() else {
+                return Ok(false);
+            };
+            node = parent;
+            self.leave_case(&node);
+            has_cases = node.chosen.is_some();
         }
-        self.ticker
-            .tick_by(1 + (self.out.len() - node.out) as u64 / 8)?;
-        self.path.push(node);
-        Ok(true)
+    }
+
+    /// Each case has less room than those above it, so one that was met before has been refuted.
+    fn is_new(&mut self) -> Checked<bool> {
+        let Some(met) = &mut self.met else {
+            return Ok(true);
+        };
+        self.ticker.tick_by(self.items.len() as u64 / 64)?;
+        let (mut key, mut word, mut free) = (Vec::new(), 0, u64::BITS);
+        for item in &self.items {
+            let bits = u32::BITS - item.bounds.high.leading_zeros();
+            if bits > free {
+                key.push(std::mem::take(&mut word));
+                free = u64::BITS;
+            }
+            (word, free) = (word << bits | u64::from(item.room()), free - bits);
+        }
+        key.push(word);
+        Ok(met.insert(key.into()))
     }
 
     fn enter_next_case(&mut self, node: &mut Node) -> bool {
         let (item, holders) = (self.items[node.item], &self.holders[node.item]);
-        if item.covered + item.live < item.bounds.low {
+        if item.is_short() {
             return false;
         }
         let rest = holders[node.passed..].iter();
@@ -183,7 +255,7 @@ impl<'a> Walk<'a> {
             .count();
         node.chosen = holders.get(node.passed).copied();
         let Some(option) = node.chosen else {
-            let waste = i128::from(item.weight) * i128::from(item.bounds.high - item.covered);
+            let waste = i128::from(item.weight) * i128::from(item.room());
             if waste <= self.slack {
                 (node.out, self.slack) = (self.out.len(), self.slack - waste);
                 self.items[node.item].is_closed = true;
@@ -203,7 +275,7 @@ impl<'a> Walk<'a> {
         true
     }
 
-    fn leave_case(&mut self, node: &Node) -> Checked {
+    fn leave_case(&mut self, node: &Node) {
         let uses = |option: u32| &self.cover.options[option as usize];
         for option in self.out.drain(node.out..) {
             self.is_out[option as usize] = false;
@@ -215,7 +287,6 @@ impl<'a> Walk<'a> {
             self.items[used.item as usize].covered -= u32::from(used.colour == 0);
         }
         (self.items[node.item].is_closed, self.slack) = (false, node.slack);
-        Ok(self.ticker.tick()?)
     }
 
     /// Rules out the options that have this item, unless they give it the same colour.

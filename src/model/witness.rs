@@ -9,7 +9,8 @@
 pub enum Witness<K = u32> {
     /// The search ruled out every possibility, and has nothing shorter to show.
     Exhausted,
-    /// This many states can be reached, the start included, and none is a goal.
+    /// This many states can be reached, the start included, and none is a goal. A puzzle is
+    /// told only of a number that is small enough to check, and else gets [`Witness::Exhausted`].
     Reachable(u64),
     /// Fewer options have this primary item than it needs.
     Uncoverable(K),

@@ -2,9 +2,9 @@
 
 use itertools::iproduct;
 
-use super::tuning::{LARGE_TREE, MOST_SLACK, SMALL_TREE};
+use super::tuning::{ITEMS_PER_SLACK, LARGE_TREE, SMALL_TREE, TREE_GROWTH};
 use crate::backends::bitset::evidence;
-use crate::certify::tree::{Item, Tree, Walk, merged};
+use crate::certify::tree::{Item, Tree, Walk, can_remember, merged};
 use crate::certify::weights::{Invariant, Weights, slack, times};
 use crate::certify::{Checked, Flaw, Refutation};
 use crate::control::Control;
@@ -94,42 +94,98 @@ fn invariant(cover: &ExactCover, tight: Weights, control: &Control) -> Checked<O
     )
 }
 
-/// A tree of at most `most` nodes that always branches on the item with the fewest cases.
+/// A tree of at most `most` nodes. Each of the rules for branching is tried in rounds of growing size.
 fn tree(cover: &ExactCover, most: usize, control: &Control) -> Checked<Option<Refutation>> {
     let merges = evidence::identical_items(cover);
+    let mut orders = Vec::from_iter(cover.item_orders().map(<[u32]>::to_vec));
     let cover = merged(cover, &merges, control)?;
     let (mut weights, slack) = by_area(&cover, control)?;
     let may_stay_empty = |&(item, weight): &(u32, i64)| {
         let bounds = times(&cover, item as usize);
         weight > 0 && bounds.low < bounds.high
     };
-    if slack > MOST_SLACK || !weights.iter().any(may_stay_empty) {
+    let cells = Vec::from_iter(weights.iter().filter(|own| own.1 > 0).map(|own| own.0));
+    if slack > cells.len() as i128 / ITEMS_PER_SLACK || !weights.iter().any(may_stay_empty) {
         weights.clear();
     }
-    let mut walk = Walk::new(&cover, &weights, control)?;
-    let (mut branches, mut ticker) = (Vec::new(), control.ticker());
-    while branches.len() < most {
-        ticker.tick_by(walk.items.len() as u64 / 64)?;
-        let open = (0..).zip(&walk.items);
-        let open = open.filter_map(|(number, item)| Some((cases(item, walk.slack)?, number)));
-        let Some((_, item)) = open.min() else { break };
-        branches.push(item);
-        if !walk.branch(item)? {
-            return Ok(Some(Refutation::Tree(Tree {
-                merges,
-                weights,
-                branches,
-            })));
+    // Only a fixed order makes cases repeat.
+    orders.insert(0, cells);
+    orders.retain(|_| can_remember(&cover));
+    let mut rules = Vec::from_iter(
+        [None]
+            .into_iter()
+            .chain(orders.iter().map(|own| Some(&own[..]))),
+    );
+    let mut nodes = if rules.len() > 1 { SMALL_TREE } else { most };
+    while nodes <= most && !rules.is_empty() {
+        for order in std::mem::take(&mut rules) {
+            let walk = Walk::new(&cover, &weights, order.is_some(), control)?;
+            match grow(walk, order, nodes, control)? {
+                Growth::Whole(branches) => {
+                    let remembers = order.is_some();
+                    return Ok(Some(Refutation::Tree(Tree {
+                        merges,
+                        weights,
+                        remembers,
+                        branches,
+                    })));
+                }
+                Growth::TooLarge => rules.push(order),
+                Growth::Stuck => {}
+            }
         }
+        nodes *= TREE_GROWTH;
     }
     Ok(None)
 }
 
+enum Growth {
+    Whole(Vec<u32>),
+    TooLarge,
+    /// The rule has no item to branch on.
+    Stuck,
+}
+
+/// Branches on the item with the fewest cases. With an `order`, it is the first in that unless some
+/// item has none.
+fn grow(
+    mut walk: Walk<'_>,
+    order: Option<&[u32]>,
+    most: usize,
+    control: &Control,
+) -> Checked<Growth> {
+    let (mut branches, mut ticker) = (Vec::new(), control.ticker());
+    while branches.len() < most {
+        ticker.tick_by(walk.items.len() as u64 / 64)?;
+        let open = (0..).zip(&walk.items);
+        let fewest = open
+            .filter_map(|(number, item)| Some((cases(item, walk.slack)?, number)))
+            .min();
+        let is_single = |&number: &u32| walk.items[number as usize].room() == 1;
+        let is_open = |&number: &u32| cases(&walk.items[number as usize], walk.slack).is_some();
+        let item = match (fewest, order) {
+            (Some((0, item)), _) if is_single(&item) || walk.items[item as usize].is_short() => {
+                Some(item)
+            }
+            (_, Some(order)) => order.iter().copied().filter(is_single).find(is_open),
+            (fewest, None) => fewest.map(|(_, item)| item),
+        };
+        let Some(item) = item else {
+            return Ok(Growth::Stuck);
+        };
+        branches.push(item);
+        if !walk.branch(item)? {
+            return Ok(Growth::Whole(branches));
+        }
+    }
+    Ok(Growth::TooLarge)
+}
+
 /// How many cases a branch on `item` has, if it is of any use.
 fn cases(item: &Item, slack: i128) -> Option<u32> {
-    let waste = i128::from(item.weight) * i128::from(item.bounds.high - item.covered);
+    let waste = i128::from(item.weight) * i128::from(item.room());
     match item.covered < item.bounds.low {
         true => Some((item.covered + item.live + 1).saturating_sub(item.bounds.low)),
-        false => (waste > 0 && !item.is_closed).then(|| item.live + u32::from(waste <= slack)),
+        false => (waste > 0).then(|| item.live + u32::from(waste <= slack)),
     }
 }

@@ -9,7 +9,7 @@ use super::{confirm, cover};
 use crate::backends::{gauss, hamilton};
 use crate::certify::basis::{Basis, Part};
 use crate::certify::degrees::Degrees;
-use crate::certify::tree::Tree;
+use crate::certify::tree::{Tree, Walk};
 use crate::certify::weights::Invariant;
 use crate::certify::{Best, Flaw, Refutation, answer};
 use crate::control::Control;
@@ -157,10 +157,26 @@ proptest! {
                 Refutation::Weights(weights.clone()),
                 Refutation::Invariant(Invariant { tight: weights.clone(), modulus, residues: residues.clone() }),
                 Refutation::Invariant(Invariant { tight: Vec::new(), modulus, residues }),
-                Refutation::Tree(Tree { merges, weights, branches }),
+                Refutation::Tree(Tree { merges, weights, remembers: false, branches }),
             ] {
                 prop_assert!(!(passes(&forgery, &model, None) && is_solvable), "{forgery:?}");
             }
+        }
+    }
+
+    #[test]
+    fn any_choice_of_branches_ends_only_if_there_is_no_solution(
+        (plain, general) in (small_covers(true), small_covers(false)),
+        weights in vec(-1..2i64, 8),
+        choices in vec(0..8u32, 200),
+        remembers: bool,
+    ) {
+        let control = Control::for_tests();
+        for cover in [plain, general] {
+            let weights = (0..cover.items as u32).zip(weights.clone()).collect();
+            let Ok(mut walk) = Walk::new(&cover, &weights, remembers, &control) else { continue };
+            let ends = choices.iter().any(|&item| matches!(walk.branch(item), Ok(false)));
+            prop_assert!(!ends || cover.answers_in_order().is_empty());
         }
     }
 

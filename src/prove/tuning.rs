@@ -4,8 +4,12 @@
 pub(super) const SMALL_TREE: usize = 1 << 14;
 /// Where a search of the cover has done the refuting, so many nodes are tried before clauses are.
 pub(super) const LARGE_TREE: usize = 1 << 26;
-/// With more slack than this, branching on items that need no cover only makes a tree larger.
-pub(super) const MOST_SLACK: i128 = 16;
+/// Each round of trying the rules for branching may take so many times the nodes of the one before.
+pub(super) const TREE_GROWTH: usize = 8;
+/// Branching on items that need no cover pays only if fewer than one in so many may stay empty.
+pub(super) const ITEMS_PER_SLACK: i128 = 3;
+/// To check a count of states is to search them all again, so a larger count is not told.
+pub(super) const MOST_RECOUNTED: u64 = 20_000;
 /// The numbers on one line of a list.
 pub(super) const LINE_NUMBERS: usize = 20;
 /// What the SAT solver and its own checker take for a variable, and for a clause.

@@ -1,5 +1,6 @@
 //! Has a backend's witness checked, before it is put into words.
 
+use super::tuning::MOST_RECOUNTED;
 use crate::backends::hamilton;
 use crate::certify::degrees::Degrees;
 use crate::certify::weights::Invariant;
@@ -8,7 +9,7 @@ use crate::control::Control;
 use crate::model::{Graph, Model, Witness};
 
 /// The refutation that a well-formed `witness` comes to, if it is short. One that no checker can
-/// settle is replaced by [`Witness::Exhausted`].
+/// settle cheaply is replaced by [`Witness::Exhausted`].
 pub(crate) fn confirm(
     model: &Model,
     witness: &mut Witness,
@@ -16,6 +17,10 @@ pub(crate) fn confirm(
 ) -> Checked<Option<Refutation>> {
     let refutation = match (&*witness, model) {
         (Witness::Exhausted, _) => return Ok(None),
+        (&Witness::Reachable(claimed), _) if claimed > MOST_RECOUNTED => {
+            *witness = Witness::Exhausted;
+            return Ok(None);
+        }
         (&Witness::Reachable(claimed), Model::Space(space)) => {
             let found = states::closure(space, None, control)?.len() as u64;
             let miscount = || Flaw::False(format!("{found} states can be reached, not {claimed}"));

@@ -97,6 +97,9 @@ impl<'a> Writer<'a> {
             Refutation::Tree(tree) => {
                 self.pairs("merge", &tree.merges)?;
                 self.pairs("weigh", &tree.weights)?;
+                if tree.remembers {
+                    self.words("remember")?;
+                }
                 self.list("branch", &tree.branches)
             }
             Refutation::Sum(list) | Refutation::Sides(list) | Refutation::DeadEnds(list) => {

@@ -41,7 +41,7 @@ fn each_kind_is_written_and_its_stored_certificate_verifies() {
         }
         models += 1;
     }
-    assert_eq!(models, 18);
+    assert_eq!(models, 19);
 }
 
 #[test]

@@ -89,7 +89,7 @@ fn reason(witness: Witness) -> Option<String> {
              the order of the tubes",
             grouped(positions)
         )),
-        _ => None,
+        _ => Some("all reachable positions were tried".into()),
     }
 }
 
