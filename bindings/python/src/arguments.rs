@@ -3,8 +3,10 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use engine::{Error, Input, Options, Request, Result};
+use engine::{Control, Error, Input, Instance, Options, Request, Result};
 use pyo3::prelude::*;
+
+use crate::ENGINE;
 
 /// A file, or else text that stands for one of that name.
 #[derive(FromPyObject)]
@@ -13,9 +15,33 @@ pub struct Source {
     text: Option<String>,
     format: Option<String>,
     settings: Vec<(String, String)>,
+    /// Which of several puzzles.
+    index: Option<usize>,
 }
 
 impl Source {
+    /// Does `work` on its puzzle, and gives an error its place.
+    pub fn with_puzzle<T>(
+        self,
+        control: &Control,
+        work: impl FnOnce(&Instance) -> Result<T>,
+    ) -> Result<T> {
+        let index = self.index;
+        let document = ENGINE.open(self.input(), control)?;
+        let absent = |index| Error::input(format!("there is no puzzle of index {index}"));
+        let entry = match index {
+            Some(index) => document.entries().nth(index).ok_or_else(|| absent(index)),
+            None => document
+                .only()
+                .map_err(|error| error.with_help("index=0 takes the first")),
+        }?;
+        work(&ENGINE.read(&entry)?).map_err(|error| entry.locate(error))
+    }
+
+    pub fn load(self, control: &Control) -> Result<Instance> {
+        self.with_puzzle(control, |instance| Ok(instance.clone()))
+    }
+
     pub fn input(self) -> Input {
         let input = match self.text {
             Some(text) => Input::bytes(self.path.to_string_lossy(), text),

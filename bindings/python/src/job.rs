@@ -12,6 +12,8 @@ use pyo3::prelude::*;
 
 use crate::arguments::Limits;
 
+/// What the package calls a model that is given as a dict.
+const DICT: &str = "the dict";
 /// How long Ctrl-C may go unnoticed.
 const SIGNAL_WAIT: Duration = Duration::from_millis(50);
 /// As much as the command line has. Other threads of Python may have far less.
@@ -85,14 +87,18 @@ fn raised(py: Python<'_>, error: &Error) -> PyResult<PyErr> {
         ErrorKind::Stopped(_) => "StoppedError",
         _ => "InternalError",
     };
-    let place = error.place();
-    let arguments = (
-        error.to_string(),
-        &place.file,
-        place.line,
-        place.column,
-        &place.field,
-    );
+    let mut place = error.place().clone();
+    // The lines of a dict are those of JSON that nobody has seen.
+    let message = match place.file.take_if(|file| file == DICT) {
+        Some(_) => {
+            (place.line, place.column) = (None, None);
+            error
+                .to_string()
+                .replacen(&error.place().to_string(), &place.to_string(), 1)
+        }
+        None => error.to_string(),
+    };
+    let arguments = (message, &place.file, place.line, place.column, &place.field);
     Ok(PyErr::from_value(
         py.import("puzzle_engine._errors")?
             .getattr(class)?

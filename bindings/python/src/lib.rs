@@ -40,6 +40,9 @@ impl Answer {
     }
 }
 
+/// The JSON, the text and the picture.
+type Snapshot = (String, String, Option<String>);
+
 #[pymethods]
 impl Answer {
     fn text(&self, py: Python<'_>) -> String {
@@ -50,6 +53,12 @@ impl Answer {
         py.detach(|| locked(&self.report).svg())
     }
 
+    /// A copy, or one in another process, keeps only what the report says and shows.
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, Snapshot)> {
+        let class = py.import("puzzle_engine._results")?.getattr("Snapshot")?;
+        Ok((class, (self.json.clone(), self.text(py), self.svg(py))))
+    }
+
     fn agrees_with(&self, other: &Self) -> bool {
         std::ptr::eq(self, other) || locked(&self.report).agrees_with(&locked(&other.report))
     }
@@ -57,6 +66,7 @@ impl Answer {
 
 /// Each solution as JSON, and last the report.
 #[derive(IntoPyObject)]
+#[expect(clippy::large_enum_variant, reason = "only a few wait at a time")]
 enum Step {
     Solution(String),
     End(Answer),
@@ -76,15 +86,13 @@ impl Stream {
 #[pyfunction]
 fn answer(py: Python<'_>, source: Source, question: Question, limits: Limits) -> PyResult<Answer> {
     let job = Job::start(limits, move |control, _| {
-        let document = ENGINE.open(source.input(), control)?;
-        let entry = document.only()?;
-        let instance = ENGINE.read(&entry)?;
-        let report = ENGINE.report(&instance, &question.request()?, control);
-        let mut report = report.map_err(|error| entry.locate(error))?;
-        if let Some(path) = &question.proof {
-            ENGINE.prove(&instance, &mut report, path, control)?;
-        }
-        Answer::of(report)
+        source.with_puzzle(control, |instance| {
+            let mut report = ENGINE.report(instance, &question.request()?, control)?;
+            if let Some(path) = &question.proof {
+                ENGINE.prove(instance, &mut report, path, control)?;
+            }
+            Answer::of(report)
+        })
     });
     job?.next(py)
 }
@@ -92,7 +100,7 @@ fn answer(py: Python<'_>, source: Source, question: Question, limits: Limits) ->
 #[pyfunction]
 fn stream(source: Source, question: Question, limits: Limits) -> PyResult<Stream> {
     let job = Job::start(limits, move |control, send| {
-        let instance = ENGINE.load(source.input(), control)?;
+        let instance = source.load(control)?;
         let report = ENGINE.stream(&instance, &question.request()?, control, |_, solution| {
             Ok(if send(Step::Solution(json(&solution)?)) {
                 ControlFlow::Continue(())
@@ -114,7 +122,7 @@ fn check(
     limits: Limits,
 ) -> PyResult<(String, String)> {
     let job = Job::start(limits, move |control, _| {
-        let instance = ENGINE.load(source.input(), control)?;
+        let instance = source.load(control)?;
         let verdict = ENGINE.check(
             &instance,
             &ENGINE.open(answer.input(), control)?.only()?,
@@ -134,8 +142,7 @@ fn verify(
     limits: Limits,
 ) -> PyResult<(String, String)> {
     let job = Job::start(limits, move |control, _| {
-        let verification =
-            ENGINE.verify(&ENGINE.load(source.input(), control)?, &proof, control)?;
+        let verification = ENGINE.verify(&source.load(control)?, &proof, control)?;
         Ok((json(&verification)?, verification.to_string()))
     });
     job?.next(py)
@@ -163,7 +170,7 @@ fn export(
     limits: Limits,
 ) -> PyResult<(String, Vec<String>)> {
     Job::start(limits, move |control, _| {
-        exported(&ENGINE.load(source.input(), control)?, &format, control)
+        exported(&source.load(control)?, &format, control)
     })?
     .next(py)
 }

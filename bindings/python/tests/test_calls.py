@@ -127,3 +127,31 @@ def test_a_certificate_verifies_for_its_own_puzzle_alone(tmp_path):
         pe.solve(model, proof=model)
     with pytest.raises(pe.InputError, match="line 1"):
         pe.verify(lights, model)
+
+
+def test_a_result_can_be_pickled():
+    result = pe.solve(QUEENS)
+    copy = pickle.loads(pickle.dumps(result))
+    assert (copy, str(copy), copy.svg()) == (result, str(result), result.svg())
+    assert pe.check(QUEENS, copy)
+
+
+def test_one_of_several_puzzles_is_chosen_by_its_index(tmp_path):
+    path = tmp_path / "two.jsonl"
+    path.write_text(json.dumps(QUEENS) + "\n" + json.dumps({**QUEENS, "size": 6}))
+    assert [pe.count(path, index=index).count for index in (0, 1)] == [92, 4]
+    for index in (None, 2):
+        with pytest.raises(pe.InputError, match="index"):
+            pe.count(path, index=index)
+
+
+def test_a_matrix_without_rows_keeps_its_columns():
+    assert pe.exact_cover(np.zeros((0, 3))).status == "unsolvable"
+
+
+@pytest.mark.parametrize(
+    "keywords", [{"define": ["size=4"]}, {"shard": (1,)}, {"backend": 3}, {"index": -1}], ids=str
+)
+def test_a_keyword_of_the_wrong_kind_is_refused(keywords):
+    with pytest.raises(pe.InputError, match=next(iter(keywords))):
+        pe.count(QUEENS, **keywords)

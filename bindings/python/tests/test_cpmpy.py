@@ -38,6 +38,10 @@ OTHERS = [
     cp.Count(x, 1) + cp.NValue(x) == 3,
     cp.Inverse(n[:2], n[2:]),
     cp.LexLess(x[:2], n[:2]),
+    cp.Count([cp.cpm_array([1, 2])[n[0]], n[1]], 1) == 0,
+    cp.Count([6 // n[0], n[1]], 3) == 0,
+    (x[0] * 3 + 1) % 4 % 2 == x[1] // 2,
+    n[0] % n[1] == n[2] // 2,
     b[0],
     b[0] & cp.BoolVal(False),
 ]
@@ -80,3 +84,10 @@ def test_a_list_that_is_cut_is_not_called_complete():
     solver = Engine(cp.Model(cp.AllDifferent(n)))
     assert solver.solveAll(solution_limit=5) == 5
     assert solver.status().exitstatus == ExitStatus.FEASIBLE
+
+
+def test_nested_divisions_are_written_once():
+    nested = x[0]
+    for _ in range(18):
+        nested = (nested * 3 + 1) % 7
+    assert len(str(Engine(cp.Model(nested == 1)).native_model)) < 5000

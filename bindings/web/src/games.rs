@@ -15,7 +15,8 @@ fn played(instance: &Instance, spots: &[usize]) -> Result<(Play, Option<String>)
     Ok((game, refusal))
 }
 
-pub fn view(instance: &Instance, spots: &[usize]) -> Result<Value> {
+/// `cursor` is the spot that has the keyboard's focus.
+pub fn view(instance: &Instance, spots: &[usize], cursor: Option<usize>) -> Result<Value> {
     let (game, refusal) = played(instance, spots)?;
     Ok(json!({
         "svg": game.picture().map(|picture| picture.to_svg()),
@@ -24,7 +25,7 @@ pub fn view(instance: &Instance, spots: &[usize]) -> Result<Value> {
         "begun": game.begun(),
         "won": game.is_won(),
         "refusal": refusal,
-        "numbers": game.numbers(game.begun().last().copied().unwrap_or(usize::MAX)),
+        "numbers": game.numbers(cursor.or(game.begun().last().copied()).unwrap_or(usize::MAX)),
     }))
 }
 

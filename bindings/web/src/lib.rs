@@ -39,6 +39,7 @@ enum Question {
     View {
         source: Source,
         spots: Vec<usize>,
+        cursor: Option<usize>,
     },
     Advise {
         source: Source,
@@ -79,7 +80,11 @@ fn answer(question: Question, bytes: Vec<u8>, options: Options) -> Result<Value>
         Question::Read { source } => source.describe(bytes, control),
         Question::Solve(question) => question.answer(bytes, options),
         Question::Compare(question) => question.answer(bytes, options),
-        Question::View { source, spots } => games::view(&source.load(bytes, control)?, &spots),
+        Question::View {
+            source,
+            spots,
+            cursor,
+        } => games::view(&source.load(bytes, control)?, &spots, cursor),
         Question::Advise {
             source,
             spots,

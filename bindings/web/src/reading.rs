@@ -67,6 +67,6 @@ pub fn example(name: &str, control: &Control) -> Result<Value> {
     Ok(json!({
         "model": model(&instance, control)?,
         "svg": first.and_then(|solution| Some(solution.picture()?.to_svg())),
-        "text": first.map(|solution| solution.text().to_string()),
+
     }))
 }

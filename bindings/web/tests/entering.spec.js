@@ -143,3 +143,24 @@ test("the model and the picture are saved", async ({ page, app }) => {
   expect(await saved("Save picture")).toMatch(/^<svg/);
   expect(JSON.parse(await saved("Save model"))).toEqual({ puzzle: "queens", size: 5 });
 });
+
+test("a file of text can be mended, and all its puzzles outlast a reload", async ({ page, app }) => {
+  const open = (name, text) =>
+    page.locator("#file").setInputFiles({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
+  await page.goto("/");
+  await open("bad.json", '{"puzzle":"queens",\n "size": 8,,}');
+  await expect(app.button("Go to line 2")).toBeVisible();
+  await open("two.sudoku", "1234341221434...\n1234341221434..1\n");
+  await expect(page.getByLabel("Puzzle, of 2")).toBeVisible();
+  await page.reload();
+  await expect(page.getByLabel("Puzzle, of 2")).toBeVisible();
+});
+
+test("Backspace takes back the last digit of a sudoku, and arrows move its mark", async ({ page, app }) => {
+  await app.open({ puzzle: "sudoku", grid: ".".repeat(16) });
+  await app.press(/^row 1, column 1/);
+  for (const key of ["1", "2", "3", "Backspace", "ArrowDown"]) await page.keyboard.press(key);
+  await app.press("4");
+  await page.keyboard.press("1");
+  expect(app.model().grid).toEqual(["12..", "..41", "....", "...."]);
+});

@@ -83,3 +83,21 @@ test("a game is won by the keyboard alone", async ({ page, app }) => {
   for (const key of ["Tab", "ArrowRight", "ArrowDown", "Enter"]) await page.keyboard.press(key);
   await expect(app.claim).toContainText("Won in 1 move");
 });
+
+test("the answer comes into view, and a reload keeps its step", async ({ page, app }) => {
+  await app.choose("Colour sort");
+  await app.press("Solve");
+  await expect(page.locator(".board svg")).toBeInViewport({ ratio: 0.9 });
+  await app.press("Next ▶");
+  await page.reload();
+  await expect(page.getByText("1 of 16 moves made")).toBeVisible();
+  await expect(app.claim).toBeInViewport();
+});
+
+test("a digit is played in the cell that has the focus", async ({ page, app }) => {
+  await app.open({ puzzle: "sudoku", grid: "1234341221434..." }, { view: "play" });
+  await app.spot(14).focus();
+  await page.keyboard.press("2");
+  await expect(page.getByText("Moves: 1 ·")).toBeVisible();
+  await expect(app.spot(14)).toHaveAccessibleName(/2$/);
+});

@@ -18,7 +18,8 @@ class Options(TypedDict, total=False):
     """The keywords that every call takes, as the command line's flags of the same names."""
 
     format: str | None
-    define: Mapping[str, Any]
+    define: Mapping[str, Any] | None
+    index: int | None
     backend: str | None
     time_limit: float | None
     memory_limit: int | str | None
@@ -57,6 +58,12 @@ def whole(name: str, value: Any, least: int) -> int | None:
     return int(value)
 
 
+def _name(keyword: str, value: Any) -> str | None:
+    if value is None or isinstance(value, str):
+        return value
+    raise InputError(f"{keyword} must be a name, not {value!r}", field=keyword)
+
+
 def _bytes(size: int | str | None) -> int | None:
     if isinstance(size, str) and (
         parts := re.fullmatch(r"(\d+\.?\d*) *([KMGT]?)I?B?", size.upper())
@@ -71,15 +78,18 @@ class Source:
     text: str | None = None
     format: str | None = None
     settings: list[tuple[str, str]] = field(default_factory=list)
+    index: int | None = None
 
     @classmethod
     def of(cls, model: Model, options: Options) -> "Source":
-        settings = as_settings(options.get("define", {}))
+        if not isinstance(defined := options.get("define") or {}, Mapping):
+            raise InputError(f"define must be a dict, not {defined!r}", field="define")
+        settings, index = as_settings(defined), whole("index", options.get("index"), 0)
         if isinstance(model, Mapping):
-            return cls("model", as_json(model), "json", settings)
+            return cls("the dict", as_json(model), "json", settings, index)
         if not isinstance(model, str | os.PathLike):
             raise InputError(f"a model is a dict or a path, not a {type(model).__name__}")
-        return cls(os.fspath(model), None, options.get("format"), settings)
+        return cls(os.fspath(model), None, _name("format", options.get("format")), settings, index)
 
 
 @dataclass
@@ -91,12 +101,15 @@ class Question:
     why: bool = False
     proof: str | None = None
 
+    def __post_init__(self) -> None:
+        self.up_to_symmetry, self.why = bool(self.up_to_symmetry), bool(self.why)
+
 
 class Limits:
     def __init__(self, options: Options) -> None:
         if unknown := options.keys() - Options.__annotations__.keys():
             raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
-        self.backend = options.get("backend")
+        self.backend = _name("backend", options.get("backend"))
         self.time_limit = seconds = options.get("time_limit")
         if seconds is not None and not (isinstance(seconds, numbers.Real) and seconds >= 0):
             raise InputError(f"time_limit must be seconds, not {seconds!r}", field="time_limit")

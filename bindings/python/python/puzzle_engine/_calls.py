@@ -65,8 +65,13 @@ def count(
     **options: Unpack[Options],
 ) -> Result:
     """Counts the solutions without keeping them. `shard=(k, n)` counts part k, from 1, of n."""
-    if shard and (up_to_symmetry or not 1 <= shard[0] <= shard[1] < 2**32):
-        raise InputError("a shard is (k, n) with k from 1 to n, and is not up to symmetry")
+    if shard is not None:
+        parts = (
+            [whole("shard", own, 1) or 0 for own in shard] if isinstance(shard, Iterable) else []
+        )
+        if up_to_symmetry or len(parts) != 2 or not parts[0] <= parts[1] < 2**32:
+            raise InputError("a shard is (k, n) with k from 1 to n, and is not up to symmetry")
+        shard = (parts[0], parts[1])
     return _ask(model, Question("count", None, shard, up_to_symmetry), options)
 
 
@@ -84,7 +89,11 @@ def solutions(
 ) -> Generator[Any, None, None]:
     """Every solution as it is found. A list that a limit cuts short ends in `StoppedError`."""
     question = Question("list", whole("limit", limit, 1), None, up_to_symmetry)
-    stream = _core.stream(Source.of(model, options), question, Limits(options))
+    return _listed(Source.of(model, options), question, Limits(options))
+
+
+def _listed(source: Source, question: Question, limits: Limits) -> Generator[Any, None, None]:
+    stream = _core.stream(source, question, limits)
     while isinstance(step := stream.next(), str):
         yield json.loads(step)
     _warn(step.warnings, 2)
@@ -93,7 +102,7 @@ def solutions(
 
 
 def check(model: Model, answer: Any, **options: Unpack[Options]) -> Verdict:
-    """Judges a result, a solution, the text that `solve` prints, or a `Path` to one of those."""
+    """Judges a result, a solution, a printed fillit or sudoku, or a `Path` to one of those."""
     if isinstance(answer, os.PathLike):
         given = Source(os.fspath(answer), None, "json")
     else:
@@ -146,6 +155,8 @@ def compare(
     **options: Unpack[Options],
 ) -> Comparison:
     """Runs each of `backends`, or the default and all that apply, one after another."""
+    if "backend" in options or isinstance(backends, str):
+        raise InputError("a comparison takes a list of names as `backends`", field="backends")
     if backends is None:
         known: Mapping[str, Any] = json.loads(_core.catalogue(Limits({})))
         backends = [backend["name"] for backend in known["backends"]] + ["auto"]

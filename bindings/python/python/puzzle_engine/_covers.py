@@ -43,13 +43,16 @@ def exact_cover(
     lists = [list(row) for row in rows]
     wanted = list(items)
     if _is_matrix(rows, lists) if matrix is None else matrix:
-        width = len(lists[0]) if lists else 0
+        width = len(lists[0]) if lists else getattr(rows, "shape", [0])[-1]
         wanted += range(width)
         lists = [_columns(row, at, width) for at, row in enumerate(lists)]
     optional = dict.fromkeys(secondary)
     met = dict.fromkeys([*wanted, *optional, *(item for row in lists for item in row)])
-    # Numbers keep apart the items that print alike, and leave no `:` to be taken for a colour.
-    names = {item: f"{number} ({item})".replace(":", " ") for number, item in enumerate(met)}
+    names = {item: str(item) for item in met}
+    is_plain = all(name.isidentifier() or name.isdecimal() for name in names.values())
+    if not is_plain or len({name.casefold() for name in names.values()}) < len(names):
+        # Numbers keep apart the items that print alike, and leave no `:` to be taken for a colour.
+        names = {item: f"{number} ({item})".replace(":", " ") for number, item in enumerate(met)}
     model = {
         "puzzle": "exact-cover",
         "items": [name for item, name in names.items() if item not in optional],

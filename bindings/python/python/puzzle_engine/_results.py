@@ -11,12 +11,27 @@ Status = Literal["optimal", "solved", "unsolvable", "feasible", "unknown"]
 
 
 @dataclass(frozen=True)
+class Snapshot:
+    """What is left of the engine's own report once it is copied or pickled."""
+
+    json: str
+    _text: str
+    _svg: str | None
+
+    def text(self) -> str:
+        return self._text
+
+    def svg(self) -> str | None:
+        return self._svg
+
+
+@dataclass(frozen=True)
 class Result:
     """The fields of a result, as `--json` prints them. One that does not apply is `None`."""
 
     puzzle: str
     status: Status
-    _answer: _core.Answer = field(repr=False, compare=False)
+    _answer: _core.Answer | Snapshot = field(repr=False, compare=False)
     solutions: list[Any] = field(default_factory=list)
     objective: int | None = None
     bound: int | None = None

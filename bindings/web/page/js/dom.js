@@ -16,7 +16,8 @@ export function el(tag, properties = {}, ...children) {
 }
 
 /**
- * Replaces what is in `parent`. The keyboard's focus stays on the control at the same place.
+ * Replaces what is in `parent`. The keyboard's focus stays on the control at the same place, or
+ * else goes to the first.
  * @template {Element} Parent
  * @param {Parent} parent
  * @param {Child[]} children
@@ -25,7 +26,8 @@ export function fill(parent, ...children) {
   const controls = () => [...parent.querySelectorAll("button, input, select, [tabindex]")];
   const focused = controls().findIndex((control) => control === document.activeElement);
   parent.replaceChildren(...children.filter((child) => child !== false && child != null));
-  const successor = focused >= 0 && controls()[focused];
+  const successor =
+    focused >= 0 && [controls()[focused], ...controls()].find((own) => own?.matches(":not(:disabled)"));
   if (successor instanceof HTMLElement || successor instanceof SVGElement)
     successor.focus({ preventScroll: true });
   return parent;

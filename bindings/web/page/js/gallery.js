@@ -7,7 +7,7 @@ import { sentence, title } from "./words.js";
 
 /** @typedef {{name: string, rules: string, examples: string[], formats: string[]}} Puzzle */
 
-/** @type {Map<string, Promise<{model: string, svg: string | null, text: string}>>} */
+/** @type {Map<string, Promise<{model: string, svg: string | null}>>} */
 const examples = new Map();
 
 /** @param {string} name */
@@ -27,9 +27,12 @@ function card({ name, rules }) {
     el("h2", {}, title(name)),
     line("note", sentence(rules)),
   );
-  example(name).then(({ model, svg, text }) => {
+  example(name).then(({ model, svg }) => {
     anchor.href = link({ text: model });
-    fill(thumb, svg ? picture(svg, "") : el("pre", { ariaHidden: "true" }, text));
+    fill(
+      thumb,
+      svg ? picture(svg, "") : el("img", { className: "picture", alt: "", src: `pictures/${name}.svg` }),
+    );
   });
   return anchor;
 }

@@ -37,10 +37,7 @@ export class Game {
     this.signal = signal;
     this.keep = keep;
     this.dealt = dealt;
-    this.#stage.onkeydown = ({ key }) => {
-      const typed = this.#view?.numbers.find(([number]) => String(number) === key);
-      if (typed) this.#choose(typed[1]);
-    };
+    addEventListener("keydown", (event) => this.#type(event), { signal });
     fill(output, this.#how, this.#stage, this.#status, this.#controls);
   }
 
@@ -53,10 +50,11 @@ export class Game {
   }
 
   /** Goes to the position after these choices, or after those that `spots` gives when its turn comes.
-   * @param {number[] | (() => number[])} spots */
+   * @param {number[] | (() => number[] | Promise<number[]>)} spots */
   go(spots) {
     this.#turn = this.#turn
-      .then(() => quick.ask("view", { source: this.source, spots: Array.isArray(spots) ? spots : spots() }))
+      .then(() => (Array.isArray(spots) ? spots : spots()))
+      .then((spots) => quick.ask("view", { source: this.source, spots }))
       .then((view) => this.#arrive(view))
       .catch((error) => void fill(this.#status, problem(error)));
   }
@@ -64,6 +62,20 @@ export class Game {
   /** @param {number[]} spots */
   #choose(spots) {
     this.go(() => [...this.#spots, ...(this.#isWon ? [] : spots)]);
+  }
+
+  /** A digit chooses what the game says, unless it is typed into the editor.
+   * @param {KeyboardEvent} event */
+  #type({ key, target, ctrlKey, metaKey }) {
+    if (!/^\d$/.test(key) || ctrlKey || metaKey) return;
+    if (target instanceof Element && target.closest('[aria-label="Your puzzle"]')) return;
+    const cursor = target instanceof SVGElement ? Number(target.dataset.spot) : null;
+    this.go(async () => {
+      /** @type {View} */
+      const { numbers } = await quick.ask("view", { source: this.source, spots: this.#spots, cursor });
+      const typed = numbers.find(([number]) => String(number) === key);
+      return [...this.#spots, ...(typed && !this.#isWon ? typed[1] : [])];
+    });
   }
 
   /** @param {View} view */

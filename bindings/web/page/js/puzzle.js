@@ -14,9 +14,14 @@ import { sentence, title } from "./words.js";
 /** @typedef {{puzzle: string, puzzles: number, model: string, warnings: string[], playable: boolean}} Reading */
 
 const ACTIONS = { solve: "Solve", unique: "Unique?", count: "Count", play: "Play", compare: "Compare" };
+/** These ask for one best solution, so the engine would refuse to count or list them. */
+const UNCOUNTED = ["colour-sort", "fillit"];
+/** How a model that the page has written is read. */
+const AS_MODEL = { name: null, format: null, index: 0 };
 
 export class PuzzlePage {
   #heading = box("");
+  #tabs = box("row");
   #editor = box("stack");
   #remarks = box("stack");
   #tools = box("row");
@@ -44,15 +49,27 @@ export class PuzzlePage {
     const own = el(
       "section",
       { className: "panel", ariaLabel: "Your puzzle" },
+      this.#tabs,
       this.#editor,
       this.#remarks,
       this.#tools,
       this.#said,
     );
-    const done = el("section", { className: "panel", ariaLabel: "Answers" }, this.#actions, this.#result);
+    const done = el(
+      "section",
+      { className: "panel answers", ariaLabel: "Answers" },
+      this.#actions,
+      this.#result,
+    );
     this.element = box("", this.#heading, box("columns", own, done));
+    if (state.name) this.#set({});
     this.#reread(true);
     this.#act(state.view);
+  }
+
+  async showAnswers() {
+    await this.#read;
+    this.#actions.scrollIntoView({ block: matchMedia("(min-width: 56rem)").matches ? "nearest" : "start" });
   }
 
   close() {
@@ -62,8 +79,8 @@ export class PuzzlePage {
   }
 
   get #source() {
-    const { text, format, index } = this.state;
-    return { ...(this.opened ?? { name: "puzzle", content: text ?? "" }), format, index };
+    const { text, name, format, index } = this.state;
+    return { ...(this.opened ?? { name: name ?? "puzzle", content: text ?? "" }), format, index };
   }
 
   /** @param {Partial<import("./store.js").State>} changes */
@@ -79,7 +96,7 @@ export class PuzzlePage {
    * @param {Partial<import("./store.js").State>} changes @param {boolean} redraws */
   #change(changes, redraws) {
     if ("text" in changes && this.opened) [this.opened, changes.format, changes.index] = [null, null, 0];
-    this.#set({ spots: [], ...changes });
+    this.#set({ spots: [], step: 0, ...changes });
     this.#reread(redraws);
     this.#act(changes.view ?? "");
   }
@@ -95,6 +112,8 @@ export class PuzzlePage {
       this.#reading = reading;
       if (this.opened && reading) this.#set({ text: reading.model });
       if (redraws) this.#drawEditor();
+      else if (this.isTyping)
+        this.#tabs.hidden = !touchEditor(reading?.model ?? this.state.text ?? "", () => {});
       const isBlank = !this.opened && !this.state.text?.trim();
       const warnings = (reading?.warnings ?? []).map((warning) => line("warning", warning));
       fill(
@@ -108,8 +127,10 @@ export class PuzzlePage {
 
   #drawEditor() {
     const text = this.state.text ?? "";
-    const edited = (/** @type {string} */ text) => this.#change({ text }, false);
-    const touched = (/** @type {string} */ text) => this.#change({ text, format: null, index: 0 }, false);
+    // A model that is typed over a file of another format is no longer of that.
+    const edited = (/** @type {string} */ text) =>
+      this.#change(text.trimStart().startsWith("{") ? { text, name: null } : { text }, false);
+    const touched = (/** @type {string} */ text) => this.#change({ text, ...AS_MODEL }, false);
     const touch = touchEditor(this.#reading?.model ?? text, touched);
     const typed = touch && !this.state.isTyped ? null : textEditor(text, edited);
     this.#pointTo = typed?.pointTo ?? (() => false);
@@ -118,13 +139,9 @@ export class PuzzlePage {
       this.#drawEditor();
       this.#drawFrame();
     };
-    const tabs = box(
-      "row",
-      choice("By touch", !typed, switchTo(false)),
-      choice("As text", !!typed, switchTo(true)),
-    );
-    fill(this.#editor, tabs, typed?.element ?? touch);
-    tabs.hidden = !touch;
+    fill(this.#tabs, choice("By touch", !typed, switchTo(false)), choice("As text", !!typed, switchTo(true)));
+    fill(this.#editor, typed?.element ?? touch);
+    this.#tabs.hidden = !touch;
     this.isTyping = !!typed;
   }
 
@@ -147,7 +164,7 @@ export class PuzzlePage {
     const formats = new Set(["by its content", ...this.puzzles.flatMap(({ formats }) => formats)]);
     const [usual] = formats;
     const load = (/** @type {string} */ name) =>
-      example(name).then(({ model }) => this.#change({ text: model, format: null, index: 0 }, true));
+      example(name).then(({ model }) => this.#change({ text: model, ...AS_MODEL }, true));
     const count = Math.max(reading?.puzzles ?? 1, this.state.index + 1);
     fill(
       this.#tools,
@@ -165,10 +182,15 @@ export class PuzzlePage {
         disabled: !reading,
       }),
     );
-    const actions = Object.entries(ACTIONS).filter(([view]) => view !== "play" || reading?.playable);
+    const actions = Object.entries(ACTIONS).filter(([view]) =>
+      view === "play"
+        ? reading?.playable
+        : !(["unique", "count"].includes(view) && UNCOUNTED.includes(reading?.puzzle ?? "")),
+    );
     const press = (/** @type {string} */ view) => {
+      this.#set({ step: 0 });
       this.#act(view);
-      this.#actions.scrollIntoView({ block: matchMedia("(min-width: 56rem)").matches ? "nearest" : "start" });
+      this.showAnswers();
     };
     fill(
       this.#actions,
@@ -211,13 +233,15 @@ export class PuzzlePage {
     const [reading, source] = [this.#reading, this.#source];
     if (signal.aborted || !reading) return;
     if (view === "play" && reading.playable) {
-      const dealt = (/** @type {string} */ text) =>
-        this.#change({ text, format: null, index: 0, view }, true);
+      const dealt = (/** @type {string} */ text) => this.#change({ text, ...AS_MODEL, view }, true);
       new Game(output, source, signal, (spots) => this.#set({ spots }), dealt).go(this.state.spots);
     } else if (view === "compare") {
       compare(output, source, "solve");
     } else if (view === "solve" || view === "unique" || view === "count") {
-      solve(output, source, view, reading.puzzle, signal);
+      solve(output, source, view, reading.puzzle, signal, {
+        first: this.state.step,
+        keep: (step) => this.#set({ step }),
+      });
     } else {
       fill(output, line("note", "Enter your puzzle, and press Solve."));
     }

@@ -24,6 +24,8 @@ import { counted, duration, grouped, measure } from "./words.js";
  * @property {number[][] | null} [way]
  */
 
+/** @typedef {{first: number, keep: (step: number) => void}} Bookmark Where the steps begin, and who is told of each. */
+
 /** @type {Record<string, string>} */
 const STOPS = {
   interrupt: "You stopped the search.",
@@ -54,8 +56,9 @@ function claim({ status, objective, bound, maximised, count, atLeast, unique, fo
 }
 
 /** The moves of a solution, one position at a time.
- * @param {import("./engine.js").Source} source @param {number[][]} way @param {AbortSignal} signal */
-function stepper(source, way, signal) {
+ * @param {import("./engine.js").Source} source @param {number[][]} way @param {AbortSignal} signal
+ * @param {Bookmark} bookmark */
+function stepper(source, way, signal, bookmark) {
   const [stage, controls, caption] = [box("board still"), box("row"), el("span", { role: "status" })];
   const slider = el("input", {
     type: "range",
@@ -69,6 +72,7 @@ function stepper(source, way, signal) {
   async function go(step, plays = false) {
     clearTimeout(timer);
     at = slider.valueAsNumber = step;
+    if (!signal.aborted) bookmark.keep(step);
     const goesOn = plays && step < way.length;
     caption.textContent = `${step} of ${counted(way.length, "move")} made`;
     fill(
@@ -82,7 +86,7 @@ function stepper(source, way, signal) {
     const { svg } = await quick.ask("view", { source, spots: way.slice(0, step).flat() });
     if (at === step && svg) board(stage, svg, way[step] ?? []);
   }
-  go(0);
+  go(Math.min(bookmark.first, way.length));
   return box(
     "stack",
     stage,
@@ -92,14 +96,17 @@ function stepper(source, way, signal) {
   );
 }
 
-/** @param {Answer} answer @param {import("./engine.js").Source} source @param {string} puzzle @param {AbortSignal} signal */
-function shown(answer, source, puzzle, signal) {
+/** @param {Answer} answer @param {import("./engine.js").Source} source @param {string} puzzle @param {AbortSignal} signal
+ * @param {Bookmark} bookmark */
+function shown(answer, source, puzzle, signal, bookmark) {
   const { status, reason, stopped, svg, text, way, backend, seconds } = answer;
   const tone = status === "unsolvable" ? "bad" : stopped ? "" : "good";
-  const steps = way && way.length > 0 && stepper(source, way, signal);
+  const steps = way && way.length > 0 && stepper(source, way, signal, bookmark);
   const drawn = svg && picture(svg, "The solution, which is also given as text below");
   // Where the moves are the answer they come first, and else the finished picture does.
   const areMovesFirst = steps && answer.objective;
+  // Where hidden items cut the moves short, the text says how to go on.
+  const advice = text?.split("\n").find((own) => own.endsWith("solve again."));
   const fold = (/** @type {string} */ name, /** @type {Node} */ content) =>
     el("details", {}, el("summary", {}, name), content);
   const written =
@@ -112,6 +119,7 @@ function shown(answer, source, puzzle, signal) {
   return [
     el("p", { className: `claim ${tone}`, role: "status" }, claim(answer, puzzle)),
     reason && line("", `Why: ${reason}.`),
+    areMovesFirst && advice && line("", advice),
     stopped && line("", STOPS[stopped]),
     areMovesFirst ? steps : drawn,
     !areMovesFirst && steps && fold("Step by step", steps),
@@ -130,8 +138,9 @@ function shown(answer, source, puzzle, signal) {
  * @param {"solve" | "unique" | "count"} wish
  * @param {string} puzzle
  * @param {AbortSignal} signal
+ * @param {Bookmark} bookmark
  */
-export async function solve(output, source, wish, puzzle, signal) {
+export async function solve(output, source, wish, puzzle, signal, bookmark) {
   /** @type {Answer} What is kept if the search is stopped. */
   let kept = { status: "unknown" };
   const [began, figures, bar] = [performance.now(), line(""), el("progress", { ariaLabel: "Progress" })];
@@ -168,7 +177,7 @@ export async function solve(output, source, wish, puzzle, signal) {
         };
       if (progress?.share) bar.value = progress.share;
     });
-    fill(output, ...shown(answer, source, puzzle, signal));
+    fill(output, ...shown(answer, source, puzzle, signal, bookmark));
   } catch (error) {
     // A bound in the news is only for display, so none is claimed.
     const rest = {
@@ -178,7 +187,8 @@ export async function solve(output, source, wish, puzzle, signal) {
       stopped: error instanceof Stopped ? "interrupt" : null,
     };
     const tally = kept.atLeast && line("", `About ${counted(kept.atLeast, "solution")} had been counted.`);
-    const left = kept.status === "feasible" || rest.stopped ? shown(rest, source, puzzle, signal) : [];
+    const left =
+      kept.status === "feasible" || rest.stopped ? shown(rest, source, puzzle, signal, bookmark) : [];
     if (!signal.aborted)
       fill(
         output,

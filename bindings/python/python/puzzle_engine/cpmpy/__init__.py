@@ -1,6 +1,7 @@
 """The engine as a CPMpy solver: `Engine(model).solve()`. It needs the extra `cpmpy`."""
 
 import time
+from importlib import metadata
 from typing import Any
 
 from cpmpy.exceptions import NotSupportedError
@@ -15,6 +16,8 @@ from .. import StoppedError, solutions, solve
 from ._writer import FUNCTIONS, GLOBALS, Writer
 
 __all__ = ["Engine"]
+
+_PARTIAL = frozenset({"div", "mod", "element", "nd_element"})
 
 
 class Engine(SolverInterface):
@@ -32,6 +35,10 @@ class Engine(SolverInterface):
     @staticmethod
     def supported() -> bool:
         return True
+
+    @classmethod
+    def version(cls) -> str:
+        return metadata.version("puzzle-engine")
 
     @property
     def native_model(self) -> dict[str, Any]:
@@ -51,7 +58,9 @@ class Engine(SolverInterface):
         return self
 
     def _post(self, constraints: Any) -> None:
-        for constraint in no_partial_functions(toplevel_list(constraints)):
+        # A decomposition may move a function into a comparison, where no value would make only
+        # that comparison false. So all are made total, even at the top.
+        for constraint in no_partial_functions(toplevel_list(constraints), safen_toplevel=_PARTIAL):
             # A global that the engine cannot take as it is given is decomposed like any other.
             is_own = constraint.name in GLOBALS and not constraint.has_subexpr()
             if is_own and (texts := self._writer.alone(constraint)):
@@ -106,6 +115,8 @@ class Engine(SolverInterface):
         """The number of solutions found. The status is optimal if they are all that there are."""
         if self.has_objective():
             raise NotSupportedError("the engine does not list the best solutions alone")
+        if solution_limit is not None and solution_limit < 1:
+            raise ValueError("solution_limit must be at least 1")
         began, model, found, is_whole = time.perf_counter(), self.native_model, 0, True
         shown = [self._writer.name(variable) for variable in self.user_vars]
         # The variables that a decomposition has added may differ where the user's do not.

@@ -4,7 +4,7 @@ from typing import Any
 
 from cpmpy.exceptions import NotSupportedError
 from cpmpy.expressions.core import BoolVal
-from cpmpy.expressions.utils import is_any_list, is_num
+from cpmpy.expressions.utils import get_bounds, is_any_list, is_num
 from cpmpy.expressions.variables import NegBoolView, _NumVarImpl
 
 FUNCTIONS = frozenset(
@@ -15,7 +15,7 @@ FUNCTIONS = frozenset(
 GLOBALS = frozenset({"alldifferent", "table", "regular", "circuit", "no_overlap", "cumulative"})
 """Those that may only stand alone."""
 
-_SIGNS = {"sub": "-", "mul": "*", "indomain": "in"}
+_SIGNS = {"sub": "-", "mul": "*", "indomain": "in", "div": "//", "mod": "%"}
 
 
 def _are_numbers(values: Any, least: int) -> bool:
@@ -75,11 +75,14 @@ class Writer:
                 return f"({then} if {test} else {otherwise})"
             case ("element", [entries, index]):
                 return f"{entries}[{index}]"
-            # CPMpy rounds towards zero, and the engine down.
+            case ("div" | "mod", [a, b]) if all(get_bounds(arg)[0] >= 0 for arg in args):
+                return f"({a} {_SIGNS[name]} {b})"
+            # CPMpy rounds towards zero, and the engine down. The loop only names the operands.
             case ("div", [a, b]):
-                return f"(abs({a}) // abs({b}) * (1 if ({a} < 0) == ({b} < 0) else -1))"
+                sign = "(1 if (a < 0) == (b < 0) else -1)"
+                return f"sum(abs(a) // abs(b) * {sign} for a, b in [[{a}, {b}]])"
             case ("mod", [a, b]):
-                return f"(abs({a}) % abs({b}) * (-1 if {a} < 0 else 1))"
+                return f"sum(abs(a) % abs(b) * (-1 if a < 0 else 1) for a, b in [[{a}, {b}]])"
         raise NotSupportedError(f"the engine has no `{name}`")
 
     def alone(self, node: Any) -> list[str] | None:

@@ -36,6 +36,7 @@ export function fillit(model, edit) {
     box(
       "row",
       button("Add a piece", () => edit(() => pieces.push(["...."])), { disabled: pieces.length >= 26 }),
+      button("Remove all", () => edit(() => pieces.splice(0, pieces.length, ["...."]))),
     ),
   ];
 }

@@ -1,6 +1,6 @@
 // Sudoku: tap a cell, and type or tap its digit.
 
-import { box, button, line, menu, tick } from "../dom.js";
+import { box, button, el, line, menu, tick } from "../dom.js";
 import { cells, range } from "./cells.js";
 
 const MARKS = "123456789ABCDEFGHIJKLMNOP";
@@ -52,24 +52,33 @@ export function sudoku(model, edit, redraw) {
       look: `${isShaded ? "shaded" : ""} ${row * side + col === current ? "current" : ""}`,
     };
   }
+  /** @param {KeyboardEvent} event */
+  function type(event) {
+    const mark = ["0", ".", "Backspace", "Delete"].includes(event.key) ? "." : event.key.toUpperCase();
+    if (event.ctrlKey || event.metaKey || ![".", ...MARKS.slice(0, side)].includes(mark)) return;
+    event.preventDefault();
+    const stack = /** @type {HTMLElement} */ (event.currentTarget).parentElement;
+    if (event.key === "Backspace" && marks[current] === ".") current = Math.max(0, current - 1);
+    if (event.key.length > 1) change(() => (marks[current] = mark));
+    else write(mark);
+    const cells = stack?.querySelectorAll(".cells button");
+    /** @type {HTMLElement | undefined} */ (cells?.[current])?.focus();
+  }
   function grid() {
     const board = cells(side, side, describe, (row, col) => redraw(() => (current = row * side + col)));
     board.onkeydown = (event) => {
-      const mark = ["0", ".", "Backspace", "Delete"].includes(event.key) ? "." : event.key.toUpperCase();
-      if (event.ctrlKey || event.metaKey || ![".", ...MARKS.slice(0, side)].includes(mark)) return;
-      event.preventDefault();
-      const stack = board.parentElement;
-      current = [...board.children].findIndex((cell) => cell === event.target);
-      write(mark);
-      /** @type {HTMLElement | null | undefined} */ (stack?.querySelector(".current"))?.focus();
+      current = [...board.children].findIndex((cell) => cell === document.activeElement);
+      if (event.key.startsWith("Arrow")) redraw(() => {});
+      else type(event);
     };
     return board;
   }
   return () => [
     line("note", "Tap a cell, then type or tap its digit. The next cell follows by itself."),
     grid(),
-    box(
-      "row",
+    el(
+      "div",
+      { className: "row", onkeydown: type },
       ...[...MARKS.slice(0, side)].map((mark) => button(mark, () => write(mark))),
       button("Blank", () => write(".")),
     ),

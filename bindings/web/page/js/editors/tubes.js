@@ -94,9 +94,17 @@ export function tubes(model, edit, redraw) {
     ),
     box(
       "row",
-      counter("Capacity", Math.max(...sizes), [1, MOST_CAPACITY], (size) => change(() => sizes.fill(size))),
-      counter("Last tube", sizes[sizes.length - 1], [1, MOST_CAPACITY], (size) =>
-        change(() => sizes.fill(size, -1)),
+      counter(
+        "Capacity",
+        Math.max(...sizes),
+        [Math.max(1, ...all.map((tube) => tube.length)), MOST_CAPACITY],
+        (size) => change(() => sizes.fill(size)),
+      ),
+      counter(
+        "Last tube",
+        sizes[sizes.length - 1],
+        [all[all.length - 1].length || 1, MOST_CAPACITY],
+        (size) => change(() => sizes.fill(size, -1)),
       ),
       menu("Move", ["pour", "whole-run", "ball"], model.rule ?? "pour", (rule) =>
         change(() => (model.rule = rule)),
