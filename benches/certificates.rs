@@ -37,6 +37,7 @@ fn certificates(runner: &Runner) {
         ("No closed tour of 499 × 499", closed(499, 499)),
         ("No closed tour of 4 × 10,000", closed(4, 10_000)),
         ("Fewest presses, 19 × 19", lights(19)),
+        ("Fewest presses, 39 × 39", lights(39)),
         ("Fewest presses, 300 × 300", lights(300)),
         ("Fewest pours, 12 colours", level(12)),
         ("Fewest pours, 20 colours", level(20)),

@@ -124,7 +124,7 @@ pub fn certificate(content: &[u8]) {
     });
     for (instance, status, objective) in SOLVED.iter() {
         let control = control(Duration::from_millis(200));
-        let verification = ENGINE.verify_text(instance, Box::new(content), false, &control);
+        let verification = ENGINE.verify_text(instance, Box::new(content), &control);
         match tolerated(verification) {
             Some(own) => assert!(!own.valid || (own.claim, own.objective) == (*status, *objective)),
             None => return,

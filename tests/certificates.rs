@@ -502,6 +502,51 @@ fn a_false_claim_without_a_witness_gets_no_certificate() {
     }
 }
 
+/// Gives the first three variables as the lightest solution.
+struct Heavy;
+
+impl Backend for Heavy {
+    fn name(&self) -> &str {
+        "heavy"
+    }
+
+    fn models(&self) -> &[Kind] {
+        &[Kind::Gf2]
+    }
+
+    fn features(&self, _: Kind) -> &[Feature] {
+        &[Feature::Fewest]
+    }
+
+    fn solve(
+        &self,
+        _: &Model,
+        _: Query,
+        _: &Control,
+        findings: &mut Findings<'_>,
+    ) -> engine::Result<()> {
+        Ok(findings.solution(&[0, 1, 2])?)
+    }
+}
+
+#[test]
+fn a_false_optimum_gets_no_basis() {
+    let desk = Desk::new();
+    let instance =
+        desk.load(&json!({"puzzle": "toggle", "rows": 2, "cols": 2, "pattern": "square"}));
+    let engine = desk.engine.preferred_backend(Heavy);
+    let mut report = engine
+        .report(&instance, &Request::solve(), &desk.control)
+        .unwrap();
+    let error = engine.prove(
+        &instance,
+        &mut report,
+        &desk.folder.path().join("proof"),
+        &desk.control,
+    );
+    assert!(error.unwrap_err().cause().contains("fewer ones"));
+}
+
 #[test]
 fn a_witness_of_a_reduced_model_is_told_and_written() {
     let mut desk = Desk::new();

@@ -127,7 +127,10 @@ impl<'a> Reader<'a> {
             let text = &rest[..length.map_or(rest.len(), |at| at + 1)];
             (self.used, self.line) = (self.used + text.len(), self.line + 1);
             self.ticker.tick_by(1 + text.len() as u64 / 16)?;
-            for token in text.split_whitespace().take_while(|t| !t.starts_with('#')) {
+            for token in text
+                .split_whitespace()
+                .take_while(|&t| t != "c" && !t.starts_with('#'))
+            {
                 if let Ok(number) = token.parse() {
                     self.numbers.push(number);
                 } else if WORDS.split(' ').any(|word| word == token) {

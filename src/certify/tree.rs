@@ -108,6 +108,8 @@ pub(crate) struct Walk<'a> {
     /// The room in the items in each case so far, if the tree remembers.
     met: Option<FxHashSet<Box<[u64]>>>,
     ticker: Ticker<'a>,
+    /// The entries that were looked at since the last tick.
+    work: u64,
 }
 
 #[derive(Clone, Copy)]
@@ -181,6 +183,7 @@ impl<'a> Walk<'a> {
             path: Vec::new(),
             met: remembers.then(FxHashSet::default),
             ticker: control.ticker(),
+            work: 0,
         };
         for item in (0..cover.primary()).filter(|&item| cover.bounds[item].high == 0) {
             walk.rule_out_rivals(Use::plain(item as u32));
@@ -210,7 +213,7 @@ impl<'a> Walk<'a> {
         loop {
             if has_cases && self.enter_next_case(&mut node) {
                 self.ticker
-                    .tick_by(1 + (self.out.len() - node.out) as u64 / 8)?;
+                    .tick_by(1 + std::mem::take(&mut self.work) / 16)?;
                 self.path.push(node);
                 if self.is_new()? {
                     return Ok(true);
@@ -253,6 +256,7 @@ impl<'a> Walk<'a> {
         node.passed += rest
             .take_while(|&&option| self.is_out[option as usize])
             .count();
+        self.work += node.passed as u64 / 8;
         node.chosen = holders.get(node.passed).copied();
         let Some(option) = node.chosen else {
             let waste = i128::from(item.weight) * i128::from(item.room());
@@ -293,6 +297,7 @@ impl<'a> Walk<'a> {
     fn rule_out_rivals(&mut self, used: Use) {
         for at in self.holders.range(used.item as usize) {
             let option = self.holders.entries()[at];
+            self.work += self.cover.options[option as usize].len() as u64;
             if used.colour == 0 || !self.cover.options[option as usize].contains(&used) {
                 self.rule_out(option);
             }

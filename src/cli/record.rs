@@ -7,7 +7,7 @@ use super::Exit;
 use super::page::Page;
 use crate::control::Control;
 use crate::error::Result;
-use crate::io::messages::{line, stopped};
+use crate::io::messages::line;
 use crate::io::report::Report;
 use crate::io::solution::Solution;
 use crate::model::Query;
@@ -136,9 +136,17 @@ impl<'a, 'p> Record<'a, 'p> {
             let backend = report.backend.as_ref().map(|name| format!(" on {name}"));
             parts.push(duration(report.elapsed) + &backend.unwrap_or_default());
         }
-        let why = report.stopped.map(stopped);
+        let why = report.message();
         let why = why.or_else(|| report.count.as_ref().and(report.reason.clone()));
-        parts.join(", ") + &why.map(|why| format!(": {why}")).unwrap_or_default()
+        parts.join(", ")
+            + &why
+                .map(|why| {
+                    format!(
+                        "{} {why}",
+                        if report.unproved.is_some() { ";" } else { ":" }
+                    )
+                })
+                .unwrap_or_default()
     }
 }
 

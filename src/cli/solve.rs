@@ -138,7 +138,9 @@ impl Solve {
         };
         let known = report.warnings.len();
         engine.prove(instance, &mut report, out, control)?;
-        record.page.warn(&report.warnings[known..]);
+        if report.unproved.is_none() {
+            record.page.warn(&report.warnings[known..]);
+        }
         let is_missing = report.proof.is_none() && report.stopped.is_some();
         let exit = record.conclude(report)?;
         Ok(if is_missing { Exit::Stopped } else { exit })

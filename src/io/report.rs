@@ -61,6 +61,8 @@ pub struct Report {
     /// What was guessed in reading, and what looks like a slip. They are not serialised.
     pub warnings: Vec<String>,
     pub(crate) evidence: Evidence,
+    /// Why a certificate could not be made.
+    pub(crate) unproved: Option<String>,
     pub(crate) is_count: bool,
     pub(crate) is_up_to_symmetry: bool,
     pub(crate) shard: Option<ShardIdentity>,
@@ -107,6 +109,13 @@ impl Report {
             pictures.push(solution.picture()?);
         }
         (!pictures.is_empty()).then(|| svg::document(&pictures))
+    }
+
+    /// Why the run did not finish, in words.
+    pub(crate) fn message(&self) -> Option<String> {
+        self.unproved
+            .clone()
+            .or_else(|| self.stopped.map(messages::stopped))
     }
 
     /// The text after the solutions.
@@ -176,7 +185,7 @@ impl Serialize for Claims<'_> {
         put(map, "conflict", report.conflict.as_ref())?;
         put(map, "proof", report.proof.as_ref())?;
         put(map, "stopped", report.stopped)?;
-        put(map, "message", report.stopped.map(messages::stopped))?;
+        put(map, "message", report.message())?;
         put(map, "model", report.model.map(|kind| kind.to_string()))?;
         put(map, "file", origin.map(|(file, _)| file))?;
         put(map, "line", origin.and_then(|(_, line)| *line))?;

@@ -35,4 +35,6 @@ pub(crate) struct Refuted {
     pub through: Option<Kind>,
     /// What its witness came to, if that is short.
     pub refutation: Option<Refutation>,
+    /// Whether the backend has itself weighed the null space, which takes long to do again.
+    pub is_weighed: bool,
 }

@@ -1,20 +1,23 @@
 //! Writes the certificate of a result.
 
+use std::ffi::OsStr;
 use std::path::Path;
 
 use itertools::Itertools;
 
 use super::{Engine, Instance, Status};
-use crate::backends::{gauss, hamilton};
+use crate::backend::Backend;
+use crate::backends::gauss::{self, Gauss};
+use crate::backends::hamilton;
 use crate::certify::{self, Best, Flaw, HEADER, Refutation, VERSION, states};
 use crate::control::Control;
 use crate::encode::next_stage;
 use crate::error::{Error, ErrorKind, Result, Stop};
-use crate::io::files;
 use crate::io::report::Report;
+use crate::io::{files, messages};
 use crate::model::{Kind, Model};
 use crate::prove::clauses::{self, Format};
-use crate::prove::{Evidence, Refuted, Writer, confirm, cover, helpers};
+use crate::prove::{Refuted, Writer, confirm, cover, helpers};
 use crate::reduce::cheaper_than;
 
 /// The standard format that the ending of `path` asks for, with its name.
@@ -62,6 +65,17 @@ impl Engine {
             return Err(Error::input("the report is not one on this instance"));
         }
         files::check_output(path, instance.file.as_slice())?;
+        let is_packed = |ending: &OsStr| {
+            ["gz", "bz2", "xz"]
+                .iter()
+                .any(|own| ending.eq_ignore_ascii_case(own))
+        };
+        if path.extension().is_some_and(is_packed) {
+            let error = Error::input(
+                "a certificate is written as plain text, and can be packed afterwards",
+            );
+            return Err(error.in_file(path.display().to_string()));
+        }
         let unwritten = |why: &str| format!("{} is not written, as {why}", path.display());
         if !matches!(report.status, Status::Optimal | Status::Unsolvable) {
             report
@@ -75,13 +89,7 @@ impl Engine {
             let mut writer = Writer::new(out, &failed, control);
             match standard_format(path) {
                 Some(format) => self.write_standard(instance, report, format, &mut writer, control),
-                None => self.write_certificate(
-                    instance,
-                    &report.evidence,
-                    report.status,
-                    &mut writer,
-                    control,
-                ),
+                None => self.write_certificate(instance, report, &mut writer, control),
             }?;
             kind = writer.kinds.iter().unique().join("+");
             Ok(())
@@ -91,6 +99,10 @@ impl Engine {
             report.proof = Some(kind);
             return Ok(());
         };
+        let why = match error.kind() {
+            ErrorKind::Stopped(stop) => unwritten(&messages::stopped(stop)),
+            _ => unwritten(error.cause()),
+        };
         report.stopped = Some(match error.kind() {
             ErrorKind::Stopped(stop) => stop,
             ErrorKind::Unsupported => Stop::GaveUp,
@@ -98,7 +110,8 @@ impl Engine {
             ErrorKind::Input if error.place().file.is_none() => Stop::GaveUp,
             _ => return Err(error),
         });
-        report.warnings.push(unwritten(error.cause()));
+        report.warnings.push(why.clone());
+        report.unproved = Some(why);
         Ok(())
     }
 
@@ -127,12 +140,12 @@ impl Engine {
     fn write_certificate(
         &self,
         instance: &Instance,
-        evidence: &Evidence,
-        status: Status,
+        report: &Report,
         writer: &mut Writer<'_>,
         control: &Control,
     ) -> Result<()> {
         writer.line(HEADER, [VERSION])?;
+        let (evidence, status) = (&report.evidence, report.status);
         let best = evidence.best.as_ref().filter(|_| status == Status::Optimal);
         match best {
             Some(&(_, objective)) => writer.line("claim optimal", [objective]),
@@ -167,7 +180,17 @@ impl Engine {
             certify::answer::check(&model, &mut whole, control).map_err(fault)?;
             if let Some(cost) = model.cost(answer).filter(|_| !is_staged) {
                 let best = Some(Best { answer, cost });
-                self.refute(&model, &Refuted::default(), best, writer, control)?;
+                let is_weighed = report.backend.as_deref() == Some(Gauss::default().name());
+                self.refute(
+                    &model,
+                    &Refuted {
+                        is_weighed,
+                        ..Refuted::default()
+                    },
+                    best,
+                    writer,
+                    control,
+                )?;
             }
         }
         if writer.kinds.is_empty() {
@@ -213,6 +236,10 @@ impl Engine {
             _ => cover::refutation(model, refuted.through.is_none(), control).map_err(fault)?,
         };
         if let Some(refutation) = found {
+            // A basis exists whether or not the answer is the lightest.
+            if matches!(refutation, Refutation::Basis(_)) && !refuted.is_weighed {
+                refutation.check(model, best, control).map_err(fault)?;
+            }
             return writer.refutation(&refutation, None);
         }
         let through = Some(Kind::Cnf).filter(|&kind| kind != model.kind());

@@ -36,6 +36,7 @@ impl Testimony {
         Ok(Refuted {
             through,
             refutation,
+            is_weighed: false,
         })
     }
 

@@ -272,6 +272,7 @@ fn reported(instance: &Instance, query: Query, outcome: Outcome<()>) -> Report {
         reason: outcome.reason,
         conflict: None,
         proof: None,
+        unproved: None,
         stopped: outcome.stopped,
         model: outcome.model,
         elapsed: outcome.elapsed,

@@ -61,7 +61,7 @@ fn taken<T>(way: Result<T>) -> Checked<T> {
 
 impl Engine {
     /// Checks the certificate in the file at `path`, as [`Engine::prove`] writes it, with no search.
-    /// A file that ends in `.lrat` must refute the clauses that [`Engine::export`] writes.
+    /// A file in the LRAT format must refute the clauses that [`Engine::export`] writes.
     ///
     /// It is an error if the file cannot be read as a certificate, or if a limit is reached.
     pub fn verify(
@@ -77,7 +77,7 @@ impl Engine {
             )
             .with_help("give it to a DRAT checker, or write a proof that ends in .lrat")),
             _ => stream::text(path, control)
-                .and_then(|text| self.verify_text(instance, text, format.is_some(), control)),
+                .and_then(|text| self.verify_text(instance, text, control)),
         };
         verification.map_err(|error| error.in_file(bytes::name_of(path)))
     }
@@ -86,7 +86,7 @@ impl Engine {
         &self,
         instance: &Instance,
         text: Box<dyn BufRead + 'a>,
-        is_lrat: bool,
+
         control: &'a Control,
     ) -> Result<Verification> {
         let unreadable = |flaw| match flaw {
@@ -94,6 +94,20 @@ impl Engine {
             Flaw::Error(error) => error,
         };
         let mut reader = Reader::new(text, control).map_err(unreadable)?;
+        let is_lrat = matches!(reader.words(), Some("" | "d"));
+        let is_staged = || {
+            instance
+                .puzzle
+                .encoding(0, control)
+                .is_ok_and(|own| own.stage.is_some())
+        };
+        if is_lrat && is_staged() {
+            let cause = format!(
+                "the clauses of {} are those of one stage, so LRAT proves nothing of it",
+                instance.name()
+            );
+            return Err(Error::unsupported(cause));
+        }
         let objective = if is_lrat {
             Ok(None)
         } else {

@@ -80,6 +80,18 @@ fn a_step_that_fails_is_exit_1_and_a_file_that_is_no_certificate_exit_2() {
             .run("verify three.json bad")
             .is_refusal(&["bad", cause]);
     }
+    scratch.run("solve three.json --proof p.lrat").text(1);
+    let lrat = format!(
+        "c by someone\n{}",
+        fs::read_to_string(scratch.path("p.lrat")).unwrap()
+    );
+    scratch.run_with("verify three.json -", &lrat).text(0);
+    scratch
+        .run("verify --example fillit p.lrat")
+        .is_refusal(&["one stage"]);
+    scratch
+        .run("solve three.json --proof p.gz")
+        .is_refusal(&["plain text"]);
     scratch
         .run("verify three.json none")
         .is_refusal(&["none", "cannot be read"]);
@@ -119,6 +131,12 @@ fn nothing_is_overwritten_without_a_certificate() {
     assert_eq!(
         [&optimal["status"], &optimal["stopped"], &optimal["proof"]],
         [&json!("optimal"), &json!("gave-up"), &json!(null)]
+    );
+    assert!(
+        optimal["message"]
+            .as_str()
+            .unwrap()
+            .contains("for an unsolvable puzzle")
     );
     for name in ["old", "old.lrat"] {
         assert_eq!(fs::read_to_string(scratch.path(name)).unwrap(), "kept");

@@ -26,6 +26,8 @@ pub(crate) fn text(path: &Path, control: &Control) -> Result<Box<dyn BufRead>> {
             false => Box::new(file),
         };
     let decoded = DecodeReaderBytesBuilder::new()
+        .encoding(Some(encoding_rs::UTF_8))
+        .bom_override(true)
         .strip_bom(true)
         .build(content);
     Ok(Box::new(BufReader::with_capacity(1 << 16, decoded)))
