@@ -7,7 +7,7 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::sync::{LazyLock, Mutex};
 
-use engine::{Engine, Error, Input, Report, Result, Wishes};
+use engine::{Control, Engine, Error, Input, Instance, Report, Result, Wishes};
 use pyo3::prelude::*;
 use serde::Serialize;
 
@@ -148,17 +148,25 @@ fn verify(
     job?.next(py)
 }
 
-fn exported(
-    instance: &engine::Instance,
-    format: &str,
-    control: &engine::Control,
-) -> Result<(String, Vec<String>)> {
+fn exported(instance: &Instance, format: &str, control: &Control) -> Result<(String, Vec<String>)> {
     let mut text = Vec::new();
     let warnings = ENGINE.export(instance, format, control, &mut text)?;
     Ok((
         String::from_utf8_lossy(&text).into(),
         [instance.warnings(), &warnings].concat(),
     ))
+}
+
+/// The model, as JSON, of the puzzle that `make` gives.
+fn model(
+    py: Python<'_>,
+    limits: Limits,
+    make: impl FnOnce(&Control) -> Result<Instance> + Send + 'static,
+) -> PyResult<String> {
+    let job = Job::start(limits, move |control, _| {
+        Ok(exported(&make(control)?, "jsonl", control)?.0)
+    });
+    job?.next(py)
 }
 
 /// The text, and the warnings.
@@ -177,15 +185,9 @@ fn export(
 
 #[pyfunction]
 fn example(py: Python<'_>, name: String, limits: Limits) -> PyResult<String> {
-    Job::start(limits, move |control, _| {
-        Ok(exported(
-            &ENGINE.load(Input::example(name), control)?,
-            "jsonl",
-            control,
-        )?
-        .0)
-    })?
-    .next(py)
+    model(py, limits, move |control| {
+        ENGINE.load(Input::example(name), control)
+    })
 }
 
 #[pyfunction]
@@ -200,15 +202,9 @@ fn generate(
         Wishes::default().min_moves(min_moves),
         |wishes, (key, value)| wishes.set(key, value),
     );
-    Job::start(limits, move |control, _| {
-        Ok(exported(
-            &ENGINE.generate(&puzzle, &wishes, control)?,
-            "jsonl",
-            control,
-        )?
-        .0)
-    })?
-    .next(py)
+    model(py, limits, move |control| {
+        ENGINE.generate(&puzzle, &wishes, control)
+    })
 }
 
 #[pyfunction]
