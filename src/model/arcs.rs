@@ -106,6 +106,9 @@ impl Arcs {
     /// For each of those, the clause that some arc leaves it.
     pub fn cuts(&self, values: &[bool]) -> Vec<Vec<i32>> {
         let cycles = self.subtours(values);
+        if cycles.is_empty() {
+            return Vec::new();
+        }
         let mut cycle_of = vec![0; self.heads.len()];
         for (number, cycle) in cycles.iter().enumerate() {
             cycle
@@ -113,7 +116,7 @@ impl Arcs {
                 .for_each(|&vertex| cycle_of[vertex as usize] = number);
         }
         let mut cuts = vec![Vec::new(); cycles.len()];
-        for (tail, &cycle) in (0..).zip(&cycle_of).filter(|_| !cycles.is_empty()) {
+        for (tail, &cycle) in (0..).zip(&cycle_of) {
             let exits = self
                 .leaving(tail)
                 .filter(|&(_, head)| cycle_of[head as usize] != cycle);

@@ -29,12 +29,10 @@ pub(crate) struct Evidence {
 }
 
 /// How a model was found to have no solution.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub(crate) struct Refuted {
     /// The kind of model that the backend saw, if that was a reduction.
     pub through: Option<Kind>,
     /// What its witness came to, if that is short.
     pub refutation: Option<Refutation>,
-    /// Whether the backend has itself weighed the null space, which takes long to do again.
-    pub is_weighed: bool,
 }

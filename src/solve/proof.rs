@@ -13,11 +13,12 @@ use crate::certify::{self, Best, Flaw, HEADER, Refutation, VERSION, states};
 use crate::control::Control;
 use crate::encode::next_stage;
 use crate::error::{Error, ErrorKind, Result, Stop};
+use crate::io::read::guess::PACKED_ENDINGS;
 use crate::io::report::Report;
 use crate::io::{files, messages};
 use crate::model::{Kind, Model};
 use crate::prove::clauses::{self, Format};
-use crate::prove::{Refuted, Writer, confirm, cover, helpers};
+use crate::prove::{Writer, confirm, cover, helpers};
 use crate::reduce::cheaper_than;
 
 /// The standard format that the ending of `path` asks for, with its name.
@@ -66,9 +67,9 @@ impl Engine {
         }
         files::check_output(path, instance.file.as_slice())?;
         let is_packed = |ending: &OsStr| {
-            ["gz", "bz2", "xz"]
+            PACKED_ENDINGS
                 .iter()
-                .any(|own| ending.eq_ignore_ascii_case(own))
+                .any(|own| ending.eq_ignore_ascii_case(own.trim_start_matches('.')))
         };
         if path.extension().is_some_and(is_packed) {
             let error = Error::input(
@@ -99,17 +100,16 @@ impl Engine {
             report.proof = Some(kind);
             return Ok(());
         };
-        let why = match error.kind() {
-            ErrorKind::Stopped(stop) => unwritten(&messages::stopped(stop)),
-            _ => unwritten(error.cause()),
-        };
-        report.stopped = Some(match error.kind() {
-            ErrorKind::Stopped(stop) => stop,
-            ErrorKind::Unsupported => Stop::GaveUp,
+        let (stop, why) = match error.kind() {
+            ErrorKind::Stopped(stop) => (stop, unwritten(&messages::stopped(stop))),
+            ErrorKind::Unsupported => (Stop::GaveUp, unwritten(error.cause())),
             // A reduction may be past a stated limit that the puzzle is within.
-            ErrorKind::Input if error.place().file.is_none() => Stop::GaveUp,
+            ErrorKind::Input if error.place().file.is_none() => {
+                (Stop::GaveUp, unwritten(error.cause()))
+            }
             _ => return Err(error),
-        });
+        };
+        report.stopped = Some(stop);
         report.warnings.push(why.clone());
         report.unproved = Some(why);
         Ok(())
@@ -169,7 +169,7 @@ impl Engine {
         for (number, refuted) in evidence.refuted.iter().enumerate() {
             match &refuted.refutation {
                 Some(refutation) => writer.refutation(refutation, refuted.through),
-                None => self.refute(&stage(number)?.0, refuted, None, writer, control),
+                None => self.refute(&stage(number)?.0, refuted.through, writer, control),
             }?;
         }
         if let Some((answer, _)) = best {
@@ -179,18 +179,8 @@ impl Engine {
             writer.list("list", &whole)?;
             certify::answer::check(&model, &mut whole, control).map_err(fault)?;
             if let Some(cost) = model.cost(answer).filter(|_| !is_staged) {
-                let best = Some(Best { answer, cost });
                 let is_weighed = report.backend.as_deref() == Some(Gauss::default().name());
-                self.refute(
-                    &model,
-                    &Refuted {
-                        is_weighed,
-                        ..Refuted::default()
-                    },
-                    best,
-                    writer,
-                    control,
-                )?;
+                self.refute_cheaper(&model, Best { answer, cost }, is_weighed, writer, control)?;
             }
         }
         if writer.kinds.is_empty() {
@@ -199,51 +189,80 @@ impl Engine {
         writer.words("end")
     }
 
-    /// Writes the shortest refutation that is found of `model`, or of any solution cheaper than `best`.
+    /// Writes the shortest refutation that is found of `model`. `searched` is the kind of model that
+    /// the backend saw, if that was a reduction.
     fn refute(
         &self,
         model: &Model,
-        refuted: &Refuted,
-        best: Option<Best<'_>>,
+        searched: Option<Kind>,
         writer: &mut Writer<'_>,
         control: &Control,
     ) -> Result<()> {
-        let cost = best.map(|best| best.cost);
+        let mut through = None;
         let found = match model {
-            _ if cost.is_some() && cost == model.trivial_bound() => Some(Refutation::Trivial),
             Model::Space(space) => {
-                let closure = states::closure(space, cost.map(|moves| moves as u32), control);
-                return writer.states(&closure.map_err(fault)?);
+                return writer.states(&states::closure(space, None, control).map_err(fault)?);
             }
-            Model::Gf2(system) => gauss::refutation(system, control)?
-                .filter(|own| matches!(own, Refutation::Basis(_)) == best.is_some()),
-            _ if best.is_some() => None,
-            Model::Graph(graph) => {
-                confirm(model, &mut hamilton::witness(graph, control)?, control).map_err(fault)?
+            Model::Gf2(system) => {
+                Ok(gauss::refutation(system, control)?
+                    .filter(|own| matches!(own, Refutation::Sum(_))))
             }
+            Model::Graph(graph) => confirm(model, &mut hamilton::witness(graph, control)?, control),
             Model::Constraints(_) => {
-                let through = Some(Kind::ExactCover);
-                let found = match self.reduced(model, Kind::ExactCover, false, control) {
-                    Ok(reduced) => cover::refutation(&reduced, refuted.through == through, control),
+                through = Some(Kind::ExactCover);
+                match self.reduced(model, Kind::ExactCover, false, control) {
+                    Ok(reduced) => cover::refutation(&reduced, searched == through, control),
                     Err(error) if error.kind() == ErrorKind::Unsupported => Ok(None),
                     Err(error) => return Err(error),
-                };
-                if let Some(refutation) = found.map_err(fault)? {
-                    return writer.refutation(&refutation, through);
                 }
-                None
             }
-            _ => cover::refutation(model, refuted.through.is_none(), control).map_err(fault)?,
+            _ => cover::refutation(model, searched.is_none(), control),
         };
-        if let Some(refutation) = found {
-            // A basis exists whether or not the answer is the lightest.
-            if matches!(refutation, Refutation::Basis(_)) && !refuted.is_weighed {
-                refutation.check(model, best, control).map_err(fault)?;
-            }
-            return writer.refutation(&refutation, None);
+        match found.map_err(fault)? {
+            Some(refutation) => writer.refutation(&refutation, through),
+            None => self.refute_by_clauses(model, None, writer, control),
         }
+    }
+
+    /// The same for any solution cheaper than `best`. `is_weighed` says that the backend has itself
+    /// weighed the null space, which takes long to do again.
+    fn refute_cheaper(
+        &self,
+        model: &Model,
+        best: Best<'_>,
+        is_weighed: bool,
+        writer: &mut Writer<'_>,
+        control: &Control,
+    ) -> Result<()> {
+        if model.trivial_bound() == Some(best.cost) {
+            return writer.refutation(&Refutation::Trivial, None);
+        }
+        if let Model::Space(space) = model {
+            let closure = states::closure(space, Some(best.cost as u32), control);
+            return writer.states(&closure.map_err(fault)?);
+        }
+        if let Model::Gf2(system) = model
+            && let Some(basis @ Refutation::Basis(_)) = gauss::refutation(system, control)?
+        {
+            // A basis exists whether or not the answer is the lightest.
+            if !is_weighed {
+                basis.check(model, Some(best), control).map_err(fault)?;
+            }
+            return writer.refutation(&basis, None);
+        }
+        self.refute_by_clauses(model, Some(best.cost), writer, control)
+    }
+
+    /// Refutes `model`, or any solution cheaper than `cost`, through its reduction to clauses.
+    fn refute_by_clauses(
+        &self,
+        model: &Model,
+        cost: Option<i128>,
+        writer: &mut Writer<'_>,
+        control: &Control,
+    ) -> Result<()> {
         let through = Some(Kind::Cnf).filter(|&kind| kind != model.kind());
-        let reduced = through.map(|kind| self.reduced(model, kind, best.is_some(), control));
+        let reduced = through.map(|kind| self.reduced(model, kind, cost.is_some(), control));
         let reduced = reduced.transpose()?;
         let Model::Cnf(cnf) = reduced.as_ref().unwrap_or(model) else {
             return Err(Error::internal("a reduction to clauses gave none"));

@@ -36,7 +36,6 @@ impl Testimony {
         Ok(Refuted {
             through,
             refutation,
-            is_weighed: false,
         })
     }
 

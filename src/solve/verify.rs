@@ -86,7 +86,6 @@ impl Engine {
         &self,
         instance: &Instance,
         text: Box<dyn BufRead + 'a>,
-
         control: &'a Control,
     ) -> Result<Verification> {
         let unreadable = |flaw| match flaw {

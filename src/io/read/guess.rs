@@ -5,6 +5,9 @@ use itertools::Itertools;
 use crate::error::{Error, Result};
 use crate::puzzle::{Puzzle, Splitter, Verifier};
 
+/// What the name of a packed file has after that of its content.
+pub(crate) const PACKED_ENDINGS: [&str; 3] = [".gz", ".bz2", ".xz"];
+
 const JSON_NAMES: [&str; 2] = ["json", "jsonl"];
 
 /// What choosing needs to know of a puzzle's [`Format`](crate::Format).
@@ -91,7 +94,7 @@ pub(crate) fn named(name: &str, formats: &[KnownFormat]) -> Result<Choice> {
 /// The format of the file called `file`. Where nothing decides between two, that is an error.
 pub(super) fn guessed(file: &str, text: &str, formats: &[KnownFormat]) -> Result<Choice> {
     let file = file.to_ascii_lowercase();
-    let unpacked = [".gz", ".bz2", ".xz"]
+    let unpacked = PACKED_ENDINGS
         .iter()
         .find_map(|ending| file.strip_suffix(ending));
     let file = unpacked.unwrap_or(&file);
