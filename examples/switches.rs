@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use engine::encode::{Encoding, Equations};
-use engine::{Control, Engine, Puzzle, Result};
+use engine::{Control, Engine, Puzzle, Result, Score};
 
 /// Light every room with the fewest switches. A switch toggles each room that it is wired to.
 #[derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
@@ -36,8 +36,8 @@ impl Puzzle for Switches {
         Ok(())
     }
 
-    fn cost(&self, flipped: &Self::Solution) -> Option<u64> {
-        Some(flipped.len() as u64)
+    fn cost(&self, flipped: &Self::Solution) -> Option<impl Into<Score>> {
+        Some(flipped.len())
     }
 }
 

@@ -9,7 +9,7 @@ use crate::error::{ErrorKind, Result};
 use crate::io::read::{Document, Input};
 use crate::io::{model_file, svg};
 use crate::model::Query;
-use crate::solve::erased::AnyPuzzle;
+use crate::puzzle::erased::AnyPuzzle;
 use crate::solve::{Engine, Instance, Request, Status};
 
 static ENGINE: LazyLock<Engine> = LazyLock::new(Engine::standard);
@@ -46,7 +46,7 @@ pub fn file(content: &[u8], format: Option<&str>) {
     for entry in document.entries().take(4) {
         if let Some(instance) = tolerated(ENGINE.read(&entry)) {
             reads_back(&*instance.puzzle);
-            solves(&*instance.puzzle);
+            solves(&instance);
         }
     }
 }
@@ -64,23 +64,28 @@ fn example(name: &str) -> Instance {
     instance.expect("an example is valid")
 }
 
-fn solves(puzzle: &dyn AnyPuzzle) {
+fn solves(instance: &Instance) {
     let control = control(Duration::from_millis(3));
-    tolerated(
-        puzzle.run(&ENGINE, Query::Best.into(), &control, &mut |_, solution| {
+    tolerated(ENGINE.run_instance(
+        instance,
+        Query::Best.into(),
+        &control,
+        &mut |_, solution| {
             let mut json = Vec::new();
             solution
                 .write_json(&mut json)
                 .expect("a solution can be written");
-            let judged = puzzle.judge(serde_json::from_slice(&json).expect("it is JSON"));
+            let judged = instance
+                .puzzle
+                .judge_json(serde_json::from_slice(&json).expect("it is JSON"));
             assert!(matches!(judged, Ok(Ok(_))), "{judged:?}");
             solution.text();
             solution.hint();
             svg::write(solution.picture().as_slice(), &mut std::io::sink())
                 .expect("a sink takes all");
             ControlFlow::Break(())
-        }),
-    );
+        },
+    ));
 }
 
 /// Judges `content` as an answer to each built-in example.
@@ -91,7 +96,7 @@ pub fn answer(content: &[u8]) {
     });
     if let Ok(solution) = serde_json::from_slice(content) {
         for instance in EXAMPLES.iter() {
-            tolerated(instance.puzzle.judge(solution));
+            tolerated(instance.puzzle.judge_json(solution));
         }
     }
 }
@@ -208,9 +213,8 @@ mod tests {
     fn solutions() -> Vec<Vec<u8>> {
         let mut solutions = Vec::new();
         for kind in ENGINE.puzzles() {
-            let puzzle = example(kind.name()).puzzle;
-            let run = puzzle.run(
-                &ENGINE,
+            let run = ENGINE.run_instance(
+                &example(kind.name()),
                 Query::Best.into(),
                 &Control::for_tests(),
                 &mut |_, solution| {

@@ -95,9 +95,13 @@ mod control;
 
 pub mod show;
 
+mod json;
+
 pub mod model;
 
 mod certify;
+mod clauses;
+
 pub mod encode;
 
 mod backend;

@@ -10,18 +10,20 @@
 //! Every backend sees the same model, so none can notice an encoder that allows too *little*.
 //! To rule that out, compare [`Agreed::count`] or [`Agreed::objective`] with a known figure.
 
+use std::any::Any;
 use std::collections::HashSet;
-use std::ops::ControlFlow;
+use std::fmt::Display;
 use std::time::Duration;
 
-use serde::Serialize;
-use serde::de::DeserializeOwned;
 use serde_json::Value;
+use serde_json::value::{RawValue, to_raw_value};
 
 use crate::control::{Control, Options};
 use crate::error::{Error, ErrorKind, Result};
-use crate::model::{Model, Space};
+use crate::io::read::{FromJson, from_json};
+use crate::model::{Model, Query, Space};
 use crate::puzzle::Puzzle;
+use crate::puzzle::erased::{AnyPuzzle, AnySolution};
 use crate::solve::{Claims, Engine, Status};
 
 const TIME_LIMIT: Duration = Duration::from_secs(10);
@@ -36,10 +38,8 @@ const MOST_DEPTH: usize = 500;
 pub struct Agreed {
     /// `Optimal`, `Solved` or `Unsolvable`.
     pub status: Status,
-    /// The cost of the best solution, where the puzzle minimises something.
-    pub objective: Option<u64>,
-    /// The same for an objective that may be negative, or is maximised.
-    pub signed_objective: Option<i128>,
+    /// The objective of the best solution, where the puzzle has one.
+    pub objective: Option<i128>,
     /// The number of solutions, if a count finished and the number fits.
     pub count: Option<u128>,
     /// The backends that solved the puzzle, or proved it unsolvable, within the limits.
@@ -65,11 +65,15 @@ pub fn verify<P: Puzzle>(puzzle: &P) -> Agreed {
 /// Also if the example cannot be read, or has no solution.
 #[track_caller]
 pub fn verify_example<P: Puzzle>() -> Agreed {
-    let puzzle: P = match example() {
+    let example = serde_json::from_str::<&RawValue>(P::EXAMPLE).map_err(|cause| cause.to_string());
+    let puzzle = match example
+        .and_then(|json| from_json::<P>(json.get()).map_err(|fault| fault.to_string()))
+    {
         Ok(puzzle) => puzzle,
         Err(cause) => panic!("the example of {} cannot be read: {cause}", P::NAME),
     };
-    let agreed = verify(&puzzle);
+    let puzzle: &dyn Any = &*puzzle;
+    let agreed = verify::<P>(puzzle.downcast_ref().expect("it was read as this type"));
     let is_solvable = agreed.status != Status::Unsolvable;
     assert!(is_solvable, "the example of {} is unsolvable", P::NAME);
     agreed
@@ -78,20 +82,19 @@ pub fn verify_example<P: Puzzle>() -> Agreed {
 /// Like [`verify`], on the backends of `engine` and with the limits of `options` for each run.
 #[track_caller]
 pub fn verify_with<P: Puzzle>(engine: &Engine, options: &Options, puzzle: &P) -> Agreed {
-    match agreed(engine, options, puzzle) {
+    match agreed(engine, options, puzzle, from_json::<P>) {
         Ok(agreed) => agreed,
         Err(error) => panic!("{}: {error}", P::NAME),
     }
 }
 
-fn example<P: Puzzle>() -> serde_json::Result<P> {
-    let mut fields: serde_json::Map<_, _> = serde_json::from_str(P::EXAMPLE)?;
-    fields.retain(|name, _| !["puzzle", "comment", "$schema"].contains(&name.as_str()));
-    serde_json::from_value(fields.into())
-}
-
-fn agreed<P: Puzzle>(engine: &Engine, options: &Options, puzzle: &P) -> Result<Agreed> {
-    as_json(puzzle)?;
+fn agreed(
+    engine: &Engine,
+    options: &Options,
+    puzzle: &dyn AnyPuzzle,
+    from_json: FromJson,
+) -> Result<Agreed> {
+    from_json(&String::from_utf8_lossy(&puzzle.to_json()?)).map_err(no_way_back)?;
     let (mut runs, mut finished) = (Vec::new(), Vec::new());
     for name in engine.backends().map(|backend| backend.name()) {
         let options = &options.clone().backend(name);
@@ -99,7 +102,9 @@ fn agreed<P: Puzzle>(engine: &Engine, options: &Options, puzzle: &P) -> Result<A
             ("solving", solved(engine, options, puzzle)),
             (
                 "counting",
-                engine.count(puzzle, options).map(|o| Claims::of(&o, None)),
+                engine
+                    .validate_and_run(puzzle, Query::Count, options)
+                    .map(|o| Claims::of(&o, None)),
             ),
             ("listing", listed(engine, options, puzzle)),
         ] {
@@ -119,7 +124,7 @@ fn agreed<P: Puzzle>(engine: &Engine, options: &Options, puzzle: &P) -> Result<A
     let Some((_, best)) = finished.first() else {
         return Err(Error::internal("no backend finished: try a smaller puzzle"));
     };
-    if let Model::Space(space) = &puzzle.encode(&Control::new(options))?.model
+    if let Model::Space(space) = &puzzle.encode(0, &Control::new(options))?.model
         && space.is_tree()
     {
         let mut states_left = MOST_WALKED;
@@ -127,11 +132,7 @@ fn agreed<P: Puzzle>(engine: &Engine, options: &Options, puzzle: &P) -> Result<A
     }
     Ok(Agreed {
         status: best.status,
-        objective: best
-            .objective
-            .filter(|_| !best.maximise)
-            .and_then(|cost| cost.try_into().ok()),
-        signed_objective: best.objective,
+        objective: best.objective,
         count: runs
             .iter()
             .find_map(|(_, run)| run.count.as_ref()?.to_u128()),
@@ -167,22 +168,20 @@ fn goals_under(
     }
 }
 
-fn solved<P: Puzzle>(engine: &Engine, options: &Options, puzzle: &P) -> Result<Claims> {
-    let outcome = engine.solve(puzzle, options)?;
-    let solution = outcome.solutions.first().map(as_json).transpose()?;
+fn solved(engine: &Engine, options: &Options, puzzle: &dyn AnyPuzzle) -> Result<Claims> {
+    let outcome = engine.validate_and_run(puzzle, Query::Best, options)?;
+    let solution = outcome
+        .solutions
+        .first()
+        .map(|own| as_json(puzzle, own))
+        .transpose()?;
     Ok(Claims::of(&outcome, solution))
 }
 
-fn listed<P: Puzzle>(engine: &Engine, options: &Options, puzzle: &P) -> Result<Claims> {
-    let mut solutions = Vec::new();
-    let outcome = engine.each(puzzle, options, |solution| {
-        solutions.push(solution);
-        match solutions.len() {
-            MOST_LISTED => ControlFlow::Break(()),
-            _ => ControlFlow::Continue(()),
-        }
-    })?;
-    let solutions: Vec<Value> = solutions.iter().map(as_json).collect::<Result<_>>()?;
+fn listed(engine: &Engine, options: &Options, puzzle: &dyn AnyPuzzle) -> Result<Claims> {
+    let outcome = engine.collect(puzzle, Query::All, MOST_LISTED, &Control::new(options))?;
+    let solutions = outcome.solutions.iter().map(|own| as_json(puzzle, own));
+    let solutions: Vec<Value> = solutions.collect::<Result<_>>()?;
     let mut seen = HashSet::new();
     if let Some(repeat) = solutions.iter().find(|&solution| !seen.insert(solution)) {
         let backend = outcome.backend.unwrap_or_default();
@@ -197,10 +196,13 @@ fn listed<P: Puzzle>(engine: &Engine, options: &Options, puzzle: &P) -> Result<C
     Ok(claims.listing(solutions.len() as u64))
 }
 
-/// `value` as JSON that can be read back, as files and `engine check` need.
-fn as_json<T: Serialize + DeserializeOwned>(value: &T) -> Result<Value> {
-    let fault = |cause| Error::internal(format!("the way to JSON and back fails: {cause}"));
-    let json = serde_json::to_value(value).map_err(fault)?;
-    T::deserialize(&json).map_err(fault)?;
-    Ok(json)
+fn no_way_back(cause: impl Display) -> Error {
+    Error::internal(format!("the way to JSON and back fails: {cause}"))
+}
+
+/// `solution` as JSON that can be read back, as `engine check` needs.
+fn as_json(puzzle: &dyn AnyPuzzle, solution: &AnySolution) -> Result<Value> {
+    let json = to_raw_value(puzzle.solution_fields(solution)).map_err(no_way_back)?;
+    puzzle.solution_from_json(&json).map_err(no_way_back)?;
+    serde_json::from_str(json.get()).map_err(no_way_back)
 }

@@ -179,9 +179,9 @@ impl Puzzle for Picks {
         are_apart.then_some(()).ok_or("two are neighbours".into())
     }
 
-    fn score(&self, chosen: &Vec<usize>) -> Option<Score> {
+    fn cost(&self, chosen: &Vec<usize>) -> Option<impl Into<Score>> {
         let cost: i64 = chosen.iter().map(|&at| self.costs[at]).sum();
-        Some(Score::Cost(cost.into()))
+        Some(cost)
     }
 }
 

@@ -4,13 +4,14 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-const LAYERS: [&[&str]; 13] = [
+const LAYERS: [&[&str]; 14] = [
     &["error", "seeded"],
     &["platform"],
     &["control"],
     &["show"],
-    &["model"],
-    &["encode", "certify"],
+    &["json", "model"],
+    &["clauses", "certify"],
+    &["encode"],
     &["puzzle", "backend"],
     &["puzzles", "reduce", "backends"],
     &["prove"],

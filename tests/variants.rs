@@ -108,7 +108,7 @@ proptest! {
         let all = live.iter().map(|&cell| (0..states as usize).map(move |times| vec![cell; times])).multi_cartesian_product();
         let ways = all.map(|presses| presses.concat()).filter(|presses| is_valid(&puzzle, json!({"presses": presses}))).collect_vec();
         let outcome = Engine::standard().solve(&puzzle, &Options::default().threads(1))?;
-        prop_assert_eq!(outcome.objective, ways.iter().map(|way| way.len() as u64).min());
+        prop_assert_eq!(outcome.objective, ways.iter().map(|way| way.len() as i128).min());
         prop_assert_eq!(count(&puzzle), ways.len());
     }
 }

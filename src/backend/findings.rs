@@ -72,12 +72,8 @@ impl<'a> Findings<'a> {
     }
 
     /// Reports a proof that no solution costs less than `bound`.
-    pub fn lower_bound(&mut self, bound: u64) {
-        self.signed_lower_bound(bound.into());
-    }
-
-    /// The same for costs that may be negative.
-    pub fn signed_lower_bound(&mut self, bound: i128) {
+    pub fn lower_bound(&mut self, bound: impl Into<i128>) {
+        let bound = bound.into();
         self.reported.bound = self.reported.bound.max(Some(bound));
         self.watcher.inspect(|tell| tell(bound));
     }
@@ -112,8 +108,7 @@ pub(crate) struct Transcript {
     pub ending: crate::error::Result<()>,
     pub answers: Vec<Vec<u32>>,
     pub count: Count,
-    pub bound: Option<u64>,
-    pub signed_bound: Option<i128>,
+    pub bound: Option<i128>,
     pub witness: Witness,
     pub split: Option<String>,
 }
@@ -141,8 +136,7 @@ impl Transcript {
             ending,
             answers,
             count,
-            bound: bound.and_then(|bound| bound.try_into().ok()),
-            signed_bound: bound,
+            bound,
             witness,
             split,
         }

@@ -13,8 +13,8 @@ use super::{Exit, messages};
 use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::io::read::bytes::described;
+use crate::json;
 use crate::platform::threads::locked;
-use crate::show::json;
 
 /// Output is gathered up to this size, or until the monitor's next round.
 const BUFFER_BYTES: usize = 1 << 16;

@@ -86,9 +86,9 @@ impl FlatZinc {
         };
         let instance = context.only(&sources, &control)?;
         let model = || {
-            instance
-                .puzzle
-                .model(&context.engine, Kind::Constraints, &control)
+            context
+                .engine
+                .model_of(&*instance.puzzle, Kind::Constraints, &control)
         };
         let request = match (self.all || self.number.is_some()) && !model()?.has_objective {
             true => Request::list(self.number.filter(|&most| most > 0)),

@@ -1,10 +1,8 @@
 //! Errors and warnings, for people and as JSON.
 
+use crossterm::style::Stylize;
 use itertools::Itertools;
-use miette::{
-    GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteDiagnostic, MietteError,
-    MietteSpanContents, Report, SourceCode, SourceSpan, SpanContents, ThemeCharacters,
-};
+use unicode_width::UnicodeWidthStr;
 
 use super::paint::Palette;
 use crate::error::{Error, ErrorKind};
@@ -19,70 +17,36 @@ pub(super) fn warning(text: &str) -> String {
     format!("warning: {}\n", line(text))
 }
 
-/// One line of a file, with its number from 0.
-struct Excerpt(String, usize);
-
-impl SourceCode for Excerpt {
-    fn read_span<'a>(
-        &'a self,
-        _span: &SourceSpan,
-        _lines_before: usize,
-        _lines_after: usize,
-    ) -> Result<Box<dyn SpanContents<'a> + 'a>, MietteError> {
-        let Excerpt(text, number) = self;
-        let whole = (0, text.len()).into();
-        Ok(Box::new(MietteSpanContents::new(
-            text.as_bytes(),
-            whole,
-            *number,
-            0,
-            1,
-        )))
-    }
-}
-
 /// An error for standard error, with the line at fault where that is known.
 pub(super) fn as_text(error: &Error, is_terminal: bool) -> String {
-    let mut diagnostic = MietteDiagnostic::new(headline(error));
-    diagnostic.help = error.help().map(line);
+    let alarming = |text: &str| match is_terminal && Palette::of_terminal().is_some() {
+        true => text.red().to_string(),
+        false => text.into(),
+    };
+    let kind = match error.kind() {
+        ErrorKind::Stopped(_) => "stopped:",
+        ErrorKind::Internal => "internal error:",
+        _ => "error:",
+    };
+    let mut lines = vec![format!("{} {}", alarming(kind), headline(error))];
     let place = error.place();
-    let report = match (&place.excerpt, place.line) {
-        (Some([before, after]), Some(number)) => {
-            let length = match place.column {
-                Some(_) => word_length(after),
-                None => after.len(),
-            };
-            let label = LabeledSpan::underline((before.len(), length));
-            // The space gives a fault at the end of the line something to point at.
-            let excerpt = Excerpt(format!("{before}{after} "), number.saturating_sub(1));
-            Report::new(diagnostic.with_label(label)).with_source_code(excerpt)
-        }
-        _ => Report::new(diagnostic),
-    };
-    let mut theme = match is_terminal && Palette::of_terminal().is_some() {
-        true => GraphicalTheme::unicode(),
-        false => GraphicalTheme::unicode_nocolor(),
-    };
-    theme.characters = ThemeCharacters {
-        error: match error.kind() {
-            ErrorKind::Stopped(_) => "stopped:".into(),
-            ErrorKind::Internal => "internal error:".into(),
-            _ => "error:".into(),
-        },
-        ..theme.characters
-    };
-    let handler = GraphicalReportHandler::new_themed(theme).with_wrap_lines(false);
-    let mut text = String::new();
-    match handler.render_report(&mut text, report.as_ref()) {
-        Ok(()) => format!("{}\n", text.trim()),
-        Err(_) => format!("error: {}\n", headline(error)),
+    if let (Some([before, after]), Some(number)) = (&place.excerpt, place.line) {
+        let length = place.column.map_or(after.len(), |_| word_length(after));
+        let marks = alarming(&"─".repeat(after[..length].width().max(1)));
+        let [margin, indent] = [number.to_string().len(), before.width()].map(|n| " ".repeat(n));
+        lines.push(format!(" {margin} ╭────"));
+        lines.push(format!(" {number} │ {before}{after}"));
+        lines.push(format!(" {margin} · {indent}{marks}"));
+        lines.push(format!(" {margin} ╰────"));
     }
+    lines.extend(error.help().map(|help| format!("  help: {}", line(help))));
+    lines.join("\n") + "\n"
 }
 
 /// The bytes of the word, or else the one character, that `text` begins with.
 fn word_length(text: &str) -> usize {
     let rest = text.trim_start_matches(|c: char| c.is_alphanumeric() || "\"-_".contains(c));
-    (text.len() - rest.len()).max(text.chars().next().map_or(1, char::len_utf8))
+    (text.len() - rest.len()).max(text.chars().next().map_or(0, char::len_utf8))
 }
 
 #[cfg(test)]

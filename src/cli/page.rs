@@ -10,8 +10,9 @@ use super::console::Console;
 use super::{Exit, messages, paint};
 use crate::error::{Error, Result};
 use crate::io::read::Entry;
+use crate::json;
 use crate::platform::threads::locked;
-use crate::show::{Text, json};
+use crate::show::Text;
 
 /// A page that has grown to this size waits for its turn, which bounds the memory of a listing.
 const MOST_HELD_BYTES: usize = 1 << 20;

@@ -47,7 +47,7 @@ impl<'a, 'p> Record<'a, 'p> {
     ) -> Result<Report> {
         let is_list =
             request.query(self.instance) == Query::All || control.options().wants_improvements;
-        engine.stream_or_refuse(self.instance, request, control, |backend, solution| {
+        engine.stream_or_refuse(self.instance, request, control, &mut |backend, solution| {
             if self.found == 0 {
                 self.begin(Some(backend))?;
             }

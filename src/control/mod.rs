@@ -47,7 +47,6 @@ pub struct Control {
     sufficient_bound: Option<u64>,
     /// The ticks after which a side search gives up.
     tick_limit: Option<u64>,
-    is_pinned: bool,
     /// For a backend at work, the portfolio that it is in.
     link: Option<Link>,
     counters: Mutex<Counters>,
@@ -69,7 +68,6 @@ impl Control {
             progress,
             sufficient_bound: None,
             tick_limit: None,
-            is_pinned: false,
             link: None,
             counters: Mutex::default(),
         }
@@ -79,7 +77,6 @@ impl Control {
     fn with_progress(&self, progress: Arc<Progress>) -> Self {
         Control {
             sufficient_bound: self.sufficient_bound,
-            is_pinned: self.is_pinned,
             ..Self::since(&self.options, self.began, self.host_memory, progress)
         }
     }
@@ -92,15 +89,6 @@ impl Control {
     /// The same limits and clock, for a run about another puzzle.
     pub(crate) fn for_another_run(&self) -> Self {
         self.with_progress(Arc::default())
-    }
-
-    /// The same for a caller whose results must not change as backends are added and tuned: the
-    /// first backend that takes a model runs alone.
-    pub(crate) fn pinned(&self) -> Self {
-        Control {
-            is_pinned: true,
-            ..self.copy()
-        }
     }
 
     /// The same for a caller that needs only some solution and a lower bound of `bound`. A backend
@@ -293,12 +281,6 @@ impl Control {
 
     pub(crate) fn counters(&self) -> Counters {
         locked(&self.counters).clone()
-    }
-
-    /// Whether a generator is asking. A seed deals the same puzzle in every release, so a backend
-    /// that is the first choice for a model must then find the same solution first as it always has.
-    pub fn is_pinned(&self) -> bool {
-        self.is_pinned
     }
 
     /// Estimates the share of a count that is done, from 0 to 1. It is only ever displayed.

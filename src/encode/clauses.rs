@@ -8,9 +8,10 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::Encoding;
 use super::keys::Numbers;
+use crate::clauses::ClauseWriter;
 use crate::control::Control;
 use crate::error::{Error, Result};
-use crate::model::{ClauseWriter, Cnf, Model, Objective, limit_entries, literal_of, variable_of};
+use crate::model::{Cnf, Model, Objective, limit_entries, literal_of, variable_of};
 
 /// Constraints over variables of type `K`, each of which is true or false.
 ///

@@ -199,9 +199,9 @@ where
         if self.is_out_of_order {
             let items = Arc::make_mut(&mut self.items);
             let mut order: Vec<u32> = (0..items.len() as u32).collect();
-            order.sort_by_key(|&item| items[item as usize].is_none());
+            order.sort_by_cached_key(|&item| items[item as usize].is_none());
             renumber(&mut self.model, &order);
-            items.sort_by_key(|_, bounds| bounds.is_none());
+            items.sort_by_cached_key(|_, bounds| bounds.is_none());
         }
         verify(&self.model, self.verified)
     }

@@ -129,9 +129,14 @@ impl<'a, S> Encoding<'a, S> {
             next: Box::new(move || Ok(next()?.map(convert))),
         });
         Encoding {
+            model: self.model,
+            decode: Box::new(move |answer| convert(decode(answer))),
+            explain: self.explain,
             stage,
             is_maximised: self.is_maximised,
-            ..Encoding::new(self.model, move |answer| convert(decode(answer)))
+            labels: self.labels,
+            item_names: self.item_names,
+            _from_a_builder: (),
         }
     }
 

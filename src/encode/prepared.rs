@@ -80,7 +80,11 @@ where
                     1 << (option % 64),
                 )
             };
-            let places = options.iter().filter(|_| is_exclusive).map(place).sorted();
+            let places = options
+                .iter()
+                .filter(|_| is_exclusive)
+                .map(place)
+                .sorted_unstable();
             holders.push((places.chunk_by(|&(key, _)| key).into_iter()).map(
                 |((word, colour), alike)| Holders {
                     options: alike.map(|(_, bit): (_, u64)| bit).sum(),

@@ -55,7 +55,7 @@ pub(crate) fn write(cover: &ExactCover, given: &Names, out: &mut dyn Write) -> i
     }
     let digits = ('!'..='~')
         .filter(|&mark| is_allowed(mark))
-        .sorted_by_key(|mark| !mark.is_alphanumeric());
+        .sorted_by_cached_key(|mark| !mark.is_alphanumeric());
     let mut writer = Writer {
         cover,
         given,

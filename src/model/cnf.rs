@@ -6,9 +6,12 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::constraints::LazyCuts;
-use super::{Feature, Lists, Objective, Query, Rung};
+use super::{Feature, Lists, Objective, Query};
 use crate::control::Control;
 use crate::error::Stop;
+
+/// A weight above zero, and the literal that adds it to a sum.
+pub(crate) type Rung = (i128, i32);
 
 /// Given the value of each variable, returns clauses that it breaks; none means a solution.
 pub(crate) type LazyClauses = Box<dyn Fn(&[bool]) -> Vec<Vec<i32>> + Send + Sync>;

@@ -5,12 +5,9 @@
 //! the built-in backends read of a model can be read through its public methods.
 
 mod arcs;
-mod cardinality;
-mod clause_writer;
 mod cnf;
 pub mod constraints;
 mod count;
-mod decision_diagram;
 mod exact_cover;
 mod gf2;
 mod graph;
@@ -21,18 +18,15 @@ mod size;
 mod small_covers;
 mod space;
 mod symmetry;
-mod tuning;
-mod weighted_sum;
 mod witness;
 
 use std::fmt;
 
 use crate::error::{Error, Result};
 pub(crate) use arcs::Arcs;
-pub(crate) use clause_writer::ClauseWriter;
 pub use cnf::Cnf;
 pub(crate) use cnf::holds;
-pub(crate) use cnf::{literal_of, variable_of};
+pub(crate) use cnf::{Rung, literal_of, variable_of};
 pub use constraints::Constraints;
 pub use count::Count;
 pub use exact_cover::ExactCover;
@@ -46,7 +40,6 @@ pub(crate) use small_covers::small_covers;
 pub(crate) use space::Rules;
 pub use space::{Space, Successors};
 pub use symmetry::Symmetry;
-pub(crate) use weighted_sum::{Rung, WeightedSum, gcd};
 pub use witness::Witness;
 
 /// The most cells that a board may have.

@@ -63,6 +63,7 @@ thread_local! {
 }
 
 /// Runs `worker` once on each of up to `threads` threads, which have all ended when this returns.
+/// The results are in no order.
 pub(crate) fn run<T: Send>(threads: usize, worker: impl Fn() -> T + Sync) -> Vec<T> {
     run_with_stacks(threads, STACK_BYTES, worker)
 }
@@ -71,19 +72,24 @@ fn run_with_stacks<T: Send>(threads: usize, stack: usize, worker: impl Fn() -> T
     if threads <= 1 {
         return vec![worker()];
     }
+    let results = Mutex::new(Vec::new());
+    run_on_each(threads, stack, &|| {
+        let result = worker();
+        locked(&results).push(result);
+    });
+    std::mem::take(&mut *locked(&results))
+}
+
+/// It is not generic, so that the starting of threads is compiled once.
+fn run_on_each(threads: usize, stack: usize, worker: &(dyn Fn() + Sync)) {
     thread::scope(|scope| {
-        let start = |_| {
-            Builder::new()
-                .stack_size(stack)
-                .spawn_scoped(scope, &worker)
-        };
+        let start = |_| Builder::new().stack_size(stack).spawn_scoped(scope, worker);
         let others: Vec<_> = (1..threads).map(start).map_while(Result::ok).collect();
-        let mut results = vec![worker()];
+        worker();
         for other in others {
-            results.push(other.join().unwrap_or_else(|panic| resume_unwind(panic)));
+            other.join().unwrap_or_else(|panic| resume_unwind(panic));
         }
-        results
-    })
+    });
 }
 
 /// Runs `work` on another thread while this one runs `watch`. If there can be no other, `work` runs
@@ -139,7 +145,7 @@ pub(crate) fn try_map<J, T: Send, E: Send>(
     };
     try_for_each(threads, jobs.enumerate(), || Ok(()), keep)?;
     let mut results = std::mem::take(&mut *locked(&results));
-    results.sort_unstable_by_key(|&(index, _)| index);
+    results.sort_by_cached_key(|&(index, _)| index);
     Ok(results.into_iter().map(|(_, result)| result).collect())
 }
 

@@ -1,41 +1,87 @@
 //! What a generator works with.
 
+use std::any::Any;
+use std::marker::PhantomData;
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use rand::RngExt;
 use rand::seq::SliceRandom;
 use serde::de::DeserializeOwned;
+use serde_json::value::{RawValue, to_raw_value};
 
-use super::Puzzle;
+use super::erased::{AnyPuzzle, AnySolution, typed};
+use super::{Puzzle, Setting};
 use crate::control::{Control, Random};
 use crate::error::{Error, Result};
+use crate::json::{self, Fault};
 
-type Solver<'a, P> = &'a dyn Fn(&P, usize) -> Result<Vec<<P as Puzzle>::Solution>>;
+/// All that a [`Dealer`] has, for a puzzle of any type.
+pub(crate) struct Dealing<'a> {
+    pub settings: &'a [Setting],
+    /// The keys that the generator has asked for, so that any other can be refused.
+    pub asked: Vec<&'static str>,
+    pub template: Option<&'a dyn AnyPuzzle>,
+    pub min_moves: u64,
+    pub control: &'a Control,
+    pub random: &'a mut Random,
+    pub solver: &'a dyn Fn(&dyn AnyPuzzle, usize) -> Result<Vec<AnySolution>>,
+}
+
+impl Dealing<'_> {
+    /// Gives `read` the value of a setting as JSON and, if it refuses that, as text.
+    fn setting(
+        &mut self,
+        key: &'static str,
+        read: &mut dyn FnMut(&RawValue) -> Result<(), Fault>,
+    ) -> Result<()> {
+        self.asked.push(key);
+        let Some((_, text)) = self.settings.iter().rfind(|(name, _)| name == key) else {
+            return Ok(());
+        };
+        let quoted = to_raw_value(text).expect("any string can be JSON");
+        let outcome = match serde_json::from_str(text).map(&mut *read) {
+            Ok(Err(fault)) => read(&quoted).map_err(|_| fault),
+            Ok(Ok(())) => Ok(()),
+            Err(_) => read(&quoted),
+        };
+        outcome.map_err(|fault| Error::input(format!("-D {key}={text}: {fault}")))
+    }
+
+    fn refuse_unasked(&self) -> Result<()> {
+        let mut keys = self.settings.iter().map(|(key, _)| key.as_str());
+        let Some(key) = keys.find(|key| !self.asked.contains(key)) else {
+            return Ok(());
+        };
+        Err(
+            Error::input(format!("the generator has no setting `{key}`"))
+                .with_help(format!("it takes: {}", self.asked.join(", ")))
+                .suggesting(key, self.asked.iter().copied()),
+        )
+    }
+}
+
+/// Deals one puzzle, which has not been validated.
+pub(crate) type Generator = fn(Dealing<'_>) -> Result<Arc<dyn AnyPuzzle>>;
+
+/// The [`Generator`] of `P`.
+pub(crate) fn deal<P: Puzzle>(dealing: Dealing<'_>) -> Result<Arc<dyn AnyPuzzle>> {
+    let mut dealer = Dealer(dealing, PhantomData);
+    let puzzle = Arc::new(P::generate(&mut dealer)?);
+    dealer.0.refuse_unasked()?;
+    Ok(puzzle)
+}
 
 /// Gives [`Puzzle::generate`] its settings, its random numbers and a solver.
-pub struct Dealer<'a, P: Puzzle> {
-    /// The keys and values of `-D`.
-    pub(crate) settings: &'a [(String, String)],
-    /// The keys that the generator has asked for, so that any other can be refused.
-    pub(crate) asked: Vec<&'static str>,
-    pub(crate) template: Option<&'a P>,
-    pub(crate) min_moves: u64,
-    pub(crate) control: &'a Control,
-    pub(crate) random: &'a mut Random,
-    pub(crate) solver: Solver<'a, P>,
-}
+pub struct Dealer<'a, P: Puzzle>(Dealing<'a>, PhantomData<P>);
 
 impl<'a, P: Puzzle> Dealer<'a, P> {
     /// The value of `-D KEY=VALUE`, read as JSON where that suits `T` and else as text.
     pub fn setting<T: DeserializeOwned>(&mut self, key: &'static str) -> Result<Option<T>> {
-        self.asked.push(key);
-        let Some((_, text)) = self.settings.iter().rfind(|(name, _)| name == key) else {
-            return Ok(None);
-        };
-        let value = serde_json::from_str(text).or_else(|_| serde_json::from_value(text[..].into()));
-        value
-            .map(Some)
-            .map_err(|cause| Error::input(format!("-D {key}={text}: {cause}")))
+        let mut value = None;
+        let mut read = |json: &RawValue| json::read(json).map(|own| value = Some(own));
+        self.0.setting(key, &mut read)?;
+        Ok(value)
     }
 
     /// A setting that is a number within `allowed`.
@@ -57,31 +103,33 @@ impl<'a, P: Puzzle> Dealer<'a, P> {
 
     /// In a game, the puzzle just played, whose size and rules the next should keep.
     pub fn template(&self) -> Option<&'a P> {
-        self.template
+        (self.0.template? as &dyn Any).downcast_ref()
     }
 
     /// The limits, for a generator that takes long or needs much memory.
     pub fn control(&self) -> &'a Control {
-        self.control
+        self.0.control
     }
 
     /// The least cost that the engine will accept, for a generator that can aim at it.
     pub fn min_moves(&self) -> u64 {
-        self.min_moves
+        self.0.min_moves
     }
 
     /// A random number below `bound`, or zero if there is none.
     pub fn below(&mut self, bound: usize) -> usize {
-        self.random.random_range(0..bound.max(1) as u64) as usize
+        self.0.random.random_range(0..bound.max(1) as u64) as usize
     }
 
     /// Puts `things` into a random order.
     pub fn shuffle<T>(&mut self, things: &mut [T]) {
-        things.shuffle(self.random);
+        things.shuffle(self.0.random);
     }
 
     /// The solutions of `puzzle`, up to `most` of them.
     pub fn solutions(&self, puzzle: &P, most: usize) -> Result<Vec<P::Solution>> {
-        (self.solver)(puzzle, most)
+        Ok(Vec::from_iter(
+            (self.0.solver)(puzzle, most)?.into_iter().map(typed),
+        ))
     }
 }

@@ -10,6 +10,7 @@ use super::{Dealer, Format, Game, Source};
 use crate::control::Control;
 use crate::encode::Encoding;
 use crate::error::{Error, Result};
+use crate::json;
 use crate::show::words::grouped;
 use crate::show::{Picture, Text};
 
@@ -62,19 +63,17 @@ pub trait Puzzle: Serialize + DeserializeOwned + JsonSchema + Send + Sync + 'sta
     /// should share no code with the encoder, and must not trust indices or lengths.
     fn check(&self, solution: &Self::Solution) -> Result<(), String>;
 
-    /// What a valid solution costs, where the puzzle minimises something.
-    fn cost(&self, _solution: &Self::Solution) -> Option<u64> {
-        None
-    }
-
-    /// The same for an objective that may be negative, or is maximised. By default, the cost.
-    fn score(&self, solution: &Self::Solution) -> Option<Score> {
-        self.cost(solution).map(|cost| Score::Cost(cost.into()))
+    /// The objective of a valid solution, where the puzzle has one: a whole number to minimise, or
+    /// a [`Score::Gain`] to maximise. It must be what the encoder makes it.
+    fn cost(&self, _solution: &Self::Solution) -> Option<impl Into<Score>> {
+        None::<Score>
     }
 
     /// A valid solution as text. By default, its JSON.
     fn render(&self, solution: &Self::Solution) -> Text {
-        serde_json::to_string(solution).unwrap_or_default().into()
+        let mut text = Vec::new();
+        let _ = json::write(&mut text, solution);
+        String::from_utf8_lossy(&text).into_owned().into()
     }
 
     /// Reads the text of [`Self::render`] back, so that `engine check` can judge it.
@@ -144,6 +143,18 @@ pub enum Score {
     /// The higher, the better.
     Gain(i128),
 }
+
+macro_rules! costs_from {
+    ($($number:ty),*) => {$(
+        impl From<$number> for Score {
+            fn from(cost: $number) -> Self {
+                Score::Cost(cost as i128)
+            }
+        }
+    )*};
+}
+
+costs_from!(i32, i64, i128, u32, u64, usize);
 
 impl Score {
     /// The score of a solution that has this `cost` in its model.

@@ -2,14 +2,16 @@
 
 mod dealer;
 mod definition;
+pub(crate) mod erased;
 mod format;
 mod game;
 mod source;
 
 pub use dealer::Dealer;
+pub(crate) use dealer::{Dealing, Generator, deal};
 pub use definition::{Encoder, Hint, Puzzle, Score};
 pub use format::Format;
 pub(crate) use format::{Splitter, Verifier};
 pub use game::Game;
+pub(crate) use source::Setting;
 pub use source::Source;
-pub(crate) use source::{Reservations, Setting};

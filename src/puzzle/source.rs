@@ -5,13 +5,6 @@ use crate::error::Error;
 /// The key and the value of a `-D`.
 pub(crate) type Setting = (String, String);
 
-/// What may not be claimed of a puzzle because of the way it was read, each with the refusal.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Reservations {
-    pub unsolvable: Option<Error>,
-    pub count: Option<Error>,
-}
-
 /// The text of one puzzle, already decoded, with `\n` for every line ending.
 #[derive(Debug)]
 pub struct Source<'a> {
@@ -21,7 +14,8 @@ pub struct Source<'a> {
     pub(crate) settings: &'a [Setting],
     pub(crate) warnings: Vec<String>,
     pub(crate) assumptions: Vec<String>,
-    pub(crate) reservations: Reservations,
+    /// Why the puzzle may be solved, but not counted.
+    pub(crate) no_count: Option<Error>,
 }
 
 impl<'a> Source<'a> {
@@ -33,7 +27,7 @@ impl<'a> Source<'a> {
             settings: &[],
             warnings: Vec::new(),
             assumptions: Vec::new(),
-            reservations: Reservations::default(),
+            no_count: None,
         }
     }
 
@@ -86,24 +80,16 @@ impl<'a> Source<'a> {
         self.assumptions.push(how.into());
     }
 
-    /// Warns that `part` may be misread. If the puzzle then has no solution, that is not claimed:
-    /// the file is refused for this cause.
+    /// Temporary.
     pub fn doubt(&mut self, part: &str, cause: &str) {
         self.warn(part, cause);
-        if self.reservations.unsolvable.is_none() {
-            let cause = format!("there is no solution as the file was read, but {cause}");
-            let help =
-                "mend the file; if it is right, `engine export` makes a model of it to solve";
-            self.reservations.unsolvable = Some(self.error(part, cause).with_help(help));
-        }
     }
 
     /// Warns that `part` is passed over, though a count would depend on it. A count is then refused.
     pub fn forbid_counting(&mut self, part: &str, cause: &str) {
-        if self.reservations.count.is_none() {
+        if self.no_count.is_none() {
             self.warn(part, cause);
-            self.reservations.count =
-                Some(self.error(part, format!("{cause}, so there is no count")));
+            self.no_count = Some(self.error(part, format!("{cause}, so there is no count")));
         }
     }
 }

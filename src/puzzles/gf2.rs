@@ -10,7 +10,7 @@ use crate::control::Control;
 use crate::encode::{Encoding, Equations};
 use crate::error::{Error, Result};
 use crate::model::Witness;
-use crate::puzzle::Puzzle;
+use crate::puzzle::{Puzzle, Score};
 use crate::show::Text;
 use crate::show::words::{counted, escaped, listed};
 
@@ -109,8 +109,8 @@ impl Puzzle for Gf2 {
         Ok(())
     }
 
-    fn cost(&self, solution: &Ones) -> Option<u64> {
-        self.minimise.then_some(solution.ones.len() as u64)
+    fn cost(&self, solution: &Ones) -> Option<impl Into<Score>> {
+        self.minimise.then_some(solution.ones.len())
     }
 
     fn render(&self, Ones { ones }: &Ones) -> Text {

@@ -56,7 +56,7 @@ impl Puzzle for Queens {
         let last = self.size - 1;
         // A queen near the centre rules out the most, so the search should start there.
         let outwards = (0..self.size)
-            .sorted_by_key(|&line| (2 * line).abs_diff(last))
+            .sorted_by_cached_key(|&line| (2 * line).abs_diff(last))
             .collect_vec();
         let mut cover = Cover::new(control);
         cover.exactly_once(outwards.iter().flat_map(|&line| [Row(line), Column(line)]))?;
@@ -88,7 +88,7 @@ impl Puzzle for Queens {
         cover.decode(|queens| Placed {
             columns: queens
                 .into_iter()
-                .sorted()
+                .sorted_unstable()
                 .map(|(_, column)| column as usize)
                 .collect(),
         })

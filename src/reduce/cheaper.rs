@@ -1,9 +1,10 @@
 //! Asks for a solution that is cheaper than a given one. To refute that is to prove the given one best.
 
 use super::tuning::DIAGRAM_EDGES;
+use crate::clauses::{ClauseWriter, WeightedSum};
 use crate::control::Control;
 use crate::error::Result;
-use crate::model::{ClauseWriter, Cnf, Objective, WeightedSum, literal_of};
+use crate::model::{Cnf, Objective, literal_of};
 
 /// The clauses of `cnf`, and then those that keep its cost below `cost`.
 pub(crate) fn cheaper_than(cnf: &Cnf, cost: i128, control: &Control) -> Result<Cnf> {

@@ -6,9 +6,10 @@
 use itertools::Itertools;
 
 use super::{Preserved, Purpose, Reduced, Reduction, wrong_kind};
+use crate::clauses::ClauseWriter;
 use crate::control::Control;
 use crate::error::Result;
-use crate::model::{ClauseWriter, Kind, Model, Objective, literal_of};
+use crate::model::{Kind, Model, Objective, literal_of};
 
 pub(crate) const COVER_TO_CNF: Reduction = Reduction {
     from: Kind::ExactCover,

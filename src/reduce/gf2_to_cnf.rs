@@ -4,9 +4,10 @@
 //! It keeps existence, count and cost.
 
 use super::{Preserved, Purpose, Reduced, Reduction, wrong_kind};
+use crate::clauses::ClauseWriter;
 use crate::control::Control;
 use crate::error::Result;
-use crate::model::{ClauseWriter, Kind, Model, literal_of};
+use crate::model::{Kind, Model, literal_of};
 
 pub(crate) const GF2_TO_CNF: Reduction = Reduction {
     from: Kind::Gf2,

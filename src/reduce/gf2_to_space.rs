@@ -68,7 +68,9 @@ impl Choices {
     /// The rules, and the state in which nothing is chosen.
     fn new(system: &Gf2) -> (Self, Vec<u32>) {
         let end = |terms: &[u32]| terms.iter().max().map_or(0, |last| last + 1);
-        let equations = system.equations().sorted_by_key(|(terms, _)| end(terms));
+        let equations = system
+            .equations()
+            .sorted_by_cached_key(|(terms, _)| end(terms));
         let equations = equations.collect_vec();
         let chosen_from = 32 * (1 + equations.len().div_ceil(32));
         let mut start = vec![0; (chosen_from + system.variables).div_ceil(32)];

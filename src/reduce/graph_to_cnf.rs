@@ -8,10 +8,11 @@
 use std::sync::Arc;
 
 use super::{Preserved, Purpose, Reduced, Reduction, wrong_kind};
+use crate::clauses::ClauseWriter;
 use crate::control::Control;
 use crate::error::Result;
 use crate::model::constraints::LazyCuts;
-use crate::model::{Arcs, ClauseWriter, Graph, Kind, Lists, Model, literal_of};
+use crate::model::{Arcs, Graph, Kind, Lists, Model, literal_of};
 
 pub(crate) const GRAPH_TO_CNF: Reduction = Reduction {
     from: Kind::Graph,

@@ -1,7 +1,6 @@
 //! What a puzzle shows: text and pictures, free of any terminal or file format.
 
 mod colour;
-pub(crate) mod json;
 pub(crate) mod picture;
 pub(crate) mod text;
 pub(crate) mod words;

@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use super::Engine;
 use super::registry::PuzzleType;
+use super::route::Reductions;
 use crate::control::Control;
 use crate::error::{ErrorKind, Result};
 use crate::io::read::Input;
@@ -77,7 +78,13 @@ fn entry<'a>(
     let mut backends = Vec::new();
     for backend in &engine.backends {
         for puzzle in &puzzles {
-            match puzzle.kind_for(engine, backend, Query::Best, control) {
+            let routed = Engine::first_encoding(&**puzzle, control, &mut |_, encoding| {
+                let (model, reductions) = (&encoding.model, &Reductions::default());
+                let plan = engine.plan(backend, model.kind())?;
+                plan.build(model, Query::Best, reductions, control)
+                    .map(drop)
+            });
+            match routed {
                 Err(error) if error.kind() == ErrorKind::Unsupported => continue,
                 taken => taken?,
             };

@@ -48,8 +48,8 @@ impl Claims {
     pub fn of<S>(outcome: &Outcome<S>, solution: Option<Value>) -> Self {
         Claims {
             status: outcome.status,
-            objective: outcome.signed_objective,
-            bound: outcome.signed_bound,
+            objective: outcome.objective,
+            bound: outcome.bound,
             maximise: outcome.is_maximised,
             count: outcome.count.clone(),
             at_least: outcome.at_least.clone(),

@@ -9,7 +9,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::io::messages::stopped;
 use crate::io::report::Report;
 use crate::model::Query;
-use crate::puzzle::Puzzle;
+use crate::puzzle::erased::AnyPuzzle;
 use crate::show::words::escaped;
 
 /// The rules of a conflict, by index and in their author's words.
@@ -18,17 +18,17 @@ pub(crate) type Conflict = Vec<(usize, String)>;
 impl Engine {
     /// A minimal conflict of a puzzle that has no solution. There is none if it lists no rules, or
     /// if only its objective rules the solutions out.
-    pub(super) fn conflict<P: Puzzle>(
+    pub(super) fn conflict(
         &self,
-        puzzle: &P,
+        puzzle: &dyn AnyPuzzle,
         control: &Control,
     ) -> Result<Option<Conflict>> {
         let rules = puzzle.rules();
         let mut can_hold = |kept: &[usize]| {
-            let unable = || Error::internal(format!("{} cannot drop its rules", P::NAME));
-            let kept = Vec::from_iter(itertools::sorted(kept.iter().copied()));
+            let unable = || Error::internal(format!("{} cannot drop its rules", puzzle.name()));
+            let kept = Vec::from_iter(itertools::sorted_unstable(kept.iter().copied()));
             let relaxed = puzzle.with_rules(&kept).ok_or_else(unable)?;
-            let outcome = self.collect(&relaxed, Query::Best, 1, &control.for_another_run())?;
+            let outcome = self.collect(&*relaxed, Query::Best, 1, &control.for_another_run())?;
             match (outcome.status, outcome.stopped) {
                 (Status::Unknown, Some(stop)) => Err(stop.into()),
                 (status, _) => Ok(status != Status::Unsolvable),

@@ -8,7 +8,7 @@ use crate::encode::Names;
 use crate::error::{Error, Result};
 use crate::io::{dlx, model_file, mzn};
 use crate::model::{Cnf, ExactCover, Kind, Model, Objective, Query};
-use crate::puzzle::Puzzle;
+use crate::puzzle::erased::AnyPuzzle;
 
 /// A puzzle's model, translated for another program.
 pub(crate) struct Exported {
@@ -32,7 +32,7 @@ impl Engine {
         let puzzle = &*instance.puzzle;
         let mut warnings = Vec::new();
         let mut encoded = |kind, out: &mut dyn Write| {
-            let exported = puzzle.model(self, kind, control)?;
+            let exported = self.model_of(puzzle, kind, control)?;
             let is_kept = kind == Kind::Constraints && exported.model.objective() != Objective::Any;
             // Where every solution is listed, the objective is only their order.
             if exported.has_objective && !is_kept && !puzzle.lists_all() {
@@ -72,7 +72,7 @@ impl Engine {
 
     /// The clauses that the format `cnf` holds.
     pub(super) fn exported_clauses(&self, instance: &Instance, control: &Control) -> Result<Cnf> {
-        match instance.puzzle.model(self, Kind::Cnf, control)?.model {
+        match self.model_of(&*instance.puzzle, Kind::Cnf, control)?.model {
             Model::Cnf(cnf) => Ok(cnf),
             _ => Err(Error::internal("a model of another kind was exported")),
         }
@@ -116,19 +116,20 @@ impl Engine {
 
     /// The puzzle as one whole model of kind `target`. Of a run of stages it is the first that is
     /// solvable, which takes solving the puzzle.
-    pub(super) fn model_of<P: Puzzle>(
+    pub(crate) fn model_of(
         &self,
-        puzzle: &P,
+        puzzle: &dyn AnyPuzzle,
         target: Kind,
         control: &Control,
     ) -> Result<Exported> {
-        Self::first_encoding(puzzle, control, |_, mut encoding| {
+        Self::first_encoding(puzzle, control, &mut |_, mut encoding| {
             if encoding.stage.is_some() {
                 let outcome = self.collect(puzzle, Query::Best, 1, control)?;
                 outcome
                     .stopped
                     .map_or(Ok(()), |stop| Err(Error::from(stop)))?;
-                let is_too_cheap = |cost| outcome.objective.is_none_or(|best| cost < best);
+                let is_too_cheap =
+                    |cost| outcome.objective.is_none_or(|best| i128::from(cost) < best);
                 while let Some(stage) = encoding.stage.take_if(|stage| is_too_cheap(stage.cost)) {
                     encoding = (stage.next)()?;
                 }

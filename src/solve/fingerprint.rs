@@ -4,15 +4,16 @@ use sha2::{Digest, Sha256};
 
 use crate::error::{Error, Result};
 use crate::model::{Constraints, Model};
-use crate::puzzle::Puzzle;
+use crate::puzzle::erased::AnyPuzzle;
 use crate::show::words::hexadecimal;
 
 /// Hashes the puzzle's fields and its encoding, as a part's numbers mean nothing without both.
 /// It is the same on every platform.
-pub(super) fn fingerprint<P: Puzzle>(puzzle: &P, model: &Model) -> Result<String> {
-    let mut fields = serde_json::to_value(puzzle).map_err(|e| Error::internal(e.to_string()))?;
+pub(super) fn fingerprint(puzzle: &dyn AnyPuzzle, model: &Model) -> Result<String> {
+    let mut fields =
+        serde_json::to_value(puzzle.fields()).map_err(|e| Error::internal(e.to_string()))?;
     fields.sort_all_objects();
-    let mut hash = Sha256::new_with_prefix(format!("{} {fields}", P::NAME));
+    let mut hash = Sha256::new_with_prefix(format!("{} {fields}", puzzle.name()));
     let mut add = |words: &mut dyn Iterator<Item = u32>| {
         words
             .chain([u32::MAX])

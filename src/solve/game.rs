@@ -1,12 +1,10 @@
-//! A game with its type erased, and what the engine knows of a position in it.
+//! What the engine knows of a position in a game.
 
 use super::{Engine, Status};
 use crate::control::Control;
-use crate::error::{Error, Result, Stop};
-use crate::io::solution::Solution;
+use crate::error::{Result, Stop};
 use crate::model::Query;
-use crate::puzzle::{Game, Puzzle};
-use crate::show::{Picture, Text};
+use crate::puzzle::erased::AnyGame;
 
 /// Of a puzzle that lists its solutions, a game is told this many more than moves were made.
 const MOST_SOLUTIONS: usize = 10_000;
@@ -57,102 +55,38 @@ pub enum Length {
     Unfinished,
 }
 
-/// As [`Game`].
-pub(crate) trait AnyGame: Send {
-    fn instructions(&self) -> String;
-
-    fn view(&self) -> Text;
-
-    fn picture(&self) -> Option<Picture>;
-
-    fn moves_of(&self, solutions: &[Solution]) -> Result<Vec<Vec<usize>>>;
-
-    fn choose(&mut self, spot: usize) -> Result<(), String>;
-
-    fn numbers(&self, cursor: usize) -> Vec<(usize, Vec<usize>)>;
-
-    fn moves_made(&self) -> u64;
-
-    fn is_won(&self) -> bool;
-
-    /// Solves what remains.
-    fn advice(&self, engine: &Engine, control: &Control) -> Result<Advice>;
-}
-
-struct Erased<P>(Box<dyn Game<P>>);
-
-pub(super) fn erased<P: Puzzle>(game: Box<dyn Game<P>>) -> Box<dyn AnyGame> {
-    Box::new(Erased(game))
-}
-
-impl<P: Puzzle> AnyGame for Erased<P> {
-    fn instructions(&self) -> String {
-        self.0.instructions()
-    }
-
-    fn view(&self) -> Text {
-        self.0.view()
-    }
-
-    fn picture(&self) -> Option<Picture> {
-        self.0.picture()
-    }
-
-    fn moves_of(&self, solutions: &[Solution]) -> Result<Vec<Vec<usize>>> {
-        let own: Vec<P::Solution> = serde_json::to_value(solutions)
-            .and_then(serde_json::from_value)
-            .map_err(|_| Error::input("the solutions are of another puzzle"))?;
-        let rest = self.0.remaining().map_err(Error::input)?;
-        own.iter()
-            .try_for_each(|solution| rest.check(solution))
-            .map_err(Error::input)?;
-        Ok(self.0.winning_moves(&own))
-    }
-
-    fn choose(&mut self, spot: usize) -> Result<(), String> {
-        self.0.choose(spot)
-    }
-
-    fn numbers(&self, cursor: usize) -> Vec<(usize, Vec<usize>)> {
-        self.0.numbers(cursor)
-    }
-
-    fn moves_made(&self) -> u64 {
-        self.0.moves_made()
-    }
-
-    fn is_won(&self) -> bool {
-        self.0.is_won()
-    }
-
-    fn advice(&self, engine: &Engine, control: &Control) -> Result<Advice> {
-        if self.is_won() {
+impl Engine {
+    /// Solves what remains of a game.
+    pub(super) fn advice(&self, game: &dyn AnyGame, control: &Control) -> Result<Advice> {
+        if game.is_won() {
             return Ok(Advice::Way(Vec::new(), Length::Fewest));
         }
-        let rest = match self.0.remaining() {
+        let rest = match game.remaining() {
             Ok(rest) => rest,
             Err(reason) => return Ok(Advice::Lost(reason)),
         };
         rest.validate()?;
-        let query = if P::LISTS_ALL {
+        let query = if rest.lists_all() {
             Query::All
         } else {
             Query::Best
         };
-        let most = MOST_SOLUTIONS + self.moves_made() as usize;
-        let outcome = engine.collect(&rest, query, most, control)?;
-        let is_cut = outcome.stopped.is_some() || outcome.solutions.len() == most;
-        let moves = self.0.winning_moves(&outcome.solutions);
+        let most = MOST_SOLUTIONS + game.moves_made() as usize;
+        let outcome = self.collect(&*rest, query, most, control)?;
+        let found = outcome.solutions.len();
+        let is_cut = outcome.stopped.is_some() || found == most;
+        let moves = game.winning_moves(outcome.solutions);
+        let bound = outcome.bound.and_then(|bound| bound.try_into().ok());
         let length = match (outcome.status, outcome.stopped) {
             (Status::Unsolvable, _) => return Ok(Advice::Lost(outcome.reason.unwrap_or_default())),
-            (_, Some(stop)) if moves.is_empty() || outcome.solutions.is_empty() => {
+            (_, Some(stop)) if moves.is_empty() || found == 0 => {
                 return Ok(Advice::Unknown(stop));
             }
-            _ if P::LISTS_ALL && is_cut => Length::Unfinished,
+            _ if rest.lists_all() && is_cut => Length::Unfinished,
             // The cost speaks of the moves only where it is their number.
-            _ if outcome.objective != Some(moves.len() as u64) => Length::Whole,
+            _ if outcome.objective != Some(moves.len() as i128) => Length::Whole,
             (Status::Optimal, _) => Length::Fewest,
-            _ => outcome.bound.map_or(Length::Whole, Length::NoneBelow),
+            _ => bound.map_or(Length::Whole, Length::NoneBelow),
         };
         Ok(Advice::Way(moves, length))
     }

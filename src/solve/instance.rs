@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::erased::{AnyPuzzle, erased};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::puzzle::Puzzle;
+use crate::puzzle::erased::AnyPuzzle;
 
 /// A valid puzzle of any kind. Clones share it.
 #[derive(Clone)]
@@ -14,6 +14,8 @@ pub struct Instance {
     pub(super) warnings: Vec<String>,
     /// The file that it was read from.
     pub(super) file: Option<PathBuf>,
+    /// Why it may not be counted, if its reader passed over something that a count depends on.
+    pub(super) no_count: Option<Error>,
 }
 
 impl Instance {
@@ -23,6 +25,7 @@ impl Instance {
             puzzle,
             warnings,
             file: None,
+            no_count: None,
         }
     }
 
@@ -33,8 +36,8 @@ impl Instance {
 
     /// Validates a puzzle that was made in code.
     pub fn of<P: Puzzle>(puzzle: P) -> Result<Self> {
-        puzzle.validate()?;
-        Ok(Self::new(erased(puzzle)))
+        Puzzle::validate(&puzzle)?;
+        Ok(Self::new(Arc::new(puzzle)))
     }
 
     /// The name of its kind.

@@ -6,12 +6,13 @@ use serde::Serialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::erased::AnyPuzzle;
 use super::{Engine, Instance, Request};
 use crate::control::Control;
 use crate::error::{Error, Result};
+use crate::io::read::Entry;
 use crate::io::read::json::{Object, audit};
-use crate::io::read::{Entry, deserialize};
+use crate::json;
+use crate::puzzle::erased::AnyPuzzle;
 use crate::puzzle::{Score, Source};
 use crate::show::words::counted;
 
@@ -111,7 +112,11 @@ impl Engine {
 
 fn judge(puzzle: &dyn AnyPuzzle, answer: &Entry<'_>) -> Result<Verdict> {
     let printed = (!answer.is_json()).then(|| puzzle.read_solution(&mut answer.source()));
-    let printed = printed.flatten().transpose()?;
+    let as_json = |solution| {
+        let json = serde_json::value::to_raw_value(puzzle.solution_fields(&solution));
+        json.map_err(|cause| Error::internal(cause.to_string()))
+    };
+    let printed = printed.flatten().map(|own| as_json(own?)).transpose()?;
     let source = printed
         .as_ref()
         .map_or_else(|| answer.source(), |json| Source::new(json.get(), 1));
@@ -125,7 +130,7 @@ fn judge(puzzle: &dyn AnyPuzzle, answer: &Entry<'_>) -> Result<Verdict> {
         .ok()
         .filter(|object| object.get("solutions").is_some());
     let member = |name| result.as_ref().and_then(|result| result.get(name));
-    if let Some(name) = member("puzzle").map(deserialize::<String>).transpose()?
+    if let Some(name) = member("puzzle").map(json::read::<String>).transpose()?
         && name != puzzle.name()
     {
         let cause = format!(
@@ -160,7 +165,7 @@ fn judge(puzzle: &dyn AnyPuzzle, answer: &Entry<'_>) -> Result<Verdict> {
     };
     let mut costs = Vec::new();
     for (index, solution) in solutions.iter().enumerate() {
-        let judged = puzzle.judge(solution).map_err(|error| match result {
+        let judged = puzzle.judge_json(solution).map_err(|error| match result {
             None => error,
             Some(_) => {
                 let inner = error.place().field.as_ref().map(|path| format!(".{path}"));

@@ -4,7 +4,6 @@ mod catalogue;
 mod claims;
 mod classes;
 mod conflict;
-pub(crate) mod erased;
 mod export;
 mod fingerprint;
 mod game;
@@ -34,8 +33,9 @@ use crate::backends::Sat;
 use crate::control::{Control, Options};
 use crate::error::Result;
 pub use crate::io::status::Status;
-use crate::model::{Kind, Query};
+use crate::model::Query;
 use crate::puzzle::Puzzle;
+use crate::puzzle::erased::{self, AnyPuzzle, AnySolution};
 pub use catalogue::{BackendEntry, Catalogue, PuzzleEntry};
 pub(crate) use claims::Claims;
 pub use game::{Advice, Length};
@@ -109,6 +109,7 @@ impl Engine {
     /// Finds one solution: the best, where the puzzle has an objective.
     pub fn solve<P: Puzzle>(&self, puzzle: &P, options: &Options) -> Result<Outcome<P::Solution>> {
         self.validate_and_run(puzzle, Query::Best, options)
+            .map(Outcome::typed)
     }
 
     /// Hands each solution to `visit` as it is found, until there is no other or `visit` breaks.
@@ -119,15 +120,16 @@ impl Engine {
         mut visit: impl FnMut(P::Solution) -> ControlFlow<()>,
     ) -> Result<Outcome<P::Solution>> {
         let control = Control::new(options);
-        puzzle.validate()?;
-        self.run(puzzle, Query::All, &control, &mut |_, solution| {
-            visit(solution)
-        })
+        Puzzle::validate(puzzle)?;
+        let receiver = &mut |_: &str, solution| visit(erased::typed(solution));
+        self.run(puzzle, Query::All.into(), &control, receiver)
+            .map(Outcome::typed)
     }
 
     /// Counts the solutions without keeping them.
     pub fn count<P: Puzzle>(&self, puzzle: &P, options: &Options) -> Result<Outcome<P::Solution>> {
         self.validate_and_run(puzzle, Query::Count, options)
+            .map(Outcome::typed)
     }
 
     /// Counts once the solutions that the puzzle's symmetries turn into each other.
@@ -137,29 +139,30 @@ impl Engine {
         options: &Options,
     ) -> Result<Outcome<P::Solution>> {
         self.validate_and_run(puzzle, Query::CountUpToSymmetry, options)
+            .map(Outcome::typed)
     }
 
-    fn validate_and_run<P: Puzzle>(
+    pub(crate) fn validate_and_run(
         &self,
-        puzzle: &P,
+        puzzle: &dyn AnyPuzzle,
         query: Query,
         options: &Options,
-    ) -> Result<Outcome<P::Solution>> {
+    ) -> Result<Outcome<AnySolution>> {
         let control = Control::new(options);
         puzzle.validate()?;
         self.collect(puzzle, query, usize::MAX, &control)
     }
 
     /// Runs `query`, and keeps up to `most` solutions in the outcome.
-    pub(crate) fn collect<P: Puzzle>(
+    pub(crate) fn collect(
         &self,
-        puzzle: &P,
+        puzzle: &dyn AnyPuzzle,
         query: Query,
         most: usize,
         control: &Control,
-    ) -> Result<Outcome<P::Solution>> {
+    ) -> Result<Outcome<AnySolution>> {
         let mut solutions = Vec::new();
-        let outcome = self.run(puzzle, query, control, &mut |_, solution| {
+        let outcome = self.run(puzzle, query.into(), control, &mut |_, solution| {
             solutions.push(solution);
             if solutions.len() < most {
                 ControlFlow::Continue(())
@@ -170,22 +173,6 @@ impl Engine {
         Ok(Outcome {
             solutions,
             ..outcome
-        })
-    }
-
-    /// Whether `backend` takes this puzzle and query, and if so as which kind of model.
-    pub(crate) fn kind_for<P: Puzzle>(
-        &self,
-        puzzle: &P,
-        backend: &Arc<dyn Backend>,
-        query: Query,
-        control: &Control,
-    ) -> Result<Kind> {
-        Self::first_encoding(puzzle, control, |_, encoding| {
-            let (model, reductions) = (&encoding.model, &route::Reductions::default());
-            let plan = self.plan(backend, model.kind())?;
-            plan.build(model, query, reductions, control)?;
-            Ok(plan.kind(model.kind()))
         })
     }
 }

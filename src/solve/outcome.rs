@@ -7,6 +7,7 @@ use crate::io::status::Status;
 use crate::model::{Count, Kind};
 use crate::prove::Evidence;
 use crate::puzzle::Score;
+use crate::puzzle::erased::{AnySolution, typed};
 
 /// The result of a run. A field that does not apply is `None`.
 #[derive(Clone, Debug)]
@@ -16,14 +17,10 @@ pub struct Outcome<S> {
     pub status: Status,
     /// The solutions, each checked by the puzzle. Empty where they went to a callback.
     pub solutions: Vec<S>,
-    /// The cost of the solution, unless that is negative or a gain.
-    pub objective: Option<u64>,
-    /// No solution costs less than this. Like `objective`, it is left out where it does not fit.
-    pub bound: Option<u64>,
-    /// The objective of the solution, of either sign, whether it is minimised or maximised.
-    pub signed_objective: Option<i128>,
+    /// The objective of the solution.
+    pub objective: Option<i128>,
     /// No solution is better than this: an upper bound if the objective is maximised.
-    pub signed_bound: Option<i128>,
+    pub bound: Option<i128>,
     /// Whether a higher objective is better.
     pub is_maximised: bool,
     /// The number of solutions, from a finished count.
@@ -51,7 +48,7 @@ pub struct Outcome<S> {
     pub(crate) evidence: Evidence,
 }
 
-impl<S> Outcome<S> {
+impl Outcome<AnySolution> {
     /// An outcome that claims nothing.
     pub(crate) fn unknown() -> Self {
         Outcome {
@@ -59,8 +56,6 @@ impl<S> Outcome<S> {
             solutions: Vec::new(),
             objective: None,
             bound: None,
-            signed_objective: None,
-            signed_bound: None,
             is_maximised: false,
             count: None,
             at_least: None,
@@ -77,23 +72,19 @@ impl<S> Outcome<S> {
         }
     }
 
-    /// Sets the objective and the bound, in all their forms, from those of the model.
+    /// Sets the objective and the bound from the costs that they are in the model.
     pub(crate) fn set_costs(&mut self, cost: Option<i128>, bound: Option<i128>) {
-        let signed = |cost| Score::of_cost(cost, self.is_maximised).value();
-        let unsigned = |cost| u64::try_from(cost).ok().filter(|_| !self.is_maximised);
-        (self.objective, self.bound) = (cost.and_then(unsigned), bound.and_then(unsigned));
-        (self.signed_objective, self.signed_bound) = (cost.map(signed), bound.map(signed));
+        let value = |cost| Score::of_cost(cost, self.is_maximised).value();
+        (self.objective, self.bound) = (cost.map(value), bound.map(value));
     }
 
-    /// The same claims without the solutions.
-    pub(crate) fn claims(self) -> Outcome<()> {
+    /// The same, with each solution as the type that it has.
+    pub(crate) fn typed<S: 'static>(self) -> Outcome<S> {
         Outcome {
             status: self.status,
-            solutions: Vec::new(),
+            solutions: self.solutions.into_iter().map(typed).collect(),
             objective: self.objective,
             bound: self.bound,
-            signed_objective: self.signed_objective,
-            signed_bound: self.signed_bound,
             is_maximised: self.is_maximised,
             count: self.count,
             at_least: self.at_least,

@@ -1,10 +1,11 @@
 //! Any puzzle being played, for any front.
 
-use super::game::{Advice, AnyGame};
+use super::game::Advice;
 use super::{Engine, Instance};
 use crate::control::Control;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::io::solution::Solution;
+use crate::puzzle::erased::AnyGame;
 use crate::show::{Picture, Text};
 
 /// A [`Game`](crate::Game) of any puzzle, with the moves made so far. [`Instance::play`] starts one.
@@ -52,7 +53,15 @@ impl Play {
 
     /// The moves that `solutions` of what remains come to, each as the spots to choose.
     pub fn moves_of(&self, solutions: &[Solution]) -> Result<Vec<Vec<usize>>> {
-        self.game.moves_of(solutions)
+        let rest = self.game.remaining().map_err(Error::input)?;
+        let own = |solution: &Solution| {
+            let json = serde_json::value::to_raw_value(solution).ok();
+            let own = json.and_then(|json| rest.solution_from_json(&json).ok());
+            let own = own.ok_or_else(|| Error::input("the solutions are of another puzzle"))?;
+            rest.check(&own).map(|()| own).map_err(Error::input)
+        };
+        let own: Result<_> = solutions.iter().map(own).collect();
+        Ok(self.game.winning_moves(own?))
     }
 
     /// The numbers that can be typed while the cursor is on a spot, each with the spots it chooses.
@@ -113,7 +122,7 @@ impl Play {
 
     /// Solves what remains after the last whole move.
     pub fn advice(&self, engine: &Engine, control: &Control) -> Result<Advice> {
-        self.game.advice(engine, control)
+        engine.advice(&*self.game, control)
     }
 
     fn replayed(&self) -> Box<dyn AnyGame> {

@@ -6,9 +6,7 @@ use std::path::Path;
 use itertools::Itertools;
 
 use super::{Engine, Instance, Status};
-use crate::backend::Backend;
-use crate::backends::gauss::{self, Gauss};
-use crate::backends::hamilton;
+use crate::backends::{gauss, hamilton};
 use crate::certify::{self, Best, Flaw, HEADER, Refutation, VERSION, states};
 use crate::control::Control;
 use crate::encode::next_stage;
@@ -157,7 +155,7 @@ impl Engine {
         let mut stage = |number: usize| {
             let mut encoding = match stages.take() {
                 Some(next) => next_stage(next)?,
-                None => instance.puzzle.encoding(evidence.encoder, control)?,
+                None => instance.puzzle.encode(evidence.encoder, control)?,
             };
             for _ in std::mem::replace(&mut passed, number + 1)..number {
                 encoding = next_stage(encoding.stage)?;
@@ -179,8 +177,7 @@ impl Engine {
             writer.list("list", &whole)?;
             certify::answer::check(&model, &mut whole, control).map_err(fault)?;
             if let Some(cost) = model.cost(answer).filter(|_| !is_staged) {
-                let is_weighed = report.backend.as_deref() == Some(Gauss::default().name());
-                self.refute_cheaper(&model, Best { answer, cost }, is_weighed, writer, control)?;
+                self.refute_cheaper(&model, Best { answer, cost }, writer, control)?;
             }
         }
         if writer.kinds.is_empty() {
@@ -224,13 +221,11 @@ impl Engine {
         }
     }
 
-    /// The same for any solution cheaper than `best`. `is_weighed` says that the backend has itself
-    /// weighed the null space, which takes long to do again.
+    /// The same for any solution cheaper than `best`.
     fn refute_cheaper(
         &self,
         model: &Model,
         best: Best<'_>,
-        is_weighed: bool,
         writer: &mut Writer<'_>,
         control: &Control,
     ) -> Result<()> {
@@ -245,8 +240,8 @@ impl Engine {
             && let Some(basis @ Refutation::Basis(_)) = gauss::refutation(system, control)?
         {
             // A basis exists whether or not the answer is the lightest.
-            if !is_weighed {
-                basis.check(model, Some(best), control).map_err(fault)?;
+            if gauss::has_lighter(model, best.answer.len(), control)? {
+                return Err(fault(Flaw::False("some solution has fewer ones".into())));
             }
             return writer.refutation(&basis, None);
         }

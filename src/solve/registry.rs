@@ -6,13 +6,16 @@ use std::sync::Arc;
 use itertools::Itertools;
 use schemars::{Schema, SchemaGenerator};
 
-use super::erased::{AnyPuzzle, erased, reserved};
 use super::{Engine, Instance, Wishes};
 use crate::control::Control;
 use crate::error::{Error, Result, nearest};
 use crate::io::read::json::Object;
-use crate::io::read::{self, Document, Entry, Input, KnownFormat, Origin, Reading, bytes, guess};
-use crate::puzzle::{Puzzle, Source};
+use crate::io::read::{
+    self, Document, Entry, FromJson, Input, KnownFormat, Origin, Reading, bytes, guess,
+};
+use crate::json;
+use crate::puzzle::erased::AnyPuzzle;
+use crate::puzzle::{Generator, Puzzle, Source, deal};
 
 type Made = Result<Arc<dyn AnyPuzzle>>;
 
@@ -29,12 +32,12 @@ pub(crate) trait PuzzleType: Send + Sync {
 
     fn schema(&self, generator: &mut SchemaGenerator) -> Schema;
 
-    fn read_object(&self, object: &Object<'_>, source: &Source<'_>) -> Made;
+    fn json_reader(&self) -> FromJson;
 
+    /// The puzzle in its text format of this name. It has not been validated.
     fn read_text(&self, format: &str, source: &mut Source<'_>) -> Made;
 
-    /// As [`Engine::generate`].
-    fn generate(&self, engine: &Engine, wishes: &Wishes, control: &Control) -> Made;
+    fn generator(&self) -> Generator;
 }
 
 impl<P: Puzzle> PuzzleType for PhantomData<P> {
@@ -58,19 +61,19 @@ impl<P: Puzzle> PuzzleType for PhantomData<P> {
         P::json_schema(generator)
     }
 
-    fn read_object(&self, object: &Object<'_>, source: &Source<'_>) -> Made {
-        read::from_object::<P>(object, source, source.settings).map(erased)
+    fn json_reader(&self) -> FromJson {
+        read::from_json::<P>
     }
 
     fn read_text(&self, format: &str, source: &mut Source<'_>) -> Made {
-        let puzzle = read::from_text::<P>(format, source)?;
-        Ok(reserved(puzzle, source.reservations.clone()))
+        let format = P::FORMATS.iter().find(|own| own.name == format);
+        let format =
+            format.ok_or_else(|| Error::internal("a puzzle was given another's format"))?;
+        Ok(Arc::new((format.read)(source)?))
     }
 
-    fn generate(&self, engine: &Engine, wishes: &Wishes, control: &Control) -> Made {
-        engine
-            .deal_until_good::<P>(wishes, None, control)
-            .map(erased)
+    fn generator(&self) -> Generator {
+        deal::<P>
     }
 }
 
@@ -83,9 +86,13 @@ fn unknown(what: &str, name: &str, known: &[&str]) -> Error {
 
 impl Engine {
     /// Registers a puzzle, in place of any of the same name.
-    pub fn puzzle<P: Puzzle>(mut self) -> Self {
-        self.puzzles.retain(|old| old.name() != P::NAME);
-        self.puzzles.push(Arc::new(PhantomData::<P>));
+    pub fn puzzle<P: Puzzle>(self) -> Self {
+        self.puzzle_type(Arc::new(PhantomData::<P>))
+    }
+
+    fn puzzle_type(mut self, puzzle: Arc<dyn PuzzleType>) -> Self {
+        self.puzzles.retain(|old| old.name() != puzzle.name());
+        self.puzzles.push(puzzle);
         self
     }
 
@@ -160,13 +167,16 @@ impl Engine {
     /// Deals a random puzzle of the kind called `name` that is solvable and not yet solved. The
     /// seed of `control` decides which.
     pub fn generate(&self, name: &str, wishes: &Wishes, control: &Control) -> Result<Instance> {
-        let puzzle = self.puzzle_named(name)?.generate(self, wishes, control);
-        puzzle.map(Instance::new)
+        let generator = self.puzzle_named(name)?.generator();
+        self.deal_until_good(generator, wishes, None, control)
+            .map(Instance::new)
     }
 
     /// Deals a random puzzle of the size and rules of `like`.
     pub fn deal(&self, like: &Instance, control: &Control) -> Result<Instance> {
-        like.puzzle.deal(self, control).map(Instance::new)
+        let (like, wishes) = (&*like.puzzle, &Wishes::default());
+        self.deal_until_good(like.generator(), wishes, Some(like), control)
+            .map(Instance::new)
     }
 
     /// The valid puzzle in `entry`.
@@ -203,19 +213,21 @@ impl Engine {
             puzzle,
             warnings,
             file,
+            no_count: source.no_count.map(|error| entry.locate(error)),
         })
     }
 
     fn read_text(&self, format: KnownFormat, source: &mut Source<'_>) -> Made {
-        self.puzzle_named(format.puzzle)?
-            .read_text(format.name, source)
+        let kind = self.puzzle_named(format.puzzle)?;
+        let puzzle = kind.read_text(format.name, source)?;
+        read::with_settings(puzzle, kind.json_reader(), source.settings)
     }
 
     fn read_json(&self, implied: Option<&str>, source: &mut Source<'_>) -> Made {
         let object = Object::parse(source)?;
         let puzzle = match (source.setting("puzzle"), object.get("puzzle"), implied) {
             (Some(name), ..) => self.puzzle_named(name).map_err(|e| e.in_field("-D puzzle")),
-            (None, Some(name), _) => read::deserialize::<String>(name)
+            (None, Some(name), _) => json::read::<String>(name)
                 .map_err(Error::from)
                 .and_then(|name| self.puzzle_named(&name))
                 .map_err(|error| error.in_field("puzzle")),
@@ -228,7 +240,7 @@ impl Engine {
                 };
             }
         };
-        puzzle?.read_object(&object, source)
+        read::from_object(&object, source, puzzle?.json_reader(), source.settings)
     }
 
     fn unnamed(&self, object: &Object<'_>) -> Error {

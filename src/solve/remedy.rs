@@ -7,17 +7,17 @@ use super::{Engine, Status};
 use crate::control::Control;
 use crate::error::{ErrorKind, Result};
 use crate::model::Query;
-use crate::puzzle::Puzzle;
+use crate::puzzle::erased::AnyPuzzle;
 
 /// The answer is an aside, and is worth no more than this.
 const MOST_TICKS: u64 = 20_000_000;
 const MOST_TIME: Duration = Duration::from_secs(60);
 
 impl Engine {
-    /// A clause on what the puzzle's [eased](Puzzle::eased) form comes to, if it has one.
-    pub(super) fn remedy<P: Puzzle>(
+    /// A clause on what the puzzle's [eased](crate::Puzzle::eased) form comes to, if it has one.
+    pub(super) fn remedy(
         &self,
-        puzzle: &P,
+        puzzle: &dyn AnyPuzzle,
         control: &Control,
     ) -> Result<Option<String>> {
         let Some((eased, change)) = puzzle.eased().filter(|(eased, _)| eased.validate().is_ok())
@@ -27,7 +27,7 @@ impl Engine {
         let control = control
             .for_side_search(MOST_TICKS, MOST_TIME)
             .satisfied_by_bound(0);
-        let status = match self.run(&eased, Query::Best, &control, &mut |_, _| {
+        let status = match self.run(&*eased, Query::Best.into(), &control, &mut |_, _| {
             ControlFlow::Break(())
         }) {
             Err(error) if error.kind() == ErrorKind::Internal => return Err(error),

@@ -12,6 +12,7 @@ use crate::io::report::{Report, ShardIdentity};
 use crate::io::solution::Solution;
 use crate::model::{Query, Shard};
 use crate::prove::Evidence;
+use crate::puzzle::erased::AnySolution;
 use crate::show::words::{counted, grouped};
 
 /// What is asked of a puzzle.
@@ -163,18 +164,41 @@ impl Engine {
         control: &Control,
         mut visit: impl FnMut(&str, Solution) -> Result<ControlFlow<()>>,
     ) -> Result<Report> {
-        self.stream_or_refuse(instance, request, control, |backend, shown| {
+        self.stream_or_refuse(instance, request, control, &mut |backend, shown| {
             visit(backend, shown?)
         })
     }
 
-    /// The same, where `visit` is also told of a solution that cannot be shown as asked.
+    /// As [`Engine::run`], with solutions that know their puzzle.
+    pub(crate) fn run_instance(
+        &self,
+        instance: &Instance,
+        question: Question,
+        control: &Control,
+        receiver: &mut dyn FnMut(&str, Solution) -> ControlFlow<()>,
+    ) -> Result<Outcome<AnySolution>> {
+        if let Some(refusal) = instance
+            .no_count
+            .as_ref()
+            .filter(|_| question.query.is_count())
+        {
+            return Err(refusal.clone());
+        }
+        self.run(
+            &*instance.puzzle,
+            question,
+            control,
+            &mut |backend, solution| receiver(backend, Solution::new(&instance.puzzle, solution)),
+        )
+    }
+
+    /// Like [`Engine::stream`], where `visit` is also told of a solution that cannot be shown as asked.
     pub(crate) fn stream_or_refuse(
         &self,
         instance: &Instance,
         request: &Request,
         control: &Control,
-        mut visit: impl FnMut(&str, Result<Solution>) -> Result<ControlFlow<()>>,
+        visit: &mut dyn FnMut(&str, Result<Solution>) -> Result<ControlFlow<()>>,
     ) -> Result<Report> {
         let (puzzle, query) = (&instance.puzzle, request.query(instance));
         let (mut found, mut samples, mut steps_left) = (0, Vec::new(), None);
@@ -198,20 +222,21 @@ impl Engine {
             query,
             is_up_to_symmetry: request.is_up_to_symmetry,
         };
-        let outcome = puzzle.run(
-            self,
-            question,
-            control,
-            &mut |backend, solution| match take(backend, solution)
-                .map_err(|error| fault = Some(error))
-            {
-                Ok(false) => ControlFlow::Continue(()),
-                _ => ControlFlow::Break(()),
-            },
-        );
+        let outcome =
+            self.run_instance(
+                instance,
+                question,
+                control,
+                &mut |backend, solution| match take(backend, solution)
+                    .map_err(|error| fault = Some(error))
+                {
+                    Ok(false) => ControlFlow::Continue(()),
+                    _ => ControlFlow::Break(()),
+                },
+            );
         let mut report = reported(instance, query, fault.map_or(outcome, Err)?);
         if let Some(reason) = report.reason.as_mut()
-            && let Some(remedy) = puzzle.remedy(self, control)?
+            && let Some(remedy) = self.remedy(&**puzzle, control)?
         {
             *reason += &format!("; {remedy}");
             report.elapsed = control.elapsed();
@@ -249,21 +274,21 @@ impl Engine {
             _ => {}
         }
         if request.wants_conflict && report.status == Status::Unsolvable {
-            conflict::add_to(&mut report, puzzle.conflict(self, control))?;
+            conflict::add_to(&mut report, self.conflict(&**puzzle, control))?;
             report.elapsed = control.elapsed();
         }
         Ok(report)
     }
 }
 
-fn reported(instance: &Instance, query: Query, outcome: Outcome<()>) -> Report {
+fn reported(instance: &Instance, query: Query, outcome: Outcome<AnySolution>) -> Report {
     Report {
         puzzle: instance.name(),
         backend: outcome.backend,
         solutions: Vec::new(),
         status: outcome.status,
-        objective: outcome.signed_objective,
-        bound: outcome.signed_bound,
+        objective: outcome.objective,
+        bound: outcome.bound,
         is_maximised: outcome.is_maximised,
         count: outcome.count,
         at_least: outcome.at_least,

@@ -268,7 +268,7 @@ impl Engine {
     pub(super) fn plans(&self, kind: Kind) -> Vec<Plan> {
         let mut plans = Vec::with_capacity(self.backends.len());
         plans.extend((self.backends.iter()).filter_map(|backend| self.plan_if_any(backend, kind)));
-        plans.sort_by_key(|plan| (!plan.is_preferred).then_some(plan.chain.len()));
+        plans.sort_by_cached_key(|plan| (!plan.is_preferred).then_some(plan.chain.len()));
         plans
     }
 }

@@ -13,18 +13,19 @@ use super::route::Route;
 use super::{Engine, Outcome, Status};
 use crate::backend::Findings;
 use crate::control::{Control, Counters};
-use crate::encode::{Decoder, Encoding, Explainer};
+use crate::encode::{Decoder, Explainer};
 use crate::error::{Error, ErrorKind, Result, Stop};
 use crate::model::{Count, Model, Objective, Query};
 use crate::prove::Evidence;
-use crate::puzzle::{Encoder, Puzzle, Score};
+use crate::puzzle::Score;
+use crate::puzzle::erased::{AnyEncoding, AnyPuzzle, AnySolution};
 
 /// The most that is spent before a count on finding a solution to check.
 const SAMPLE_TICKS: u64 = 20_000;
 const SAMPLE_TIME: Duration = Duration::from_millis(500);
 
 /// Takes each checked solution, with the name of the backend that found it.
-pub(crate) type Receiver<'a, S> = &'a mut dyn FnMut(&str, S) -> ControlFlow<()>;
+pub(crate) type Receiver<'a> = &'a mut dyn FnMut(&str, AnySolution) -> ControlFlow<()>;
 
 /// What is asked of a puzzle. A backend lists every solution, and the engine sorts them into classes.
 #[derive(Clone, Copy)]
@@ -42,13 +43,13 @@ impl From<Query> for Question {
     }
 }
 
-struct Run<'a, P: Puzzle> {
+struct Run<'a> {
     engine: &'a Engine,
-    puzzle: &'a P,
+    puzzle: &'a dyn AnyPuzzle,
     query: Query,
     control: &'a Control,
-    receiver: Receiver<'a, P::Solution>,
-    outcome: Outcome<P::Solution>,
+    receiver: Receiver<'a>,
+    outcome: Outcome<AnySolution>,
     delivered: u64,
     /// The cost of the one solution delivered, and the lower bound, as the model has them.
     cost: Option<i128>,
@@ -60,9 +61,9 @@ struct Run<'a, P: Puzzle> {
 }
 
 /// One stage of an [`Encoding`], with a model that other threads can share.
-struct Encoded<'a, S> {
+struct Encoded<'a> {
     model: Arc<Model>,
-    decode: Decoder<'a, S>,
+    decode: Decoder<'a, AnySolution>,
     explain: Option<Explainer<'a>>,
     /// What every solution of this stage costs.
     staged_cost: Option<i128>,
@@ -78,28 +79,17 @@ struct Searched {
 }
 
 impl Engine {
-    /// Answers `query` about a valid puzzle. The solutions go to `receiver`, not into the outcome.
-    pub(crate) fn run<P: Puzzle>(
+    /// Answers a question about a valid puzzle. The solutions go to `receiver`, not into the outcome.
+    pub(crate) fn run(
         &self,
-        puzzle: &P,
-        query: Query,
-        control: &Control,
-        receiver: Receiver<'_, P::Solution>,
-    ) -> Result<Outcome<P::Solution>> {
-        self.run_for(puzzle, query.into(), control, receiver)
-    }
-
-    /// The same, where a listing may be up to symmetry.
-    pub(super) fn run_for<P: Puzzle>(
-        &self,
-        puzzle: &P,
+        puzzle: &dyn AnyPuzzle,
         Question {
             query,
             is_up_to_symmetry,
         }: Question,
         control: &Control,
-        receiver: Receiver<'_, P::Solution>,
-    ) -> Result<Outcome<P::Solution>> {
+        receiver: Receiver<'_>,
+    ) -> Result<Outcome<AnySolution>> {
         let outcome = Outcome::unknown();
         let mut run = Run {
             engine: self,
@@ -126,30 +116,24 @@ impl Engine {
 
     /// The first of the puzzle's encodings for which `accept`, given its number too, finds a use.
     /// If there is none, the error is the refusal of the main one.
-    pub(super) fn first_encoding<'a, P: Puzzle, T>(
-        puzzle: &'a P,
+    pub(super) fn first_encoding<'a, T>(
+        puzzle: &'a dyn AnyPuzzle,
         control: &'a Control,
-        mut accept: impl FnMut(usize, Encoding<'a, P::Solution>) -> Result<T>,
+        accept: &mut dyn FnMut(usize, AnyEncoding<'a>) -> Result<T>,
     ) -> Result<T> {
-        let mut attempt =
-            |(number, encoder): (usize, Encoder<P>)| accept(number, encoder(puzzle, control)?);
+        let mut attempt = |encoder| accept(encoder, puzzle.encode(encoder, control)?);
         let is_refusal = |result: &Result<T>| {
             result
                 .as_ref()
                 .is_err_and(|error| error.kind() == ErrorKind::Unsupported)
         };
-        let main = attempt((0, P::encode));
+        let main = attempt(0);
         if !is_refusal(&main) {
             return main;
         }
-        let mut others = encoders::<P>().enumerate().skip(1).map(attempt);
+        let mut others = (1..puzzle.encoders()).map(attempt);
         others.find(|result| !is_refusal(result)).unwrap_or(main)
     }
-}
-
-/// The main encoder, and then the others.
-pub(super) fn encoders<P: Puzzle>() -> impl Iterator<Item = Encoder<P>> {
-    std::iter::once(P::encode as Encoder<P>).chain(P::OTHER_ENCODERS.iter().copied())
 }
 
 fn as_stop(error: Error) -> Result<Stop> {
@@ -160,12 +144,13 @@ fn as_stop(error: Error) -> Result<Stop> {
 }
 
 /// Refuses a query that has no meaning for this encoding, whatever the backend.
-fn admit<P: Puzzle>(
-    encoding: &Encoding<'_, P::Solution>,
+fn admit(
+    puzzle: &str,
+    encoding: &AnyEncoding<'_>,
     query: Query,
     is_up_to_symmetry: bool,
 ) -> Result<()> {
-    let refuse = |why: &str| Err(Error::unsupported(format!("{} {why}", P::NAME)));
+    let refuse = |why: &str| Err(Error::unsupported(format!("{puzzle} {why}")));
     let is_endless = matches!(&encoding.model, Model::Space(space) if !space.is_tree);
     if query != Query::Best && (is_endless || encoding.stage.is_some()) {
         return refuse("asks for one best solution, so there is nothing to count or list");
@@ -177,12 +162,12 @@ fn admit<P: Puzzle>(
     Ok(())
 }
 
-impl<'a, P: Puzzle> Run<'a, P> {
+impl<'a> Run<'a> {
     fn stages(&mut self) -> Result<()> {
         let (puzzle, control) = (self.puzzle, self.control);
         control.check()?;
         // Once a solution has been handed on, no other encoding may begin again.
-        let too_late = Engine::first_encoding(puzzle, control, |encoder, encoding| {
+        let too_late = Engine::first_encoding(puzzle, control, &mut |encoder, encoding| {
             self.outcome.evidence = Evidence {
                 encoder,
                 ..Evidence::default()
@@ -195,9 +180,14 @@ impl<'a, P: Puzzle> Run<'a, P> {
         too_late.map_or(Ok(()), Err)
     }
 
-    fn stages_from(&mut self, mut encoding: Encoding<'a, P::Solution>) -> Result<()> {
+    fn stages_from(&mut self, mut encoding: AnyEncoding<'a>) -> Result<()> {
         loop {
-            admit::<P>(&encoding, self.query, self.is_up_to_symmetry)?;
+            admit(
+                self.puzzle.name(),
+                &encoding,
+                self.query,
+                self.is_up_to_symmetry,
+            )?;
             if let (Model::ExactCover(cover), Query::All, true) =
                 (&encoding.model, self.query, self.is_up_to_symmetry)
             {
@@ -228,7 +218,7 @@ impl<'a, P: Puzzle> Run<'a, P> {
     }
 
     /// If all the backends of a race refuse the model, it goes to those that are left.
-    fn search(&mut self, encoded: &Encoded<'_, P::Solution>) -> Result<Searched> {
+    fn search(&mut self, encoded: &Encoded<'_>) -> Result<Searched> {
         let mut entries = Entries::new(self.engine, &encoded.model, self.control)?;
         loop {
             let field = entries.next_field(&encoded.model, self.query, self.control)?;
@@ -241,7 +231,7 @@ impl<'a, P: Puzzle> Run<'a, P> {
         }
     }
 
-    fn race(&mut self, field: Field, encoded: &Encoded<'_, P::Solution>) -> Result<Searched> {
+    fn race(&mut self, field: Field, encoded: &Encoded<'_>) -> Result<Searched> {
         let (query, control) = (self.query, self.control);
         self.outcome.is_ordered = encoded.model.objective() == Objective::FirstInOrder;
         if query.shard().is_some() {
@@ -298,7 +288,7 @@ impl<'a, P: Puzzle> Run<'a, P> {
     }
 
     /// A count takes the encoder on trust, so one solution is checked if one is cheap to find.
-    fn check_sample(&self, route: &Route, encoded: &Encoded<'_, P::Solution>) -> Result<()> {
+    fn check_sample(&self, route: &Route, encoded: &Encoded<'_>) -> Result<()> {
         let mut queries = [Query::All, Query::Best].into_iter();
         let Some(query) = queries.find(|&query| route.takes(&encoded.model, query)) else {
             return Ok(());
@@ -323,7 +313,7 @@ impl<'a, P: Puzzle> Run<'a, P> {
     fn deliver(
         &mut self,
         backend: &str,
-        encoded: &Encoded<'_, P::Solution>,
+        encoded: &Encoded<'_>,
         answer: &[u32],
     ) -> Result<ControlFlow<()>> {
         if self
@@ -353,29 +343,29 @@ impl<'a, P: Puzzle> Run<'a, P> {
     fn checked(
         &self,
         backend: &str,
-        encoded: &Encoded<'_, P::Solution>,
+        encoded: &Encoded<'_>,
         answer: &[u32],
-    ) -> Result<(P::Solution, Option<Score>)> {
+    ) -> Result<(AnySolution, Option<Score>)> {
         let modelled = encoded.staged_cost.or_else(|| encoded.model.cost(answer));
         let modelled = modelled.map(|cost| Score::of_cost(cost, encoded.is_maximised));
         let solution = (encoded.decode)(answer);
         self.puzzle.check(&solution).map_err(|rule| {
             Error::internal(format!(
                 "the answer from {backend} fails the check of {}: {rule}",
-                P::NAME
+                self.puzzle.name()
             ))
         })?;
-        let score = self.puzzle.score(&solution).or(modelled);
+        let score = self.puzzle.cost(&solution).or(modelled);
         if let Some((score, modelled)) = score.zip(modelled).filter(|(a, b)| a != b) {
             return Err(Error::internal(format!(
                 "a solution of {} has {score}, but {modelled} in its model",
-                P::NAME
+                self.puzzle.name()
             )));
         }
         Ok((solution, score))
     }
 
-    fn conclude(&mut self, report: Searched, encoded: &Encoded<'_, P::Solution>) -> Result<()> {
+    fn conclude(&mut self, report: Searched, encoded: &Encoded<'_>) -> Result<()> {
         let (query, outcome) = (self.query, &mut self.outcome);
         let trivial_bound = encoded.model.trivial_bound();
         let is_minimised = encoded.staged_cost.is_some() || trivial_bound.is_some();

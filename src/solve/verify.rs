@@ -6,17 +6,17 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use super::erased::Judged;
 use super::proof::standard_format;
 use super::{Engine, Instance, Status};
 use crate::certify::{self, Best, Checked, Flaw, HEADER, Reader, Refutation, VERSION};
 use crate::control::Control;
-use crate::encode::{Encoding, next_stage};
+use crate::encode::next_stage;
 use crate::error::{Error, ErrorKind, Result};
 use crate::io::read::{bytes, stream};
 use crate::model::{Kind, Model};
 use crate::prove::clauses::Format;
 use crate::puzzle::Score;
+use crate::puzzle::erased::{AnyEncoding, AnyPuzzle};
 use crate::reduce::cheaper_than;
 use crate::show::words::grouped;
 
@@ -97,7 +97,7 @@ impl Engine {
         let is_staged = || {
             instance
                 .puzzle
-                .encoding(0, control)
+                .encode(0, control)
                 .is_ok_and(|own| own.stage.is_some())
         };
         if is_lrat && is_staged() {
@@ -113,14 +113,6 @@ impl Engine {
             claim(&mut reader)
         };
         let objective = objective.map_err(unreadable)?;
-        if let Some(doubt) = instance.puzzle.doubt().filter(|_| objective.is_none()) {
-            return Err(doubt.clone().in_file(
-                instance
-                    .file
-                    .as_deref()
-                    .map_or(instance.name().into(), bytes::name_of),
-            ));
-        }
         let checked = match is_lrat {
             true => taken(self.exported_clauses(instance, control))
                 .and_then(|cnf| certify::clauses::check(&cnf, &mut reader, control)),
@@ -150,10 +142,10 @@ impl Engine {
     ) -> Checked {
         reader.begin_step();
         let [encoder] = reader.expect("encoding")?;
-        let mut encoding = taken(instance.puzzle.encoding(encoder, control))?;
+        let mut encoding = taken(instance.puzzle.encode(encoder, control))?;
         loop {
             if let Some(objective) = objective.filter(|_| reader.words() == Some("answer")) {
-                self.check_optimum(&encoding, objective, reader, control)?;
+                self.check_optimum(&*instance.puzzle, &encoding, objective, reader, control)?;
                 break;
             }
             self.check_refutation(&encoding.model, None, reader, control)?;
@@ -172,7 +164,8 @@ impl Engine {
     /// The earlier stages have been refuted.
     fn check_optimum(
         &self,
-        encoding: &Encoding<'_, Judged>,
+        puzzle: &dyn AnyPuzzle,
+        encoding: &AnyEncoding<'_>,
         objective: i128,
         reader: &mut Reader<'_>,
         control: &Control,
@@ -187,7 +180,10 @@ impl Engine {
             return refuse("the puzzle has no objective".into());
         };
         let modelled = Score::of_cost(cost, encoding.is_maximised);
-        match (encoding.decode)(&answer).map(|own| own.unwrap_or(modelled)) {
+        match puzzle
+            .judge(&(encoding.decode)(&answer))
+            .map(|own| own.unwrap_or(modelled))
+        {
             Err(rule) => refuse(format!("the answer breaks a rule: {rule}")),
             Ok(score) if score != modelled || score.value() != objective => {
                 refuse(format!("the answer has {score}"))

@@ -2,8 +2,7 @@
 //!
 //! No finished status or count depends on them, though which solution comes first may. Those
 //! marked *split* decide how a count is cut into shards, so shards from before and after a change
-//! cannot be merged. Those that bear on the first solution must also keep what a seed deals, which
-//! a test in `solve/generate.rs` holds them to.
+//! cannot be merged.
 
 use super::size::Size;
 use crate::backends::common::simd::Kernel;

@@ -89,6 +89,8 @@ pub(super) struct Walk<'a> {
     pub small_subtree: u64,
     /// Whether the first solution lifts the limit on nodes.
     pub goes_on_once_solved: bool,
+    /// Whether ties between items go to the one that has failed the most. A count gains nothing by it.
+    pub weighs_failures: bool,
     /// The number of this walk's part, and of the first part that any thread has settled. The walk
     /// runs out of nodes once that is an earlier one.
     pub race: Option<(usize, Arc<AtomicUsize>)>,
@@ -121,6 +123,7 @@ impl<'a> Walk<'a> {
             ticked_cycles: 0,
             small_subtree: FIRST_SMALL_SUBTREE,
             goes_on_once_solved: false,
+            weighs_failures: visitor.is_some(),
             race: None,
             chosen: Vec::new(),
             solutions: 0,

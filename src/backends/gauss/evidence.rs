@@ -2,18 +2,19 @@
 
 use rustc_hash::FxHashSet;
 
-use super::Context;
 use super::blocks::Block;
 use super::component::Component;
 use super::dense_core::Core;
 use super::peeling::{NONE, Peeled, Step};
 use super::tuning::Tuning;
+use super::{Context, Gauss};
+use crate::backend::{Backend, Findings};
 use crate::backends::common::simd::Kernel;
 use crate::certify::Refutation;
 use crate::certify::basis::{Basis, Part};
 use crate::control::Control;
 use crate::error::Result;
-use crate::model::Gf2;
+use crate::model::{Gf2, Model, Query};
 
 /// Equations that add up to 0 = 1 if there are any. Else a basis of the null space, unless its
 /// solutions are too many to weigh.
@@ -76,4 +77,17 @@ pub(crate) fn refutation(system: &Gf2, control: &Control) -> Result<Option<Refut
         }));
     }
     Ok(basis.map(Refutation::Basis))
+}
+
+/// Whether some solution has fewer than so many `ones`. It is far quicker than a checker's plain
+/// weighing of every solution.
+pub(crate) fn has_lighter(model: &Model, ones: usize, control: &Control) -> Result<bool> {
+    let mut fewest = ones;
+    let mut weigh = |answer: &[u32]| {
+        fewest = fewest.min(answer.len());
+        Ok(())
+    };
+    let mut findings = Findings::new(control.progress(), &mut weigh);
+    Gauss::default().solve(model, Query::Best, control, &mut findings)?;
+    Ok(fewest < ones)
 }

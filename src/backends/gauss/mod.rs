@@ -27,7 +27,7 @@ use crate::error::{Result, Stop};
 use crate::model::{Count, Feature, Gf2, Kind, Model, Objective, Query, Witness};
 use component::Component;
 use dense_core::Core;
-pub(crate) use evidence::refutation;
+pub(crate) use evidence::{has_lighter, refutation};
 use min_weight::MinWeight;
 use peeling::Peeled;
 use tuning::Tuning;

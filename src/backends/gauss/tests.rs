@@ -115,7 +115,7 @@ proptest! {
         for (budget, must_finish) in [(1u64 << cut, false), (u64::MAX, true)] {
             let found = run(decoding_only(budget), &system, Query::Best, &Control::for_tests());
             let last = found.answers.last().unwrap();
-            prop_assert!(holds(&system, last) && found.bound.unwrap_or(0) <= fewest as u64);
+            prop_assert!(holds(&system, last) && found.bound.unwrap_or(0) <= fewest as i128);
             prop_assert!(found.answers.is_sorted_by(|a, b| a.len() > b.len()));
             prop_assert!(found.ending.is_ok() || !must_finish);
             prop_assert!(found.ending.is_err() || last.len() == fewest);
@@ -145,7 +145,7 @@ proptest! {
         let tuning = Tuning { basis_bits: 0, ..decoding_only(1 << 14) };
         let found = run(tuning, &system, Query::Best, &Control::for_tests());
         let last = found.answers.last().unwrap();
-        prop_assert!(holds(&system, last) && found.bound.unwrap_or(0) <= fewest as u64);
+        prop_assert!(holds(&system, last) && found.bound.unwrap_or(0) <= fewest as i128);
         prop_assert!(found.ending.is_err() || last.len() == fewest);
     }
 }

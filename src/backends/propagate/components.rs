@@ -47,5 +47,5 @@ pub fn components(problem: &Problem) -> Vec<Vec<u32>> {
     let components = members
         .chunk_by(|a, b| a.0 == b.0)
         .map(|own| own.iter().map(|member| member.1).collect_vec());
-    components.sorted_by_key(Vec::len).collect()
+    components.sorted_by_cached_key(Vec::len).collect()
 }

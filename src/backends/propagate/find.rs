@@ -82,7 +82,7 @@ impl Record<'_, '_> {
         if let Some((objective, level)) = problem.plan.objective.zip(level) {
             let best = self.best.as_ref().map_or(i128::MAX, |best| best.0);
             self.findings
-                .signed_lower_bound(objective.cost_from(level).min(best));
+                .lower_bound(objective.cost_from(level).min(best));
         }
     }
 

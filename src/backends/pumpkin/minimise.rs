@@ -88,7 +88,7 @@ impl Minimiser<'_, '_, '_> {
         }
         let bound = self.low.min(self.high + 1);
         self.findings
-            .signed_lower_bound(constant + unit * i128::from(bound));
+            .lower_bound(constant + unit * i128::from(bound));
         Ok(verdict)
     }
 

@@ -17,9 +17,10 @@ use super::branching::FreeSearch;
 use super::tuning::{MOST_NOGOODS, RESTART_CONFLICTS, ticks};
 use super::variables::Variables;
 use super::watch::{Meter, Resolver, Termination, Watchdog};
+use crate::clauses::Decomposer;
 use crate::control::{Control, Ticker};
 use crate::error::{Error, Result, Stop};
-use crate::model::constraints::{Cost, Decomposer, LazyCuts, Relation, Sum};
+use crate::model::constraints::{Cost, LazyCuts, Relation, Sum};
 use crate::model::{Constraints, variable_of};
 
 /// How a question with a budget ended.
@@ -81,7 +82,7 @@ fn objective(cost: &Cost, variables: &mut Variables<'_>) -> Result<Objective> {
     let unit = terms
         .iter()
         .map(|term| term.0)
-        .fold(0, crate::model::gcd)
+        .fold(0, num_integer::gcd)
         .max(1);
     let terms = terms
         .iter()

@@ -30,7 +30,7 @@ fn assert_solved(model: &Constraints) {
         .collect_vec();
     assert!(costs.is_sorted_by(|a, b| a > b));
     assert_eq!(costs.last().copied(), model.least_cost());
-    assert!(wanted.is_empty() || best.signed_bound <= costs.last().copied());
+    assert!(wanted.is_empty() || best.bound <= costs.last().copied());
     if wanted.len() > 400 {
         return;
     }

@@ -5,11 +5,10 @@ use pumpkin_constraints as constraints;
 
 use super::tuning::{MOST_PAIRWISE, MOST_SEQUENCED, ticks};
 use super::variables::{Variables, narrowed};
+use crate::clauses::{Decomposer, Supports};
 use crate::error::Result;
 use crate::model::constraints::Relation::{AtMost, Equal, NotEqual};
-use crate::model::constraints::{
-    Constraint, Decomposer, LazyCuts, Region, Sum, Supports, Task, View,
-};
+use crate::model::constraints::{Constraint, LazyCuts, Region, Sum, Task, View};
 
 impl Variables<'_> {
     /// The clauses of `circuit` and `connected` that are too many to write go to `cuts`.

@@ -13,10 +13,11 @@ use pumpkin_core::variables::{AffineView, DomainId, Literal, TransformableVariab
 use rustc_hash::FxHashMap;
 
 use super::tuning::{MOST_HOLES, MOST_PROPAGATORS, MOST_VALUES, ticks};
+use crate::clauses::{ClauseWriter, Decomposer};
 use crate::control::Control;
 use crate::error::{Error, Result};
-use crate::model::constraints::{Decomposer, Domain, Relation, Sum, View};
-use crate::model::{ClauseWriter, Cnf, variable_of};
+use crate::model::constraints::{Domain, Relation, Sum, View};
+use crate::model::{Cnf, variable_of};
 
 /// Half of what fits, as Pumpkin takes the difference of two such numbers.
 const MOST_MAGNITUDE: i128 = (1 << 30) - 2;

@@ -7,8 +7,9 @@
 use super::Verdict;
 use super::minimise::Minimiser;
 use super::tuning::{DIAGRAM_EDGES, QUESTION_CONFLICTS, UNPAUSED_DESCENT_CONFLICTS};
+use crate::clauses::WeightedSum;
 use crate::error::Result;
-use crate::model::{Lists, Rung, WeightedSum};
+use crate::model::{Lists, Rung};
 
 pub(super) struct Descent {
     sum: WeightedSum,

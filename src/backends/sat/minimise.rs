@@ -100,6 +100,6 @@ impl Minimiser<'_, '_, '_> {
     pub fn raise_bound(&mut self, bound: i128) {
         self.bound = self.bound.max(bound.min(self.best));
         let base = self.session.cnf.base_cost();
-        self.findings.signed_lower_bound(base + self.bound);
+        self.findings.lower_bound(base + self.bound);
     }
 }

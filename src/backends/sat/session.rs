@@ -4,9 +4,10 @@
 use super::tuning::{BYTES_PER_VARIABLE, NEGLIGIBLE_VARIABLES};
 use super::{Numbering, Solver, Start, Verdict};
 use crate::backends::common::teardown::note_loaded;
+use crate::clauses::ClauseWriter;
 use crate::control::Control;
 use crate::error::{Result, Stop};
-use crate::model::{ClauseWriter, Cnf, literal_of};
+use crate::model::{Cnf, literal_of};
 
 /// Literals here are in the solver's numbering.
 pub(super) struct Session<'a> {

@@ -69,7 +69,7 @@ fn nearest_goal(space: &Space, control: &Control, findings: &mut Findings<'_>) -
     while parent < store.arena.len() {
         if store.arena.depth(parent) == depth {
             depth += 1;
-            findings.lower_bound(depth.into());
+            findings.lower_bound(depth);
         }
         successors.clear();
         space.expand(store.arena.state(parent), &mut successors);

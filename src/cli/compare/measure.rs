@@ -12,8 +12,7 @@ use crate::control::{Control, Options};
 use crate::error::{ErrorKind, Result, Stop};
 use crate::model::Query;
 use crate::platform::memory::peak_memory;
-use crate::solve::erased::AnyPuzzle;
-use crate::solve::{Claims, Engine, Outcome, Request};
+use crate::solve::{Claims, Engine, Instance, Outcome, Request};
 
 /// What the child tells its parent, on its last line.
 #[derive(Serialize, Deserialize)]
@@ -43,7 +42,7 @@ impl Ending {
     /// A run that was stopped before it could say anything.
     pub fn cut(stop: Stop, seconds: f64) -> Self {
         Ending::Ran(Box::new(Run {
-            claims: Claims::of(&Outcome::<()>::unknown(), None),
+            claims: Claims::of(&Outcome::unknown(), None),
             model: None,
             backend: None,
             stats: IndexMap::new(),
@@ -94,7 +93,7 @@ pub(super) fn run(
         Request::solve()
     };
     let query = request.query(&instance);
-    let ending = match measure(&context.engine, &*instance.puzzle, query, &control) {
+    let ending = match measure(&context.engine, &instance, query, &control) {
         Ok(run) => Ending::Ran(Box::new(run)),
         Err(error) => match error.kind() {
             ErrorKind::Unsupported => Ending::Unsupported(error.to_string()),
@@ -108,16 +107,11 @@ pub(super) fn run(
     Ok(Exit::Done)
 }
 
-fn measure(
-    engine: &Engine,
-    puzzle: &dyn AnyPuzzle,
-    query: Query,
-    control: &Control,
-) -> Result<Run> {
+fn measure(engine: &Engine, instance: &Instance, query: Query, control: &Control) -> Result<Run> {
     const MOST_KEPT_BYTES: usize = 1 << 20;
     let (began, mut listed, mut first) = (control.elapsed(), 0, Vec::new());
     let mut writing = std::time::Duration::ZERO;
-    let outcome = puzzle.run(engine, query.into(), control, &mut |_, solution| {
+    let outcome = engine.run_instance(instance, query.into(), control, &mut |_, solution| {
         listed += 1;
         if listed == 1 {
             let before = control.elapsed();

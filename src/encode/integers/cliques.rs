@@ -83,7 +83,7 @@ impl Cover {
     /// A clique around `edge`, which no further neighbour can join.
     fn clique(&mut self, edge: Disequality) -> Vec<Member> {
         let mut clique = vec![(edge.from, 0), (edge.to, edge.gap)];
-        clique.sort_by_key(|&member| self.neighbours(member).len());
+        clique.sort_by_cached_key(|&member| self.neighbours(member).len());
         let degree = self.neighbours(clique[0]).len();
         if !self.spend(degree) {
             return clique;

@@ -1,40 +1,53 @@
-//! From an entry to a typed puzzle: no unknown field, `-D` applied, and validated.
+//! From an entry to a valid puzzle, with `-D` applied.
+
+use std::sync::Arc;
 
 use indexmap::IndexMap;
-use serde::de::value::MapDeserializer;
-use serde::de::{DeserializeOwned, Deserializer};
-use serde_json::Value;
+use itertools::Itertools;
 use serde_json::value::{RawValue, to_raw_value};
 
-use super::explain::{Fault, Json};
-use super::json::{Object, audit, is_remark};
+use super::json::{Object, audit};
 use crate::error::{Error, Result};
+use crate::json::{self, Fault, MOST_LEVELS};
+use crate::puzzle::erased::AnyPuzzle;
 use crate::puzzle::{Puzzle, Setting, Source};
 
-/// The most names in its key, as JSON nests no deeper.
-const MOST_NAMES: usize = 128;
+/// Makes a puzzle of one type from the well-formed JSON of a model. It has not been validated.
+pub(crate) type FromJson = fn(&str) -> Result<Arc<dyn AnyPuzzle>, Fault>;
 
-/// The puzzle in `source`, by its format of this name.
-pub(crate) fn from_text<P: Puzzle>(format: &str, source: &mut Source<'_>) -> Result<P> {
-    let settings = source.settings;
-    let format = P::FORMATS.iter().find(|own| own.name == format);
-    let format = format.ok_or_else(|| Error::internal("a puzzle was given another's format"))?;
-    let puzzle = (format.read)(source)?;
+/// The [`FromJson`] of `P`.
+pub(crate) fn from_json<P: Puzzle>(model: &str) -> Result<Arc<dyn AnyPuzzle>, Fault> {
+    let left_out = &["puzzle", "$schema", "comment"];
+    Ok(Arc::new(json::read_without::<P>(model, left_out)?))
+}
+
+/// A `puzzle` that was read from a text format, with the `settings` applied to it.
+pub(crate) fn with_settings(
+    puzzle: Arc<dyn AnyPuzzle>,
+    from_json: FromJson,
+    settings: &[Setting],
+) -> Result<Arc<dyn AnyPuzzle>> {
     if settings.is_empty() {
         return puzzle.validate().map(|()| puzzle);
     }
-    let fields = serde_json::to_string(&puzzle).map_err(|e| Error::internal(e.to_string()))?;
+    let fields = puzzle.to_json()?;
+    let fields = String::from_utf8_lossy(&fields);
     let written = Source::new(&fields, 1);
-    from_object(&Object::parse(&written)?, &written, settings)
+    from_object(&Object::parse(&written)?, &written, from_json, settings)
 }
 
 /// The puzzle with the fields of `object`, which is the text of `source`.
-pub(crate) fn from_object<P: Puzzle>(
+pub(crate) fn from_object(
     object: &Object<'_>,
     source: &Source<'_>,
+    from_json: FromJson,
     settings: &[Setting],
-) -> Result<P> {
-    let puzzle = with_settings::<P>(object, settings).and_then(|p| p.validate().map(|()| p));
+) -> Result<Arc<dyn AnyPuzzle>> {
+    let puzzle = match settings {
+        [] => from_json(source.text()).map_err(Error::from),
+        _ => changed_by(settings, object, from_json),
+    };
+    let puzzle = puzzle.and_then(|own| own.validate().map(|()| own));
     puzzle.or_else(|mut error| {
         if setting_at(&error, settings).is_some() {
             // The fault is not in the file, so the path must not be looked up there.
@@ -81,12 +94,12 @@ fn changed_fields<'s>(
 ) -> Result<IndexMap<&'s str, Box<RawValue>>> {
     let mut changed = IndexMap::<_, Box<RawValue>>::new();
     for (key, value) in settings {
-        let path = Vec::from_iter(key.split('.').take(MOST_NAMES + 1));
+        let path = Vec::from_iter(key.split('.').take(MOST_LEVELS + 1));
         let old = changed
             .get(path[0])
             .map(|old| &**old)
             .or(object.get(path[0]));
-        let new = set_inside(old, &path[1..], value).filter(|_| path.len() <= MOST_NAMES);
+        let new = set_inside(old, &path[1..], value).filter(|_| path.len() <= MOST_LEVELS);
         let refusal = || Error::input("no object has this field").in_field(key);
         changed.insert(path[0], new.ok_or_else(refusal)?);
     }
@@ -94,7 +107,11 @@ fn changed_fields<'s>(
 }
 
 /// Each setting is tried as JSON, and as text if its field refuses that.
-fn with_settings<P: Puzzle>(object: &Object<'_>, settings: &[Setting]) -> Result<P> {
+fn changed_by(
+    settings: &[Setting],
+    object: &Object<'_>,
+    from_json: FromJson,
+) -> Result<Arc<dyn AnyPuzzle>> {
     let as_text = |text: &str| to_raw_value(text).expect("any string can be JSON");
     let mut values = Vec::new();
     for (key, text) in settings {
@@ -107,15 +124,16 @@ fn with_settings<P: Puzzle>(object: &Object<'_>, settings: &[Setting]) -> Result
     loop {
         let pairs = settings.iter().zip(&values);
         let changed = changed_fields(object, pairs.map(|((key, _), value)| (&**key, &**value)))?;
-        let mut object = object.clone();
-        for (name, value) in &changed {
-            object.set(name, value);
-        }
-        let members = object.0.iter().map(|member| (&*member.name, member.value));
-        let own = members.filter(|&(name, _)| name != "puzzle" && !is_remark(name));
-        let quick = MapDeserializer::<_, serde_json::Error>::new(own.clone());
-        let careful = || MapDeserializer::new(own.map(|(name, value)| (name, Json(value))));
-        let error = match read_twice(quick, careful, field_names::<P>) {
+        let kept = object
+            .0
+            .iter()
+            .filter(|own| !changed.contains_key(&*own.name));
+        let members = (kept.map(|own| format!("{}:{}", own.key, own.value))).chain(
+            changed
+                .iter()
+                .map(|(name, value)| format!("{}:{value}", as_text(name))),
+        );
+        let error = match from_json(&format!("{{{}}}", members.format(","))) {
             Ok(puzzle) => return Ok(puzzle),
             Err(fault) => fault.error,
         };
@@ -129,82 +147,4 @@ fn with_settings<P: Puzzle>(object: &Object<'_>, settings: &[Setting]) -> Result
             values[index] = as_text(&settings[index].1);
         }
     }
-}
-
-/// The value of `json`, in which every field is known, whether or not its type denies unknown ones.
-pub(crate) fn deserialize<T: DeserializeOwned>(json: &RawValue) -> Result<T, Fault> {
-    read_twice(json, || Json(json), Vec::new)
-}
-
-/// Reads `quick`, and if that fails `careful`, which is the same value. For a misspelt field,
-/// `known` gives the names to suggest.
-fn read_twice<'de, T: DeserializeOwned, D: Deserializer<'de, Error = Fault>>(
-    quick: impl Deserializer<'de>,
-    careful: impl FnOnce() -> D,
-    known: fn() -> Vec<String>,
-) -> Result<T, Fault> {
-    let mut has_unknown = false;
-    if let (Ok(value), false) = (
-        serde_ignored::deserialize(quick, |_| has_unknown = true),
-        has_unknown,
-    ) {
-        return Ok(value);
-    }
-    let mut unknown = None;
-    let mut note = |path: serde_ignored::Path<'_>| {
-        if let (None, serde_ignored::Path::Map { key, .. }) = (&unknown, &path) {
-            unknown = Some((key.clone(), written(&path)));
-        }
-    };
-    let value =
-        serde_path_to_error::deserialize(serde_ignored::Deserializer::new(careful(), &mut note));
-    // A misspelt field explains a missing one, so it is reported first.
-    if let Some((name, path)) = unknown {
-        let error = Error::input(format!("unknown field `{name}`")).in_field(path);
-        return Err(error
-            .suggesting(&name, known().iter().map(String::as_str))
-            .into());
-    }
-    value.map_err(|cause| {
-        let path = cause.path().iter().next().map(|_| cause.path().to_string());
-        let fault = cause.into_inner();
-        Fault {
-            error: path.into_iter().fold(fault.error, Error::in_field),
-            ..fault
-        }
-    })
-}
-
-fn written(path: &serde_ignored::Path<'_>) -> String {
-    use serde_ignored::Path;
-    match path {
-        Path::Root => String::new(),
-        Path::Seq { parent, index } => format!("{}[{index}]", written(parent)),
-        Path::Map { parent, key } => match written(parent) {
-            outer if outer.is_empty() => key.clone(),
-            outer => format!("{outer}.{key}"),
-        },
-        Path::Some { parent }
-        | Path::NewtypeStruct { parent }
-        | Path::NewtypeVariant { parent } => written(parent),
-    }
-}
-
-/// The names of the puzzle's fields, at any depth.
-fn field_names<P: Puzzle>() -> Vec<String> {
-    let schema = schemars::schema_for!(P).to_value();
-    let (mut names, mut pending) = (Vec::new(), vec![&schema]);
-    while let Some(value) = pending.pop() {
-        if let Value::Object(fields) = &value["properties"] {
-            names.extend(fields.keys().cloned());
-        }
-        pending.extend(
-            value
-                .as_object()
-                .into_iter()
-                .flat_map(|object| object.values()),
-        );
-        pending.extend(value.as_array().into_iter().flatten());
-    }
-    names
 }

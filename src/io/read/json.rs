@@ -12,7 +12,6 @@ use crate::error::{Error, Result};
 use crate::puzzle::Source;
 
 /// A field of an object, with its value still as text.
-#[derive(Clone)]
 pub(crate) struct Member<'a> {
     pub name: Cow<'a, str>,
     pub value: &'a RawValue,
@@ -21,7 +20,6 @@ pub(crate) struct Member<'a> {
 }
 
 /// The members of an object, in order.
-#[derive(Clone)]
 pub(crate) struct Object<'a>(pub Vec<Member<'a>>);
 
 impl<'a> Object<'a> {
@@ -52,20 +50,10 @@ impl<'a> Object<'a> {
         let member = self.0.iter().find(|member| member.name == name);
         member.map(|member| member.value)
     }
-
-    /// Gives a field this value, in place of any that it has.
-    pub(super) fn set(&mut self, name: &'a str, value: &'a RawValue) {
-        self.0.retain(|member| member.name != name);
-        self.0.push(Member {
-            name: name.into(),
-            value,
-            key: name,
-        });
-    }
 }
 
 /// Whether this is a field that any file may have at its top, for people and editors.
-pub(super) fn is_remark(name: &str) -> bool {
+fn is_remark(name: &str) -> bool {
     matches!(name, "$schema" | "comment")
 }
 
@@ -82,14 +70,14 @@ pub(crate) fn audit(source: &Source<'_>, part: &str) -> Result<()> {
 }
 
 /// serde's words, without the position that it appends.
-pub(super) fn bare_message(cause: &serde_json::Error) -> String {
+fn bare_message(cause: &serde_json::Error) -> String {
     let mut text = cause.to_string();
     if cause.line() > 0 {
         text.truncate(text.rfind(" at line ").unwrap_or(text.len()));
     }
     match &text[..] {
         // serde_json takes 127 levels, and reads a member's value apart from its object.
-        "recursion limit exceeded" => "the JSON is nested past the limit of 128 levels".into(),
+        "recursion limit exceeded" => crate::json::TOO_DEEP.into(),
         _ => text,
     }
 }

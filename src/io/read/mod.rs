@@ -3,7 +3,6 @@
 pub(crate) mod bytes;
 mod document;
 mod entry;
-mod explain;
 mod fields;
 pub(crate) mod guess;
 mod input;
@@ -16,7 +15,7 @@ pub(crate) use crate::puzzle::Setting;
 pub use document::Document;
 pub use entry::Entry;
 pub(crate) use entry::Reading;
-pub(crate) use fields::{deserialize, from_object, from_text};
+pub(crate) use fields::{FromJson, from_json, from_object, with_settings};
 pub(crate) use guess::KnownFormat;
 pub use input::Input;
 pub(crate) use input::Origin;

@@ -22,7 +22,7 @@ impl Constraint {
                 ]
             });
             let mut load = 0;
-            changes.sorted().all(|(_, change)| {
+            changes.sorted_unstable().all(|(_, change)| {
                 load += change;
                 load <= capacity.into()
             })
@@ -112,7 +112,7 @@ impl Constraint {
                 let walk = std::iter::successors(Some(0), step)
                     .skip(1)
                     .take(next.len());
-                walk.sorted().eq(0..next.len() as i128)
+                walk.sorted_unstable().eq(0..next.len() as i128)
             }
             Constraint::NoOverlap(tasks) => fits(tasks, 1),
             Constraint::Cumulative { tasks, capacity } => fits(tasks, *capacity),

@@ -3,22 +3,18 @@
 #[cfg(test)]
 mod backtrack;
 mod constraint;
-mod decomposition;
 mod definition;
 mod domain;
 mod lazy_cuts;
 #[cfg(test)]
 pub(crate) mod small;
 mod sum;
-mod supports;
 
 use super::{Feature, Objective};
 pub use constraint::{Automaton, Constraint, Relation, Task};
-pub(crate) use decomposition::{Decomposer, floor_quotient};
 pub use domain::{Domain, Literal, View};
 pub(crate) use lazy_cuts::{LazyCuts, Region};
 pub(crate) use sum::Sum;
-pub(crate) use supports::Supports;
 
 /// Give each variable a value of its domain, so that every constraint holds.
 ///

@@ -19,7 +19,7 @@ impl Sum {
 
     /// The same sum with each variable once, in order, and none that has a `fixed` value.
     pub fn simplified(mut self, fixed: impl Fn(u32) -> Option<i128>) -> Sum {
-        self.terms.sort_by_key(|term| term.1);
+        self.terms.sort_by_cached_key(|term| term.1);
         let mut terms = Vec::new();
         for alike in self.terms.chunk_by(|a, b| a.1 == b.1) {
             let (coefficient, variable) = (alike.iter().map(|term| term.0).sum(), alike[0].1);

@@ -63,10 +63,12 @@ pub(super) fn lack(
         Goal::OneTube => {
             // The largest colours take the largest tubes.
             let colours =
-                (0..totals.len()).sorted_by_key(|&colour| std::cmp::Reverse(totals[colour]));
-            let mut pairs = colours.zip(sizes.iter().sorted().rev()).enumerate();
+                (0..totals.len()).sorted_by_cached_key(|&colour| std::cmp::Reverse(totals[colour]));
+            let mut pairs = colours
+                .zip(sizes.iter().copied().sorted_unstable().rev())
+                .enumerate();
             let Some((larger, (colour, size))) =
-                pairs.find(|&(_, (colour, &size))| totals[colour] > size)
+                pairs.find(|&(_, (colour, size))| totals[colour] > size)
             else {
                 let (colours, tubes) =
                     (counted(names.len(), "colour"), counted(sizes.len(), "tube"));

@@ -24,7 +24,7 @@ use super::common::by_type::by_type;
 use crate::control::Control;
 use crate::encode::Encoding;
 use crate::error::{Error, Result};
-use crate::puzzle::{Dealer, Format, Game, Hint, Puzzle};
+use crate::puzzle::{Dealer, Format, Game, Hint, Puzzle, Score};
 use crate::show::words::{counted, grouped};
 use crate::show::{Picture, Text};
 use position::Position;
@@ -238,8 +238,8 @@ impl Puzzle for ColourSort {
         position.check_goal()
     }
 
-    fn cost(&self, solution: &Solution) -> Option<u64> {
-        Some(solution.moves.len() as u64)
+    fn cost(&self, solution: &Solution) -> Option<impl Into<Score>> {
+        Some(solution.moves.len())
     }
 
     fn render(&self, solution: &Solution) -> Text {

@@ -144,7 +144,7 @@ impl TubeTable {
             u64::from(empties) + families.iter().map(|f| u64::from(longest(f))).sum::<u64>();
         limit_entries(count)?;
         let mut by_colour = Vec::from_iter(0..families.len());
-        by_colour.sort_by_key(|&family| families[family].colour);
+        by_colour.sort_by_cached_key(|&family| families[family].colour);
         let (mut firsts, mut next) = (vec![0; families.len()], empties);
         for family in by_colour {
             firsts[family] = next;

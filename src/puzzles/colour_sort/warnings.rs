@@ -34,7 +34,7 @@ pub(super) fn warnings(puzzle: &ColourSort) -> Vec<String> {
         _ => total != usual,
     };
     let mut odd = Vec::from_iter(totals.iter().filter(|&(_, &total)| is_odd(total)));
-    odd.sort_by_key(|&(_, &total)| total);
+    odd.sort_by_cached_key(|&(_, &total)| total);
 
     let marks = totals.keys().filter_map(|colour| {
         let what = is_hidden(colour).then_some("a hidden item");

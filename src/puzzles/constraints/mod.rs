@@ -117,7 +117,7 @@ impl Puzzle for Constraints {
         evaluate::check(self, program, assignment)
     }
 
-    fn score(&self, assignment: &Assignment) -> Option<Score> {
+    fn cost(&self, assignment: &Assignment) -> Option<impl Into<Score>> {
         let program = self.program().ok()?;
         let value = evaluate::objective(self, program, assignment).ok()??.into();
         Some(match program.objective {

@@ -214,7 +214,7 @@ impl<'p> Resolver<'p> {
             _ => {
                 let locals = self.locals.iter().filter(|(_, places)| !places.is_empty());
                 let mut locals = Vec::from_iter(locals.map(|(name, _)| name));
-                locals.sort();
+                locals.sort_unstable();
                 let known = locals
                     .into_iter()
                     .chain(variables.keys())

@@ -76,7 +76,7 @@ impl<'a> Names<'a> {
             _ => (word, None),
         };
         let Some(&item) = self.numbers.get(name) else {
-            let known = itertools::sorted(self.numbers.keys().copied());
+            let known = itertools::sorted_unstable(self.numbers.keys().copied());
             return Err(Error::input(format!("there is no item `{name}`")).suggesting(name, known));
         };
         if colour.is_some() && item < self.primary {
@@ -284,10 +284,10 @@ impl Puzzle for ExactCover {
         Ok(())
     }
 
-    fn score(&self, chosen: &Chosen) -> Option<Score> {
+    fn cost(&self, chosen: &Chosen) -> Option<impl Into<Score>> {
         let costs = self.costs.as_ref()?;
         let paid = chosen.options.iter().map(|&option| costs[option]);
-        Some(Score::Cost(paid.map(i128::from).sum()))
+        Some(paid.map(i128::from).sum::<i128>())
     }
 
     fn render(&self, chosen: &Chosen) -> Text {

@@ -16,7 +16,7 @@ use crate::control::Control;
 use crate::encode::{Cover, Encoding};
 use crate::error::{Error, Result};
 use crate::model::limit_entries;
-use crate::puzzle::{Dealer, Format, Hint, Puzzle, Source};
+use crate::puzzle::{Dealer, Format, Hint, Puzzle, Score, Source};
 use crate::show::words::escaped;
 use crate::show::{Picture, Text};
 
@@ -236,7 +236,7 @@ impl Puzzle for Fillit {
         }
     }
 
-    fn cost(&self, square: &Square) -> Option<u64> {
+    fn cost(&self, square: &Square) -> Option<impl Into<Score>> {
         Some(square.side)
     }
 

@@ -149,7 +149,7 @@ impl Puzzle for FlatZinc {
         }
     }
 
-    fn score(&self, assignment: &Assignment) -> Option<Score> {
+    fn cost(&self, assignment: &Assignment) -> Option<impl Into<Score>> {
         let (atom, is_maximised) = self.program().ok()?.objective?;
         let value = rules::value(atom, &assignment.variables).into();
         Some(match is_maximised {

@@ -85,7 +85,9 @@ impl<'a> Resolver<'a> {
             &Form::Int(number) => (fixed(number), Type::Int),
             &Form::Range(low, high) => set(Set::Range(low..=high)),
             Form::Set(values) if values.is_empty() => set(Set::EMPTY),
-            Form::Set(values) => set(Set::Listed(values.iter().copied().sorted().collect())),
+            Form::Set(values) => set(Set::Listed(
+                values.iter().copied().sorted_unstable().collect(),
+            )),
             Form::Float => return fault(at, NO_FLOATS),
             Form::Text | Form::Call(_) => return fault(at, "this belongs in an annotation"),
             Form::Name => self.named(at)?.clone(),

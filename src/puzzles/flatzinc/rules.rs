@@ -99,7 +99,7 @@ fn peak(starts: &[i128], durations: &[i128], demands: &[i128]) -> i128 {
     let tasks = itertools::izip!(starts, durations, demands);
     let changes =
         tasks.flat_map(|(&start, length, &need)| [(start, need), (start + length, -need)]);
-    let loads = changes.sorted().scan(0, |load, (_, change)| {
+    let loads = changes.sorted_unstable().scan(0, |load, (_, change)| {
         *load += change;
         Some(*load)
     });

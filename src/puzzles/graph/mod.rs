@@ -15,7 +15,7 @@ use crate::control::Control;
 use crate::encode::{Encoding, States, Tour};
 use crate::error::{Error, Result};
 use crate::model::Witness;
-use crate::puzzle::{Format, Puzzle};
+use crate::puzzle::{Format, Puzzle, Score};
 use crate::show::Text;
 use crate::show::words::escaped;
 use name::{Edge, Name};
@@ -218,8 +218,8 @@ impl Puzzle for Graph {
         }
     }
 
-    fn cost(&self, solution: &Path) -> Option<u64> {
-        (self.goal == Goal::ShortestPath).then(|| solution.path.len() as u64 - 1)
+    fn cost(&self, solution: &Path) -> Option<impl Into<Score>> {
+        (self.goal == Goal::ShortestPath).then(|| solution.path.len() - 1)
     }
 
     fn render(&self, Path { path }: &Path) -> Text {

@@ -23,7 +23,7 @@ pub(super) fn deal(dealer: &mut Dealer<'_, Nonogram>) -> Result<Nonogram> {
             .sum::<usize>()
     };
     let mut cells = Vec::from_iter(iproduct!(0..rows, 0..cols));
-    cells.sort_by_key(|&cell| darkness(cell));
+    cells.sort_by_cached_key(|&cell| darkness(cell));
     // A larger picture must be fuller for its lines to settle it.
     let mut filled = (cells.len() * (50 + rows.max(cols) / 5)).div_ceil(100);
     loop {

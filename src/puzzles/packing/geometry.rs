@@ -110,7 +110,7 @@ impl Board {
             board.inside[place] = true;
         }
         let mut axes = [0, 1, 2];
-        axes.sort_by_key(|&axis| std::cmp::Reverse(sides[axis]));
+        axes.sort_by_cached_key(|&axis| std::cmp::Reverse(sides[axis]));
         let [outer, middle, inner] = axes.map(|axis| 0..sides[axis] as i32);
         for offsets in iproduct!(outer, middle, inner).map(<[i32; 3]>::from) {
             ticker.tick()?;

@@ -140,7 +140,13 @@ impl Game<Set> for Finding {
         } else if self.picked.len() + 1 < self.puzzle.size {
             self.picked.push(spot);
         } else {
-            let cards = self.picked.iter().copied().chain([spot]).sorted().collect();
+            let cards = self
+                .picked
+                .iter()
+                .copied()
+                .chain([spot])
+                .sorted_unstable()
+                .collect();
             let group = Solution { cards };
             self.puzzle.check(&group)?;
             if !self.found.insert(group.cards) {

@@ -105,6 +105,6 @@ fn cages(digits: &[u8], side: usize, dealer: &mut Dealer<'_, Sudoku>) -> Vec<Cag
             cells,
         });
     }
-    cages.sort_by_key(|cage| cage.cells[0]);
+    cages.sort_by_cached_key(|cage| cage.cells[0]);
     cages
 }

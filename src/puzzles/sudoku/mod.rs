@@ -86,7 +86,7 @@ fn easiest_first(puzzle: &Sudoku) -> Vec<usize> {
     };
     let blanks = clues.iter().positions(|&clue| clue == 0);
     blanks
-        .sorted_by_key(|&cell| Reverse(seen(cell).count_ones()))
+        .sorted_by_cached_key(|&cell| Reverse(seen(cell).count_ones()))
         .collect()
 }
 

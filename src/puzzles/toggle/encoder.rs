@@ -106,7 +106,7 @@ fn with_states<'a, I: Iterator<Item = usize>>(
     // The equations stay short if the cells are taken along the shorter side.
     let (width, is_wide) = (puzzle.width(), puzzle.cols > puzzle.rows);
     let mut live = start.iter().positions(|&state| state != HOLE).collect_vec();
-    live.sort_by_key(|&cell| if is_wide { cell % width } else { 0 });
+    live.sort_by_cached_key(|&cell| if is_wide { cell % width } else { 0 });
     let mut places = control.filled(None, start.len())?;
     live.iter()
         .enumerate()

@@ -13,7 +13,7 @@ use crate::control::Control;
 use crate::encode::Encoding;
 use crate::error::{Error, Result};
 use crate::model::board_cells;
-use crate::puzzle::{Dealer, Format, Game, Hint, Puzzle};
+use crate::puzzle::{Dealer, Format, Game, Hint, Puzzle, Score};
 use crate::puzzles::common::MOST_PLAYED_CELLS;
 use crate::show::words::{counted, grouped};
 use crate::show::{Picture, Text};
@@ -62,8 +62,8 @@ impl Puzzle for Toggle {
         }
     }
 
-    fn cost(&self, solution: &Presses) -> Option<u64> {
-        Some(solution.presses.len() as u64)
+    fn cost(&self, solution: &Presses) -> Option<impl Into<Score>> {
+        Some(solution.presses.len())
     }
 
     fn render(&self, Presses { presses }: &Presses) -> Text {

@@ -6,9 +6,10 @@
 use itertools::Itertools;
 
 use super::Translator;
+use crate::clauses::{Decomposer, Supports, floor_quotient};
 use crate::error::{Error, Result};
 use crate::model::constraints::Relation::{AtMost, Equal};
-use crate::model::constraints::{Decomposer, Sum, Supports, View, floor_quotient};
+use crate::model::constraints::{Sum, View};
 
 /// A product must stay below this, for its bits to be weighed in 128.
 const MOST_PRODUCT: i128 = 1 << 118;

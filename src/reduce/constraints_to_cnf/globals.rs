@@ -3,10 +3,11 @@
 use itertools::Itertools;
 
 use super::Translator;
+use crate::clauses::{Decomposer, Supports, WeightedSum};
 use crate::error::Result;
 use crate::model::constraints::Relation::{AtMost, NotEqual};
-use crate::model::constraints::{Decomposer, Literal, Region, Sum, Supports, Task, View};
-use crate::model::{Lists, Rung, WeightedSum};
+use crate::model::constraints::{Literal, Region, Sum, Task, View};
+use crate::model::{Lists, Rung};
 use crate::reduce::Purpose;
 
 impl Translator<'_> {

@@ -7,9 +7,10 @@
 use itertools::Itertools;
 
 use super::Translator;
+use crate::clauses::{ClauseWriter, Decomposer};
 use crate::error::Result;
-use crate::model::constraints::{Decomposer, Domain, Relation, Sum, View};
-use crate::model::{ClauseWriter, Lists, Rung, holds};
+use crate::model::constraints::{Domain, Relation, Sum, View};
+use crate::model::{Lists, Rung, holds};
 
 pub(super) struct Integer {
     pub low: i128,

@@ -4,9 +4,9 @@
 use itertools::Itertools;
 
 use super::Translator;
+use crate::clauses::{Decomposer, WeightedSum};
 use crate::error::Result;
-use crate::model::WeightedSum;
-use crate::model::constraints::{Decomposer, Relation, Sum, View};
+use crate::model::constraints::{Relation, Sum, View};
 use crate::reduce::tuning::{DIAGRAM_SHARE, MOST_MATCHED};
 
 /// A coefficient and a variable.

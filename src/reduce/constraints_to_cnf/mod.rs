@@ -22,10 +22,11 @@ use rustc_hash::FxHashMap;
 
 use super::tuning::{DIAGRAM_EDGES, MOST_CLAUSES, MOST_TABULATED};
 use super::{Preserved, Purpose, Reduced, Reduction, wrong_kind};
+use crate::clauses::{ClauseWriter, Decomposer, Supports, WeightedSum};
 use crate::control::Control;
 use crate::error::{Error, Result};
-use crate::model::constraints::{Constraint, Decomposer, LazyCuts, Sum, Supports};
-use crate::model::{ClauseWriter, Constraints, Kind, Model, Objective, WeightedSum};
+use crate::model::constraints::{Constraint, LazyCuts, Sum};
+use crate::model::{Constraints, Kind, Model, Objective};
 use crate::show::words::grouped;
 use integers::Integer;
 

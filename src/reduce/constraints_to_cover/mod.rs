@@ -152,7 +152,7 @@ impl Translator {
         let is_falling = sum.terms.iter().all(|term| term.0 < 0);
         sum = sum * if is_falling { -1 } else { 1 };
         let (groups, mut users, mut counted) = (&self.groups, Vec::new(), 0);
-        sum.terms.sort_by_key(|term| groups.root(term.1));
+        sum.terms.sort_by_cached_key(|term| groups.root(term.1));
         for terms in sum
             .terms
             .chunk_by(|a, b| groups.root(a.1) == groups.root(b.1))
@@ -205,7 +205,7 @@ impl Translator {
             let uses = &mut self.uses[root as usize];
             let mut rows = groups.rows(root).collect_vec();
             rows.retain(|&row| uses[row].iter().all_unique());
-            rows.sort_by_key(|&row| uses[row].is_empty());
+            rows.sort_by_cached_key(|&row| uses[row].is_empty());
             let is_primary = |&item: &u32| self.items[item as usize].is_some();
             match rows[..] {
                 // A Boolean that matters only when true is one option, and needs no item.
@@ -221,7 +221,7 @@ impl Translator {
             options.extend(rows.into_iter().map(|row| (root as usize, row)));
         }
         let mut numbers = vec![0; self.items.len()];
-        let order = (0..numbers.len()).sorted_by_key(|&item| self.items[item].is_none());
+        let order = (0..numbers.len()).sorted_by_cached_key(|&item| self.items[item].is_none());
         (order.zip(0..)).for_each(|(item, number)| numbers[item] = number);
         let items_of = |&(root, row): &(usize, usize)| {
             (self.uses[root][row].iter()).map(|&item| Use::plain(numbers[item as usize]))

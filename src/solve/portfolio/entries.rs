@@ -48,7 +48,7 @@ impl Entries {
     pub fn next_field(&mut self, model: &Model, query: Query, control: &Control) -> Result<Field> {
         let (plan, mut lead) = self.next_route(model, query, control)?;
         // Shards must all be split by one backend.
-        let has_company = !self.is_named && query.shard().is_none() && !control.is_pinned();
+        let has_company = !self.is_named && query.shard().is_none();
         let share_of = |plan: &Plan| match has_company {
             true => plan.backend.share(model, query),
             false => Share::NONE,

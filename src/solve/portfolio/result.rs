@@ -112,7 +112,7 @@ fn accept(schedule: &mut Schedule, finisher: usize, table: &Table) -> Result<()>
 
 /// The stop of the first contender that got to work. It is an error if they all refused.
 fn why_none_is_left(schedule: &mut Schedule) -> Result<Stop> {
-    schedule.dropped.sort_by_key(|&(index, _)| index);
+    schedule.dropped.sort_by_cached_key(|&(index, _)| index);
     let mut errors = schedule.dropped.iter().map(|(_, error)| error);
     let first = errors.clone().next().cloned();
     let stop = errors.find_map(|error| match error.kind() {

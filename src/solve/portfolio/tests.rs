@@ -125,7 +125,7 @@ fn solving(engine: &Engine, minimise: bool) -> impl Fn(&Options) -> Value {
 fn listing<P: Puzzle>(engine: &Engine, puzzle: P, most: usize) -> impl Fn(&Options) -> Value {
     move |options| {
         let outcome = engine.collect(&puzzle, Query::All, most, &Control::new(options));
-        printed(outcome.unwrap())
+        printed(outcome.unwrap().typed::<P::Solution>())
     }
 }
 

@@ -54,7 +54,7 @@ impl dyn Dense {
             .filter(is_open)
             .collect();
         if let Some(ranks) = ranks {
-            items.sort_by_key(|&(item, _)| ranks[item as usize]);
+            items.sort_by_cached_key(|&(item, _)| ranks[item as usize]);
         }
         let mut options: Vec<u32> = (0..cover.options.len() as u32).collect();
         if items.len() < cover.primary() {

@@ -132,10 +132,10 @@ impl<V: Vector> Dense for Searcher<V> {
         let mut search = Search::new(&self.layout, &mut self.scratch, pruning, walk);
         at_width!(width_for(root.choices.len()), W => {
             if root.is_sized {
-                // The pruned search has rules of its own, and a count gains nothing by the order.
-                let is_free = search.pruning.is_none() && !search.walk.control.is_pinned();
+                // The pruned search has rules of its own.
+                let is_free = search.pruning.is_none() && search.walk.weighs_failures;
                 let all = Node::<W>::whole(root.choices.len(), 0).live;
-                search.scratch.sizes.restart(&all, is_free && !search.walk.only_counts());
+                search.scratch.sizes.restart(&all, is_free);
             }
             if let Some(mut node) = search.decide::<W>(root, decisions) {
                 search.descend(root, &mut node)?;
@@ -301,13 +301,8 @@ impl<'s, 'g, 'w, V: Vector> Search<'s, 'g, 'w, V> {
         if (is_batched && (W > 1 || table.is_sized))
             || self.is_worth_repacking::<W>(table, options, open)
         {
-            let mut narrow = self.scratch.spare.pop().unwrap_or_default();
-            let ending = at_width!(width, N => {
-                self.repack::<N>(&mut narrow, table, &node.live);
-                self.expand(&narrow, &mut Node::<N>::whole(options, open), row, is_batched)
-            });
-            self.scratch.spare.push(narrow);
-            ending?;
+            let (live, narrowed) = (&node.live[..], (options, open));
+            self.expand_narrower(table, live, narrowed, row, is_batched)?;
         } else {
             self.expand(table, node, row, is_batched)?;
         }
@@ -324,6 +319,26 @@ impl<'s, 'g, 'w, V: Vector> Search<'s, 'g, 'w, V> {
             pruning.note_failure(key, nodes, self.walk.control);
         }
         Ok(())
+    }
+
+    /// As [`Search::expand`], on a table of only the `live` options. It is kept out of line, so that
+    /// it is compiled once and not for each width of `wide`.
+    #[inline(never)]
+    fn expand_narrower(
+        &mut self,
+        wide: &Table<V>,
+        live: &[u64],
+        (options, open): (usize, usize),
+        row: Option<u32>,
+        is_batched: bool,
+    ) -> Result<(), Halt> {
+        let mut narrow = self.scratch.spare.pop().unwrap_or_default();
+        let ending = at_width!(width_for(options), N => {
+            self.repack::<N>(&mut narrow, wide, live);
+            self.expand(&narrow, &mut Node::<N>::whole(options, open), row, is_batched)
+        });
+        self.scratch.spare.push(narrow);
+        ending
     }
 
     fn repack<const N: usize>(&self, narrow: &mut Table<V>, wide: &Table<V>, live: &[u64]) {

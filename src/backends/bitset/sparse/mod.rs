@@ -9,7 +9,6 @@
 //! taking an option or doing without it, and find the item by a [`tournament`]. Set-up is linear
 //! and nothing recurses.
 
-mod draws;
 mod hand_over;
 mod live;
 mod rows;
@@ -25,7 +24,6 @@ use crate::backends::common::simd::Kernel;
 use crate::control::{Control, Random};
 use crate::error::Stop;
 use crate::model::Bounds;
-use draws::Draws;
 use hand_over::HandOver;
 use live::Live;
 use rows::Block;
@@ -243,8 +241,6 @@ impl<'a> Sparse<'a> {
         control: &Control,
     ) -> Result<f64, Stop> {
         let (mut level, mut nodes, mut ticker) = (1.0, 0.0, control.ticker());
-        let pinned = || Draws::after(self.rows.cover, &self.taken);
-        let mut draws = control.is_pinned().then(pinned);
         while self.live.options > options
             && let Next::Branch(item, branches) = self.next()
         {
@@ -252,17 +248,13 @@ impl<'a> Sparse<'a> {
             level *= f64::from(branches);
             nodes += level;
             let place = random.random_range(0..branches) as usize;
-            let option = match &draws {
-                Some(draws) => draws.option(item, place),
-                // An option that has the item twice leaves fewer than there are branches.
-                None => (self.live.among(self.rows.of_item(item)).nth(place))
-                    .unwrap_or_else(|| self.first_option(item)),
-            };
+            // An option that has the item twice leaves fewer than there are branches.
+            let option = (self.live.among(self.rows.of_item(item)).nth(place))
+                .unwrap_or_else(|| self.first_option(item));
             if !self.take(option) {
                 self.undo(mark);
                 break;
             }
-            draws.iter_mut().for_each(|draws| draws.take(option));
             ticker.tick_by(2 + (self.live.cycles - before) / CYCLES_PER_TICK)?;
         }
         Ok(nodes)
@@ -308,9 +300,7 @@ impl<'a> Sparse<'a> {
                     dense.explore(&[], None, walk)?;
                     let if_sparse = (walk.nodes - before.0) * ((charged - began) / nodes);
                     let gain = if_sparse as i64 - (walk.cycles - before.1) as i64;
-                    if !walk.control.is_pinned() {
-                        hand_over.learn(self.live.options, loading, gain);
-                    }
+                    hand_over.learn(self.live.options, loading, gain);
                 }
                 Next::Branch(item, _) => {
                     let option = self.first_option(item);

@@ -302,13 +302,14 @@ fn every_kernel_walks_the_same_tree_at_every_width() {
             .chain((2..6).map(|shape| (shape, Bounds { low: 0, high: 30 })));
         let cover = tiling([side, side], &shapes.collect_vec());
         let walk_with = |mut dense: Box<dyn Dense>| {
-            // Weighing failures would change the tree wherever sizes are kept.
-            let (control, mut answers) = (Control::for_tests().pinned(), Vec::new());
+            let (control, mut answers) = (Control::for_tests(), Vec::new());
             let mut keep = |answer: &[u32]| {
                 answers.push(answer.to_vec());
                 Ok(())
             };
             let mut walk = Walk::new(&control, 1_500, Some(&mut keep));
+            // That would change the tree wherever sizes are kept.
+            walk.weighs_failures = false;
             dense.load_whole(&cover, 1, None);
             let ending = (dense.explore(&[], None, &mut walk), walk.chosen.clone());
             drop(walk);

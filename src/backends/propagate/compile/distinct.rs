@@ -168,7 +168,8 @@ impl Compiler<'_> {
             .for_each(|list| *list = list.drain(..).sorted_unstable().dedup().collect());
         let (mut steps, mut cliques) = (CLIQUE_STEPS * (pairs.len() + 1000), Vec::new());
         let mut is_candidate = vec![false; vertices.len()];
-        for start in (0..vertices.len()).sorted_by_key(|&vertex| Reverse(neighbours[vertex].len()))
+        for start in
+            (0..vertices.len()).sorted_by_cached_key(|&vertex| Reverse(neighbours[vertex].len()))
         {
             let (mut clique, mut candidates) = (vec![start], neighbours[start].clone());
             while steps > 0
@@ -209,7 +210,7 @@ impl Compiler<'_> {
                     .then(|| clique.into_iter().sorted_unstable().collect_vec()),
             );
         }
-        cliques.sort_by_key(|clique| Reverse(clique.len()));
+        cliques.sort_by_cached_key(|clique| Reverse(clique.len()));
         let mut covered = FxHashSet::default();
         for clique in &cliques {
             let edges = || clique.iter().copied().array_combinations::<2>();

@@ -9,7 +9,6 @@ use crate::backends::propagate::propagators::arithmetic::floor_div;
 use crate::backends::propagate::propagators::sum::{Sum, Term, WideSum};
 use crate::backends::propagate::solver::listeners::Precedence;
 use crate::backends::propagate::store::{Atom, Domains, Int, highest, lowest, ones};
-use crate::model::gcd;
 
 /// Sums and bounds below this can be added and subtracted a few times in 64 bits.
 pub const NARROW: i128 = 1 << 60;
@@ -80,7 +79,7 @@ impl Expression {
         let weights = self.ints.iter().map(|term| term.0);
         weights
             .chain(self.flags.iter().map(|flag| flag.0))
-            .fold(0, gcd)
+            .fold(0, num_integer::gcd)
     }
 
     /// Divides the weights, and not the constant.
@@ -230,8 +229,8 @@ impl Compiler<'_> {
                 false => terms.push(Term { weight, range, x }),
             }
         }
-        flags.sort_by_key(|flag| Reverse(flag.0));
-        terms.sort_by_key(|term| Reverse(term.range));
+        flags.sort_by_cached_key(|flag| Reverse(flag.0));
+        terms.sort_by_cached_key(|term| Reverse(term.range));
         let total: i64 = flags.iter().map(|flag| flag.0).sum();
         let is_near = |term: &Term| {
             !term.x.is_small() && term.weight == 1 && i128::from(term.x.offset).abs() < NARROW

@@ -15,7 +15,6 @@ use crate::backends::propagate::propagators::equal::Equal;
 use crate::backends::propagate::propagators::small_tables::Addition;
 use crate::backends::propagate::store::{Atom, Domains, Int, Shape};
 use crate::model::constraints::{Literal, Relation, View};
-use crate::model::gcd;
 
 /// Coefficients of roots that are not fixed, in their order.
 pub type Terms = Vec<(i128, u32)>;
@@ -37,7 +36,12 @@ impl Linear {
         if self.terms.len() < 3 || self.reified.is_none() && self.relation != Relation::NotEqual {
             return None;
         }
-        let factor = self.terms.iter().map(|term| term.0).fold(0, gcd) * self.terms[0].0.signum();
+        let factor = self
+            .terms
+            .iter()
+            .map(|term| term.0)
+            .fold(0, num_integer::gcd)
+            * self.terms[0].0.signum();
         let divided = |&(weight, root): &(i128, u32)| {
             (if factor == 1 { weight } else { weight / factor }, root)
         };
@@ -246,7 +250,7 @@ impl Compiler<'_> {
             _ => return false,
         }
         let mut terms = sum.ints.clone();
-        terms.sort_by_key(|term| self.store.spare(term.1));
+        terms.sort_by_cached_key(|term| self.store.spare(term.1));
         let (&(scale, raw), rest) = terms.split_last().expect("there are two or three terms");
         let (last, operands) = (
             Affine {

@@ -31,7 +31,7 @@ impl Compiler<'_> {
             }
         };
         let mut jobs = Vec::from_iter(tasks.iter().map(&mut job));
-        jobs.sort_by_key(|job| -job.demand);
+        jobs.sort_by_cached_key(|job| -job.demand);
         self.is_refuted |= jobs.first().is_some_and(|job| job.demand > capacity);
         if self.is_refuted
             || jobs.iter().map(|job| i128::from(job.demand)).sum::<i128>() <= capacity.into()

@@ -69,7 +69,7 @@ pub struct TimeTable {
 
 impl TimeTable {
     pub fn new(mut jobs: Vec<Job>, capacity: i64) -> Self {
-        jobs.sort_by_key(|job| -job.demand);
+        jobs.sort_by_cached_key(|job| -job.demand);
         TimeTable {
             jobs,
             capacity,

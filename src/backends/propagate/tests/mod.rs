@@ -101,7 +101,7 @@ fn agrees_with_brute_force(model: &Constraints, tuning: Tuning) -> Result<(), Te
         .collect_vec();
     prop_assert!(costs.is_sorted_by(|a, b| a > b));
     prop_assert_eq!(costs.last().copied(), least);
-    prop_assert!(least.is_none() || best.signed_bound <= least);
+    prop_assert!(least.is_none() || best.bound <= least);
 
     // A learner alone is slow to visit many solutions.
     let tuning = Tuning {
@@ -154,7 +154,7 @@ proptest! {
         let costs = solutions(&model).into_iter().map(|own| model.cost_of(&Constraints::answer(own)));
         let least = costs.min().flatten();
         prop_assert_eq!(best.answers.last().and_then(|answer| model.cost_of(answer)), least);
-        prop_assert!(least.is_none() || best.signed_bound <= least);
+        prop_assert!(least.is_none() || best.bound <= least);
     }
 
     #[test]

@@ -148,7 +148,9 @@ fn flattening_agrees_with_the_evaluator(puzzle: &Constraints) -> bool {
                 !format!("{verdict:?}").contains("worked out"),
                 "{verdict:?} in {text}"
             );
-            verdict.ok().map(|()| (values, puzzle.score(&assignment)))
+            verdict
+                .ok()
+                .map(|()| (values, puzzle.cost(&assignment).map(Into::into)))
         });
     // An assignment that came twice would be a helper that does not follow from the variables.
     let found = flat

@@ -9,8 +9,9 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::{Automaton, Decomposer, View};
+use super::Decomposer;
 use crate::error::Result;
+use crate::model::constraints::{Automaton, View};
 use crate::model::{Arcs, Lists};
 
 /// Literals by the value, or the state, that they support.
@@ -137,7 +138,12 @@ pub(crate) trait Supports<'a>: Decomposer<'a> {
                     }
                 }
             }
-            states = steps.iter().map(|step| step.2).sorted().dedup().collect();
+            states = steps
+                .iter()
+                .map(|step| step.2)
+                .sorted_unstable()
+                .dedup()
+                .collect();
             layers.push(steps);
         }
         states.retain(|&state| automaton.accepting[state as usize]);
@@ -157,7 +163,7 @@ pub(crate) trait Supports<'a>: Decomposer<'a> {
         for (tail, &view) in (0..).zip(next) {
             let values = self.values(view);
             let values = values.unwrap_or_else(|| places.clone().collect());
-            for head in values.into_iter().sorted() {
+            for head in values.into_iter().sorted_unstable() {
                 let literal = self.equals(view, head)?;
                 if head == tail || !places.contains(&head) {
                     self.writer().clause([-literal])?;

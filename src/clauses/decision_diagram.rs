@@ -9,10 +9,11 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
+use num_integer::gcd;
 
-use super::weighted_sum::{Rung, gcd};
-use super::{ClauseWriter, Lists};
+use super::ClauseWriter;
 use crate::error::Result;
+use crate::model::{Lists, Rung};
 
 pub(super) struct Diagram {
     levels: Vec<Level>,

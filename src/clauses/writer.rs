@@ -9,9 +9,9 @@ use std::collections::VecDeque;
 use itertools::Itertools;
 
 use super::tuning::{MOST_COMPARED, MOST_IN_PARITY};
-use super::{Cnf, limit_entries};
 use crate::control::{Control, Ticker};
 use crate::error::{Error, Result};
+use crate::model::{Cnf, limit_entries};
 
 /// A [`Cnf`] being written, under the limits of a run.
 pub(crate) struct ClauseWriter<'a> {

@@ -6,15 +6,14 @@
 //! adders. All three are kept, so that later bounds on the same sum share their clauses.
 
 use itertools::Itertools;
+use num_integer::gcd;
 
+use super::ClauseWriter;
 use super::cardinality::Cardinality;
 use super::decision_diagram::Diagram;
 use super::tuning::EDGES_PER_RUNG;
-use super::{ClauseWriter, Lists};
 use crate::error::Result;
-
-/// A weight above zero, and the literal that adds it to a sum.
-pub(crate) type Rung = (i128, i32);
+use crate::model::{Lists, Rung};
 
 /// A sum whose weights add up to less than 2¹²⁴.
 pub(crate) struct WeightedSum {
@@ -24,15 +23,6 @@ pub(crate) struct WeightedSum {
     /// How many literals are true, and the top of that count.
     counted: Option<(Cardinality, usize)>,
     added: Option<Cardinality>,
-}
-
-/// The greatest common divisor, which is not negative.
-pub(crate) fn gcd(a: i128, b: i128) -> i128 {
-    match (a, b) {
-        (1, _) | (_, 1) => 1,
-        (_, 0) => a.abs(),
-        _ => gcd(b, a % b),
-    }
 }
 
 impl WeightedSum {

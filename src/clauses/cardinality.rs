@@ -199,7 +199,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::model::clause_writer::tests::{assert_allows, literals};
+    use crate::clauses::writer::tests::{assert_allows, literals};
 
     proptest! {
         #![proptest_config(crate::seeded::cases(200))]

@@ -5,8 +5,8 @@ use std::io;
 use serde::Serialize;
 use serde_json::ser::{Formatter, Serializer};
 
-use super::words::is_unsafe;
 use crate::error::{Error, Result};
+use crate::show::words::is_unsafe;
 
 /// Also escapes the control characters that JSON would let through.
 struct Guarded;

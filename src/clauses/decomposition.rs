@@ -4,11 +4,12 @@
 //! Every literal and integer that is added here is defined by the model's variables.
 
 use itertools::Itertools;
+use num_integer::gcd;
 
-use super::Relation::{self, AtMost, Equal, NotEqual};
-use super::{Domain, Literal, Sum, Task, View};
+use super::ClauseWriter;
 use crate::error::Result;
-use crate::model::{ClauseWriter, gcd};
+use crate::model::constraints::Relation::{self, AtMost, Equal, NotEqual};
+use crate::model::constraints::{Domain, Literal, Sum, Task, View};
 
 pub(crate) trait Decomposer<'a> {
     fn writer(&mut self) -> &mut ClauseWriter<'a>;

@@ -1,0 +1,13 @@
+//! JSON to and from the fields of puzzles and solutions.
+
+mod fault;
+mod read;
+mod write;
+
+pub(crate) use fault::Fault;
+pub(crate) use read::{read, read_without};
+pub(crate) use write::write;
+
+/// The deepest that lists and objects may nest.
+pub(crate) const MOST_LEVELS: usize = 128;
+pub(crate) const TOO_DEEP: &str = "the JSON is nested past the limit of 128 levels";
