@@ -18,9 +18,12 @@ use crate::solve::Request;
 
 /// Solve a FlatZinc file with the flags and exit codes that MiniZinc expects
 #[derive(Args)]
-#[command(after_help = "\
+#[command(
+    args_override_self = true,
+    after_help = "\
 Examples:
-  engine flatzinc -a model.fzn")]
+  engine flatzinc -a model.fzn"
+)]
 pub(super) struct FlatZinc {
     /// The FlatZinc file
     #[arg(value_hint = ValueHint::FilePath)]
@@ -51,9 +54,14 @@ pub(super) struct FlatZinc {
         allow_negative_numbers = true
     )]
     random_seed: i128,
-    /// Stop after this long; 0 is never
-    #[arg(short, value_name = "MILLISECONDS", default_value_t = 0)]
-    time_limit: u64,
+    /// Stop after this long; 0 is never, and MiniZinc gives less if its time is already up
+    #[arg(
+        short,
+        value_name = "MILLISECONDS",
+        default_value_t = 0,
+        allow_negative_numbers = true
+    )]
+    time_limit: i64,
 }
 
 impl FlatZinc {
@@ -71,7 +79,8 @@ impl FlatZinc {
 
     fn answer(&self, context: &Context<'_>) -> Result<()> {
         let control = Arc::new(Control::new(&Options {
-            time_limit: (self.time_limit > 0).then(|| Duration::from_millis(self.time_limit)),
+            time_limit: (self.time_limit != 0)
+                .then(|| Duration::from_millis(self.time_limit.max(0) as u64)),
             threads: Some(self.parallel.max(1)),
             seed: self.random_seed as u64,
             interrupt: Some(context.console.interrupt.clone()),

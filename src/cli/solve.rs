@@ -15,7 +15,7 @@ use crate::io::read::guess;
 use crate::io::{files, svg};
 use crate::show::Picture;
 use crate::show::words::grouped;
-use crate::solve::{Engine, Instance, Request};
+use crate::solve::{Engine, Instance, Request, check_proof_path};
 
 /// Print one solution, the best where the puzzle has an objective
 #[derive(Args)]
@@ -59,9 +59,12 @@ pub(super) struct Solve {
 impl Solve {
     pub fn run(mut self, mut context: Context<'_>) -> Result<Exit> {
         let options = context.options(&self.limits)?;
-        for out in self.svg.iter().chain(&self.proof) {
-            files::check_output(out, &self.sources.files)?;
-        }
+        self.svg
+            .iter()
+            .try_for_each(|out| files::check_output(out, svg::is_ours))?;
+        self.proof
+            .iter()
+            .try_for_each(|out| check_proof_path(out))?;
         if let (Some(picture), Some(proof)) = (&self.svg, &self.proof)
             && files::are_same(picture, proof)
         {

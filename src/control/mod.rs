@@ -55,7 +55,8 @@ pub struct Control {
 impl Control {
     /// Starts the clock. Everything that is then done under this value shares its limits.
     pub fn new(options: &Options) -> Self {
-        Self::since(options, Instant::now(), memory::of_host(), Arc::default())
+        let host_memory = options.memory_gauge.unwrap_or(memory::of_host)();
+        Self::since(options, Instant::now(), host_memory, Arc::default())
     }
 
     fn since(options: &Options, began: Instant, host_memory: u64, progress: Arc<Progress>) -> Self {
@@ -220,7 +221,11 @@ impl Control {
 
     /// The bytes left under the memory limit.
     pub fn spare_memory(&self) -> u64 {
-        memory::spare(self.memory_limit(), self.host_memory)
+        memory::spare(
+            self.memory_limit(),
+            self.host_memory,
+            self.options.memory_gauge,
+        )
     }
 
     pub(crate) fn memory_limit(&self) -> u64 {

@@ -18,6 +18,7 @@ pub struct Options {
     pub(crate) backend: Option<String>,
     pub(crate) time_limit: Option<Duration>,
     pub(crate) memory_limit: Option<u64>,
+    pub(crate) memory_gauge: Option<fn() -> u64>,
     pub(crate) threads: Option<usize>,
     pub(crate) seed: u64,
     pub(crate) interrupt: Option<Arc<AtomicBool>>,
@@ -44,6 +45,13 @@ impl Options {
     /// other threads of the process add meanwhile counts too.
     pub fn memory_limit(mut self, bytes: u64) -> Self {
         self.memory_limit = Some(bytes);
+        self
+    }
+
+    /// Measures memory by the bytes that `gauge` says are in use, in place of the resident memory. A
+    /// host that goes on working beside the run can so leave its own memory out.
+    pub fn memory_gauge(mut self, gauge: fn() -> u64) -> Self {
+        self.memory_gauge = Some(gauge);
         self
     }
 

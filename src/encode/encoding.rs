@@ -31,6 +31,8 @@ pub struct Encoding<'a, S> {
     pub(crate) decode: Decoder<'a, S>,
     pub(crate) explain: Option<Explainer<'a>>,
     pub(crate) stage: Option<Stage<'a, S>>,
+    /// What a count or a listing takes in its place.
+    pub(crate) whole: Option<Later<'a, S>>,
     /// Whether the model's cost is the negative of what the puzzle maximises.
     pub(crate) is_maximised: bool,
     /// What the author calls each original variable, for an exported file.
@@ -44,8 +46,11 @@ pub struct Encoding<'a, S> {
 /// Marks a model as one of a run, in order of cost, of which the first that is solvable wins.
 pub(crate) struct Stage<'a, S> {
     pub cost: u64,
-    pub next: Box<dyn FnOnce() -> Result<Encoding<'a, S>> + 'a>,
+    pub next: Later<'a, S>,
 }
+
+/// An encoding that is made only if it is needed.
+type Later<'a, S> = Box<dyn FnOnce() -> Result<Encoding<'a, S>> + 'a>;
 
 /// The encoding after a stage. One that is no stage has none.
 pub(crate) fn next_stage<S>(stage: Option<Stage<'_, S>>) -> Result<Encoding<'_, S>> {
@@ -61,6 +66,7 @@ impl<'a, S> Encoding<'a, S> {
             decode: Box::new(decode),
             explain: None,
             stage: None,
+            whole: None,
             is_maximised: false,
             labels: None,
             item_names: None,
@@ -124,15 +130,18 @@ impl<'a, S> Encoding<'a, S> {
         S: 'a,
     {
         let decode = self.decode;
+        let later =
+            |make: Later<'a, S>| -> Later<'a, T> { Box::new(move || Ok(make()?.map(convert))) };
         let stage = self.stage.map(|Stage { cost, next }| Stage {
             cost,
-            next: Box::new(move || Ok(next()?.map(convert))),
+            next: later(next),
         });
         Encoding {
             model: self.model,
             decode: Box::new(move |answer| convert(decode(answer))),
             explain: self.explain,
             stage,
+            whole: self.whole.map(later),
             is_maximised: self.is_maximised,
             labels: self.labels,
             item_names: self.item_names,
@@ -145,6 +154,13 @@ impl<'a, S> Encoding<'a, S> {
         explain: impl Fn(Witness) -> Option<String> + Send + Sync + 'a,
     ) -> Self {
         self.explain = Some(Box::new(explain));
+        self
+    }
+
+    /// Says that this model leaves out solutions that cannot be the best. A count or a listing then
+    /// takes the encoding that `whole` makes, or is refused with its error.
+    pub fn for_best_only(mut self, whole: impl FnOnce() -> Result<Self> + 'a) -> Self {
+        self.whole = Some(Box::new(whole));
         self
     }
 

@@ -164,11 +164,6 @@ impl<'a, S: State + ?Sized + 'static, M: 'static> States<'a, S, M> {
         self.rules.count_goals = judge(self.rules.len, count);
     }
 
-    /// Asks for the goal of a tree that takes the fewest moves.
-    pub fn fewest_moves(&mut self) {
-        self.objective = Objective::Fewest;
-    }
-
     /// Asks for the goals of a tree in the order in which their moves are added.
     pub fn first_in_order(&mut self) {
         self.objective = Objective::FirstInOrder;

@@ -58,7 +58,7 @@ pub struct Report {
     /// With [`Options::stats`](crate::Options::stats), the size of that model and the backend's
     /// counters, such as `nodes` or `conflicts`.
     pub stats: Vec<(&'static str, u64)>,
-    /// What was guessed in reading, and what looks like a slip. They are not serialised.
+    /// What was guessed in reading, and what looks like a slip.
     pub warnings: Vec<String>,
     pub(crate) evidence: Evidence,
     /// Why a certificate could not be made.
@@ -184,6 +184,11 @@ impl Serialize for Claims<'_> {
         put(map, "reason", report.reason.as_ref())?;
         put(map, "conflict", report.conflict.as_ref())?;
         put(map, "proof", report.proof.as_ref())?;
+        put(
+            map,
+            "warnings",
+            Some(&report.warnings).filter(|own| !own.is_empty()),
+        )?;
         put(map, "stopped", report.stopped)?;
         put(map, "message", report.message())?;
         put(map, "model", report.model.map(|kind| kind.to_string()))?;

@@ -39,7 +39,11 @@ impl Solution {
 
     /// Its objective, if the puzzle gives its solutions a [cost](crate::Puzzle::cost).
     pub fn objective(&self) -> Option<i128> {
-        self.puzzle.cost(self.whole()?).map(Score::value)
+        self.score().map(Score::value)
+    }
+
+    pub(crate) fn score(&self) -> Option<Score> {
+        self.puzzle.cost(self.whole()?)
     }
 
     /// As a picture, if the puzzle has one.

@@ -67,8 +67,7 @@ pub(crate) fn write(pictures: &[Picture], out: &mut dyn Write) -> io::Result<()>
     writeln!(
         out,
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{page_width}\" height=\"{page_height}\" \
-         viewBox=\"0 0 {page_width} {page_height}\" font-family=\"sans-serif\" text-anchor=\"middle\" \
-         fill=\"none\" stroke-linecap=\"round\" stroke-linejoin=\"round\">\n\
+         viewBox=\"0 0 {page_width} {page_height}\" {STYLE}>\n\
          <rect width=\"100%\" height=\"100%\" fill=\"{}\"/>",
         Colour::PAPER
     )?;
@@ -84,6 +83,16 @@ pub(crate) fn write(pictures: &[Picture], out: &mut dyn Write) -> io::Result<()>
         }
     }
     writeln!(out, "</svg>")
+}
+
+/// The last attributes of every document, by which it is also told from other people's.
+const STYLE: &str = "font-family=\"sans-serif\" text-anchor=\"middle\" fill=\"none\" \
+                     stroke-linecap=\"round\" stroke-linejoin=\"round\"";
+
+/// Whether a file that has this `start` was written here.
+#[cfg(feature = "cli")]
+pub(crate) fn is_ours(start: &str) -> bool {
+    start.starts_with("<svg ") && start.lines().next().is_some_and(|tag| tag.contains(STYLE))
 }
 
 /// The same document as text.

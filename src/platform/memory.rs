@@ -47,10 +47,11 @@ pub(crate) fn of_host() -> u64 {
     }
 }
 
-/// The bytes left to a run that may add `limit` to those of its `host`.
-pub(crate) fn spare(limit: u64, host: u64) -> u64 {
+/// The bytes left to a run that may add `limit` to those of its `host`. Both are resident
+/// bytes, unless a `gauge` measures them.
+pub(crate) fn spare(limit: u64, host: u64, gauge: Option<fn() -> u64>) -> u64 {
     let Usage { resident, mapped } = usage();
-    let added = resident.saturating_sub(host);
+    let added = gauge.map_or(resident, |own| own()).saturating_sub(host);
     // Running out of addresses aborts, and a list that doubles maps as much again in one step.
     let addresses = address_limit().map_or(u64::MAX, |most| most.saturating_sub(mapped + added));
     limit.saturating_sub(added).min(addresses)

@@ -49,7 +49,13 @@ pub trait Puzzle: Serialize + DeserializeOwned + JsonSchema + Send + Sync + 'sta
         Ok(())
     }
 
-    /// Points out likely slips in a valid puzzle.
+    /// Refuses a valid puzzle that was read from a file, if it is probably not the one that was
+    /// meant. No claim is made of such a puzzle.
+    fn doubt(&self) -> Result<()> {
+        Ok(())
+    }
+
+    /// Points out what is unusual in a valid puzzle, though it is stated plainly.
     fn warnings(&self) -> Vec<String> {
         Vec::new()
     }
@@ -94,7 +100,7 @@ pub trait Puzzle: Serialize + DeserializeOwned + JsonSchema + Send + Sync + 'sta
     }
 
     /// What `engine solve` prints after the last solution, once it is proved that there is no other
-    /// or no better one. A puzzle that has such words gets no blank line between its solutions.
+    /// and no better one. A puzzle that has such words gets no blank line between its solutions.
     fn render_end(&self) -> Option<Text> {
         None
     }

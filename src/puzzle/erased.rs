@@ -25,6 +25,7 @@ pub(crate) trait AnyPuzzle: Any + Send + Sync {
     fn lists_all(&self) -> bool;
     fn wanted(&self) -> Option<&'static str>;
     fn validate(&self) -> Result<()>;
+    fn doubt(&self) -> Result<()>;
     fn warnings(&self) -> Vec<String>;
     fn rules(&self) -> Vec<String>;
     fn with_rules(&self, kept: &[usize]) -> Option<Arc<dyn AnyPuzzle>>;
@@ -120,6 +121,10 @@ impl<P: Puzzle> AnyPuzzle for P {
 
     fn validate(&self) -> Result<()> {
         Puzzle::validate(self)
+    }
+
+    fn doubt(&self) -> Result<()> {
+        Puzzle::doubt(self)
     }
 
     fn warnings(&self) -> Vec<String> {

@@ -21,7 +21,6 @@ pub struct Format<P> {
     pub(crate) endings: &'static [&'static str],
     pub(crate) fits: fn(&str) -> bool,
     pub(crate) read: Reader<P>,
-    pub(crate) is_collection: fn(&str) -> bool,
     pub(crate) parts: Option<Splitter>,
     pub(crate) write: Option<Writer<P>>,
     pub(crate) verify_strictly: Option<Verifier>,
@@ -43,22 +42,14 @@ impl<P> Format<P> {
             endings,
             fits,
             read,
-            is_collection: |_| false,
             parts: None,
             write: None,
             verify_strictly: None,
         }
     }
 
-    /// Where `is_collection` holds for a text, each line that is neither blank nor a `#` comment
-    /// is read as a puzzle of its own.
-    #[must_use]
-    pub const fn one_a_line_if(mut self, is_collection: fn(&str) -> bool) -> Self {
-        self.is_collection = is_collection;
-        self
-    }
-
     /// Where `parts` gives several slices of a text, in order, each is read as a puzzle of its own.
+    /// The lines between them are [passed over](Source::pass_over).
     #[must_use]
     pub const fn in_parts(mut self, parts: fn(&str) -> Vec<&str>) -> Self {
         self.parts = Some(parts);

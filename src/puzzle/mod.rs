@@ -5,6 +5,7 @@ mod definition;
 pub(crate) mod erased;
 mod format;
 mod game;
+mod row_shape;
 mod source;
 
 pub use dealer::Dealer;

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::common::spelling::lookalikes;
+use super::common::spelling::{differing_in_case, refuse_lookalikes};
 use crate::control::Control;
 use crate::encode::{Encoding, Equations};
 use crate::error::{Error, Result};
@@ -64,8 +64,12 @@ impl Puzzle for Gf2 {
         }
     }
 
+    fn doubt(&self) -> Result<()> {
+        refuse_lookalikes(&mut self.names()).map_err(|error| error.in_field("equations"))
+    }
+
     fn warnings(&self) -> Vec<String> {
-        lookalikes(self.names())
+        differing_in_case(&mut self.names())
     }
 
     fn encode<'a>(&'a self, control: &'a Control) -> Result<Encoding<'a, Ones>> {

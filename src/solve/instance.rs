@@ -1,6 +1,5 @@
 //! A puzzle of any kind.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::error::{Error, Result};
@@ -12,8 +11,6 @@ use crate::puzzle::erased::AnyPuzzle;
 pub struct Instance {
     pub(crate) puzzle: Arc<dyn AnyPuzzle>,
     pub(super) warnings: Vec<String>,
-    /// The file that it was read from.
-    pub(super) file: Option<PathBuf>,
     /// Why it may not be counted, if its reader passed over something that a count depends on.
     pub(super) no_count: Option<Error>,
 }
@@ -24,7 +21,6 @@ impl Instance {
         Instance {
             puzzle,
             warnings,
-            file: None,
             no_count: None,
         }
     }

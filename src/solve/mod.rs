@@ -25,11 +25,9 @@ pub(crate) mod standard;
 mod verify;
 
 use std::ops::ControlFlow;
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::backend::Backend;
-use crate::backends::Sat;
 use crate::control::{Control, Options};
 use crate::error::Result;
 pub use crate::io::status::Status;
@@ -44,6 +42,8 @@ pub use instance::Instance;
 pub use judge::Verdict;
 pub use outcome::Outcome;
 pub use play::Play;
+#[cfg(feature = "cli")]
+pub(crate) use proof::check_proof_path;
 pub use request::Request;
 pub use verify::Verification;
 
@@ -94,12 +94,6 @@ impl Engine {
         self.backends.retain(|old| !is_replaced(old));
         self.backends.insert(0, Arc::new(backend));
         self
-    }
-
-    /// Registers the backend `external`: a SAT solver that takes the path of a DIMACS file and
-    /// prints `s` and `v` lines.
-    pub fn external_solver(self, program: impl Into<PathBuf>) -> Self {
-        self.backend(Sat::external("external", program.into(), Vec::new()))
     }
 
     pub(crate) fn backends(&self) -> impl Iterator<Item = &dyn Backend> {

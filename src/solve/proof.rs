@@ -1,6 +1,5 @@
 //! Writes the certificate of a result.
 
-use std::ffi::OsStr;
 use std::path::Path;
 
 use itertools::Itertools;
@@ -28,6 +27,20 @@ pub(super) fn standard_format(path: &Path) -> Option<(Format, &'static str)> {
         .find(|(_, name)| ending.eq_ignore_ascii_case(name))
 }
 
+/// Refuses a path that a certificate cannot be written to, or that holds something else.
+pub(crate) fn check_proof_path(path: &Path) -> Result<()> {
+    let name = path.to_string_lossy().to_lowercase();
+    if PACKED_ENDINGS.iter().any(|ending| name.ends_with(ending)) {
+        let cause = "a certificate is written as plain text, and can be packed afterwards";
+        return Err(Error::input(cause).in_file(path.display().to_string()));
+    }
+    let are_steps = |start: &str| start.chars().all(|mark| "0123456789-d \n".contains(mark));
+    match standard_format(path) {
+        Some(_) => files::check_output(path, are_steps),
+        None => files::check_output(path, |start| start.starts_with(HEADER)),
+    }
+}
+
 fn fault(flaw: Flaw) -> Error {
     flaw.into_fault("the claim that was to be certified")
 }
@@ -37,7 +50,7 @@ impl Engine {
     /// names its kind in [`Report::proof`]. [`Engine::verify`] checks it. The endings `.lrat` and
     /// `.drat` ask for a refutation, in that format, of the clauses that [`Engine::export`] writes.
     ///
-    /// The file is written whole or not at all, and never over the puzzle's own. If there is no such
+    /// The file is written whole or not at all, and over no file but an earlier certificate. If there is no such
     /// claim, a warning is added to the report. If no certificate can be made within the limits,
     /// the report also says that it was [stopped](Report::stopped).
     ///
@@ -63,18 +76,7 @@ impl Engine {
         if report.evidence.puzzle != instance.address() {
             return Err(Error::input("the report is not one on this instance"));
         }
-        files::check_output(path, instance.file.as_slice())?;
-        let is_packed = |ending: &OsStr| {
-            PACKED_ENDINGS
-                .iter()
-                .any(|own| ending.eq_ignore_ascii_case(own.trim_start_matches('.')))
-        };
-        if path.extension().is_some_and(is_packed) {
-            let error = Error::input(
-                "a certificate is written as plain text, and can be packed afterwards",
-            );
-            return Err(error.in_file(path.display().to_string()));
-        }
+        check_proof_path(path)?;
         let unwritten = |why: &str| format!("{} is not written, as {why}", path.display());
         if !matches!(report.status, Status::Optimal | Status::Unsolvable) {
             report

@@ -147,12 +147,7 @@ impl Engine {
         let document = match input.origin {
             Origin::Example => Ok(self.example(&name)?),
             Origin::Bytes(content) => bytes::within_limit(content).and_then(decoded),
-            Origin::File(path) => bytes::read(&path, control)
-                .and_then(decoded)
-                .map(|mut read| {
-                    read.path = Some(path);
-                    read
-                }),
+            Origin::File(path) => bytes::read(&path, control).and_then(decoded),
         };
         let mut document = document.map_err(|error| error.in_file(name))?;
         document.settings = input.settings;
@@ -186,6 +181,7 @@ impl Engine {
             Reading::Text(format) => self.read_text(format, &mut source),
             Reading::Json(implied) => self.read_json(implied, &mut source),
         };
+        let puzzle = puzzle.and_then(|puzzle| puzzle.doubt().map(|()| puzzle));
         let puzzle = puzzle.map_err(|error| {
             let error = entry.locate(error);
             match entry.announcement(&[]) {
@@ -208,11 +204,9 @@ impl Engine {
             .into_iter()
             .map(|text| format!("{}: {text}", entry.label()));
         let warnings = placed.chain(general).collect();
-        let file = entry.path.map(Into::into);
         Ok(Instance {
             puzzle,
             warnings,
-            file,
             no_count: source.no_count.map(|error| entry.locate(error)),
         })
     }
@@ -244,6 +238,10 @@ impl Engine {
     }
 
     fn unnamed(&self, object: &Object<'_>) -> Error {
+        if object.get("solve").and(object.get("output")).is_some() {
+            return Error::input("this is FlatZinc as JSON, which is not read")
+                .with_help("have MiniZinc write a plain .fzn file");
+        }
         let error = Error::input("missing field `puzzle`");
         match nearest("puzzle", object.0.iter().map(|member| &*member.name)) {
             Some(near) => error

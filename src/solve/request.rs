@@ -12,6 +12,7 @@ use crate::io::report::{Report, ShardIdentity};
 use crate::io::solution::Solution;
 use crate::model::{Query, Shard};
 use crate::prove::Evidence;
+use crate::puzzle::Score;
 use crate::puzzle::erased::AnySolution;
 use crate::show::words::{counted, grouped};
 
@@ -202,9 +203,20 @@ impl Engine {
     ) -> Result<Report> {
         let (puzzle, query) = (&instance.puzzle, request.query(instance));
         let (mut found, mut samples, mut steps_left) = (0, Vec::new(), None);
-        let mut is_cut = false;
+        let (mut is_cut, mut least, mut last) = (false, None, None);
+        let ends_in_words = puzzle.render_end().is_some();
         let mut take = |backend: &str, mut solution: Solution| {
             found += 1;
+            if let Some(rank) = ends_in_words
+                .then(|| solution.score())
+                .flatten()
+                .map(Score::rank)
+            {
+                (least, last) = (
+                    Some(least.map_or(rank, |own: i128| own.min(rank))),
+                    Some(rank),
+                );
+            }
             if request.task == Task::Unique {
                 samples.push(Sample::of(&solution)?);
             } else if request.task == Task::Hint {
@@ -242,7 +254,8 @@ impl Engine {
             report.elapsed = control.elapsed();
         }
         let is_last = match query {
-            Query::All => report.stopped.is_none() && !is_cut,
+            // Readers of such words take the solution before them for the best.
+            Query::All => report.stopped.is_none() && !is_cut && last == least,
             _ => query == Query::Best && report.status == Status::Optimal,
         };
         match (&samples[..], steps_left) {

@@ -181,6 +181,9 @@ impl<'a> Run<'a> {
     }
 
     fn stages_from(&mut self, mut encoding: AnyEncoding<'a>) -> Result<()> {
+        if let Some(whole) = encoding.whole.take().filter(|_| self.query != Query::Best) {
+            encoding = whole()?;
+        }
         loop {
             admit(
                 self.puzzle.name(),

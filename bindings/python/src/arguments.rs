@@ -6,7 +6,7 @@ use std::time::Duration;
 use engine::{Control, Error, Input, Instance, Options, Request, Result};
 use pyo3::prelude::*;
 
-use crate::ENGINE;
+use crate::{ALLOCATOR, ENGINE};
 
 /// A file, or else text that stands for one of that name.
 #[derive(FromPyObject)]
@@ -100,7 +100,9 @@ impl Limits {
         let time_limit = self
             .time_limit
             .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-        let mut options = Options::default().stats(self.stats);
+        let mut options = Options::default()
+            .stats(self.stats)
+            .memory_gauge(|| ALLOCATOR.allocated() as u64);
         options = self.backend.into_iter().fold(options, Options::backend);
         options = time_limit.into_iter().fold(options, Options::time_limit);
         options = self

@@ -29,6 +29,8 @@ pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 pub struct Job<T> {
     results: Mutex<Receiver<Result<T>>>,
     interrupt: Arc<AtomicBool>,
+    /// The process that has its thread, which a fork does not copy.
+    process: u32,
 }
 
 impl<T: Send + 'static> Job<T> {
@@ -52,10 +54,15 @@ impl<T: Send + 'static> Job<T> {
         Ok(Job {
             results: Mutex::new(results),
             interrupt,
+            process: std::process::id(),
         })
     }
 
     pub fn next(&self, py: Python<'_>) -> PyResult<T> {
+        if self.process != std::process::id() {
+            let cause = "a listing cannot go on after a fork: begin a new one in this process";
+            return Err(raised(py, &Error::unsupported(cause))?);
+        }
         loop {
             match py.detach(|| locked(&self.results).recv_timeout(SIGNAL_WAIT)) {
                 Ok(result) => {

@@ -3,16 +3,22 @@
 mod arguments;
 mod job;
 
+use std::alloc::System;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::sync::{LazyLock, Mutex};
 
+use cap::Cap;
 use engine::{Control, Engine, Error, Input, Instance, Report, Result, Wishes};
 use pyo3::prelude::*;
 use serde::Serialize;
 
 use arguments::{Limits, Question, Source};
 use job::{Job, locked};
+
+/// Counts the engine's own memory. Python goes on beside a listing, and its objects must not count.
+#[global_allocator]
+static ALLOCATOR: Cap<System> = Cap::new(System, usize::MAX);
 
 static ENGINE: LazyLock<Engine> = LazyLock::new(Engine::standard);
 

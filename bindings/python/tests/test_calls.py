@@ -1,6 +1,7 @@
 import gzip
 import json
 import math
+import os
 import pickle
 import signal
 import threading
@@ -155,3 +156,46 @@ def test_a_matrix_without_rows_keeps_its_columns():
 def test_a_keyword_of_the_wrong_kind_is_refused(keywords):
     with pytest.raises(pe.InputError, match=next(iter(keywords))):
         pe.count(QUEENS, **keywords)
+
+
+@pytest.mark.parametrize(
+    ("rows", "keywords", "field"),
+    [
+        ({"ab": ["c"]}, {}, "rows"),
+        (["van", "car"], {}, "rows[0]"),
+        ([["a", "van"]], {"secondary": "van"}, "secondary"),
+        ([["a"]], {"items": "ab"}, "items"),
+    ],
+)
+def test_a_dict_or_a_string_is_never_taken_apart(rows, keywords, field):
+    with pytest.raises(pe.InputError) as refusal:
+        pe.exact_cover(rows, **keywords)
+    assert refusal.value.field == field
+
+
+def test_a_huge_count_has_a_repr():
+    result = pe.count({"puzzle": "sat", "variables": 20_000, "clauses": []})
+    assert result.count == 2**20_000 and "count=39802768403379665923" in repr(result)
+
+
+def test_the_memory_of_a_listing_is_the_engines_alone():
+    found, held = 0, []
+    for _ in pe.solutions({**QUEENS, "size": 12}, memory_limit=50 << 20):
+        found += 1
+        held.append(b"x" * (100 << 20) if found == 1 else b"")
+    assert found == 14_200
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="there is no fork")
+def test_a_listing_refuses_to_go_on_after_a_fork():
+    listing = pe.solutions({**QUEENS, "size": 10})
+    next(listing)
+    if (child := os.fork()) == 0:
+        try:
+            signal.alarm(10)
+            list(listing)
+        except pe.UnsupportedError:
+            os._exit(0)
+        finally:
+            os._exit(1)
+    assert os.waitpid(child, 0)[1] == 0 and len(list(listing)) == 723

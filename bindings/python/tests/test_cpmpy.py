@@ -91,3 +91,11 @@ def test_nested_divisions_are_written_once():
     for _ in range(18):
         nested = (nested * 3 + 1) % 7
     assert len(str(Engine(cp.Model(nested == 1)).native_model)) < 5000
+
+
+def test_cpmpy_knows_the_solver_by_name():
+    x = cp.intvar(1, 3, shape=3)
+    model = cp.Model(cp.AllDifferent(x))
+    assert "puzzle-engine" in cp.SolverLookup.solvernames()
+    assert model.solve(solver="puzzle-engine") and sorted(x.value()) == [1, 2, 3]
+    assert model.solveAll(solver="puzzle-engine") == 6

@@ -103,13 +103,14 @@ fn without_search(
         return Ok(Some(count));
     }
     let nodes = estimate_nodes(rows, tuning, control)?;
+    let search_steps = nodes * dp_steps_a_node(cover.options.len());
     if nodes >= NOTABLE_NODES {
         if !has_solution && is_refuted_by_presolve(cover, tuning, control)? {
             return Ok(Some(Count::default()));
         }
-        frontier = item_order::narrowest(cover, frontier, control)?;
+        frontier = item_order::narrowest(cover, frontier, search_steps, control)?;
     }
-    by_dp(&frontier, nodes * dp_steps_a_node(cover.options.len()))
+    by_dp(&frontier, search_steps)
 }
 
 /// Whether a short turn of the search for one solution, with all its pruning, shows there is none.

@@ -11,10 +11,12 @@ use crate::error::Stop;
 use crate::model::{Bounds, ExactCover, Lists, Use};
 
 /// The best frontier among `own`, those of the encoder's orders, and those that are found from the
-/// graph in which two items are joined if an option has both.
+/// graph in which two items are joined if an option has both. The effort is kept small beside the
+/// `search_steps` that a count takes with no frontier.
 pub(super) fn narrowest(
     cover: &ExactCover,
     own: Option<Frontier>,
+    search_steps: f64,
     control: &Control,
 ) -> Result<Option<Frontier>, Stop> {
     let is_unit = |item: &u32| cover.bounds.get(*item as usize) == Some(&Bounds::ONCE);
@@ -41,6 +43,7 @@ pub(super) fn narrowest(
         &by_levels,
         63,
         |_, _| ITEM_WEIGHT,
+        search_steps,
         control,
     )?);
     orders.push(by_levels);

@@ -27,11 +27,13 @@ pub(crate) fn states(weight: u32) -> f64 {
 ///
 /// `by_levels` is the graph's [Cuthill–McKee](super::cuthill_mckee) order. A vertex of the frontier
 /// multiplies the states by its `weight`, given how many of its neighbours are placed and not.
+/// No order can save more than `most_at_stake` states, as the caller can do without one.
 pub(crate) fn narrow_order(
     graph: &Lists,
     by_levels: &[u32],
     most_width: usize,
     weight: impl Fn(u32, u32) -> u32,
+    most_at_stake: f64,
     control: &Control,
 ) -> Result<Option<Vec<u32>>, Stop> {
     let mut search = Search {
@@ -57,7 +59,7 @@ pub(crate) fn narrow_order(
         let at_stake = offer(search.beam(width)?);
         width *= BEAM_GROWTH;
         let worth = (search.ticks * BEAM_GROWTH as u64) as f64 * STATES_PER_ORDERING_TICK;
-        if at_stake.map_or(width > HOPEFUL_BEAM, |states| states < worth) {
+        if most_at_stake < worth || at_stake.map_or(width > HOPEFUL_BEAM, |states| states < worth) {
             break;
         }
     }
@@ -289,7 +291,7 @@ mod tests {
     fn order_of(graph: &Lists, most_width: usize) -> Option<Vec<u32>> {
         let control = Control::for_tests();
         let by_levels = cuthill_mckee(graph, &control).unwrap();
-        narrow_order(graph, &by_levels, most_width, |_, _| 16, &control).unwrap()
+        narrow_order(graph, &by_levels, most_width, |_, _| 16, f64::MAX, &control).unwrap()
     }
 
     fn width(graph: &Lists, order: &[u32]) -> usize {

@@ -12,7 +12,8 @@ use itertools::Itertools;
 use super::Literal;
 use super::propagation::Propagator;
 use super::tuning::{
-    MOST_PAIRS, MOST_WIDTH, PIECE_GROWTH, PIECE_PER_STATE, VARIABLE_WEIGHT, level_score,
+    MOST_AT_STAKE, MOST_PAIRS, MOST_WIDTH, PIECE_GROWTH, PIECE_PER_STATE, VARIABLE_WEIGHT,
+    level_score,
 };
 use crate::backends::common::cuthill_mckee::cuthill_mckee;
 use crate::backends::common::narrow_order::{narrow_order, states};
@@ -71,6 +72,7 @@ pub(super) fn scores(
             &by_levels,
             MOST_WIDTH,
             |_, _| VARIABLE_WEIGHT,
+            MOST_AT_STAKE,
             control,
         )?;
         best =

@@ -30,7 +30,7 @@ const DENSE_HEAD_START: u64 = 30_000_000;
 pub(super) const BYTES_PER_LITERAL: usize = 64;
 pub(super) const BYTES_PER_VARIABLE: usize = 128;
 /// The literals and watches that are looked at in a tick.
-pub(super) const VISITS_PER_TICK: u64 = 24;
+pub(super) const VISITS_PER_TICK: u64 = 12;
 /// What a branch costs beside those.
 pub(super) const TICKS_PER_BRANCH: u64 = 2;
 
@@ -62,6 +62,8 @@ pub(super) fn level_score(variables: usize, width: usize) -> u64 {
 
 /// A wider one would not help.
 pub(super) const MOST_WIDTH: usize = 80;
+/// An order is only advice to the search, so it is never worth more than so many states.
+pub(super) const MOST_AT_STAKE: f64 = 1e8;
 /// None is looked for if the clauses join more pairs of variables than this.
 pub(super) const MOST_PAIRS: usize = 1 << 24;
 /// A variable of a bag multiplies the components by about so many sixteenths of a power of two.

@@ -174,7 +174,14 @@ impl Steps {
         let joined = ignoring_direction.as_ref().unwrap_or(&graph.neighbours);
         let hubs = usize::from(!graph.is_closed());
         let by_levels = cuthill_mckee(joined, control)?;
-        let order = narrow_order(joined, &by_levels, MOST_SLOTS - hubs, weight, control)?;
+        let order = narrow_order(
+            joined,
+            &by_levels,
+            MOST_SLOTS - hubs,
+            weight,
+            f64::MAX,
+            control,
+        )?;
         let with_hub = |order: Vec<u32>| {
             order
                 .into_iter()

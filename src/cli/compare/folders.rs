@@ -1,6 +1,6 @@
 //! The puzzle files in a folder.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 use walkdir::{DirEntry, WalkDir};
@@ -9,8 +9,11 @@ use crate::error::{Error, Result};
 use crate::io::read::bytes::described;
 
 /// `paths`, with each folder replaced by the files in and below it, by name. Hidden ones and
-/// those that are about the puzzles, such as `README.md`, are left out.
-pub(super) fn expanded(paths: Vec<PathBuf>) -> Result<Vec<PathBuf>> {
+/// those that are about the puzzles, such as `README.md` or an earlier output, are left out.
+pub(super) fn expanded(
+    paths: Vec<PathBuf>,
+    is_output: impl Fn(&Path) -> bool,
+) -> Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     for path in paths {
         if !path.is_dir() {
@@ -30,7 +33,7 @@ pub(super) fn expanded(paths: Vec<PathBuf>) -> Result<Vec<PathBuf>> {
             .filter_entry(is_wanted);
         let found = entries
             .map_ok(DirEntry::into_path)
-            .filter_ok(|file| file.is_file());
+            .filter_ok(|file| file.is_file() && !is_output(file));
         let found: Vec<_> = found.try_collect().map_err(|cause| {
             let name = cause.path().unwrap_or(&path).display().to_string();
             let cause = cause

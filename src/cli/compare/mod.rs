@@ -10,7 +10,7 @@ mod spreadsheet;
 mod summary;
 mod time_axis;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::Duration;
 
@@ -22,6 +22,7 @@ use super::page::Page;
 use super::{Context, Exit, record, solver};
 use crate::control::{Control, Options};
 use crate::error::{Error, Result};
+use crate::io::files::Sort;
 use crate::io::messages::line;
 use crate::io::{files, svg};
 use crate::platform::threads::locked;
@@ -88,12 +89,26 @@ impl Compare {
             let solvers = (0..self.limits.solver.len()).map(solver::backend_name);
             self.backends.extend(solvers);
         }
-        self.sources.files = folders::expanded(self.sources.files)?;
-        for out in self.svg.iter().chain(&self.csv) {
-            files::check_output(out, &self.sources.files)?;
+        let outputs = [
+            (&self.svg, svg::is_ours as Sort),
+            (&self.csv, spreadsheet::is_ours),
+        ];
+        for (out, sort) in outputs {
+            out.iter()
+                .try_for_each(|out| files::check_output(out, sort))?;
         }
-        let [svg, csv] = [&self.svg, &self.csv].map(|out| std::path::absolute(out.as_ref()?).ok());
-        if svg.is_some() && svg == csv {
+        let is_output = |file: &Path| {
+            outputs
+                .iter()
+                .any(|&(_, sort)| files::is_output(file, sort))
+        };
+        self.sources.files = folders::expanded(self.sources.files, is_output)?;
+        if self
+            .svg
+            .iter()
+            .zip(&self.csv)
+            .any(|(svg, csv)| files::are_same(svg, csv))
+        {
             return Err(Error::input("--svg and --csv name the same file"));
         }
         // Puzzles that were solved side by side would disturb each other's times.

@@ -14,6 +14,11 @@ const COLUMNS: &str = "file puzzle backend solver answered_by repeat model statu
 /// A spreadsheet takes a cell that begins with one of these for a formula, unless `'` comes first.
 const FORMULA_MARKS: [char; 4] = ['=', '+', '-', '@'];
 
+/// Whether a file that has this `start` was written here.
+pub(super) fn is_ours(start: &str) -> bool {
+    start.starts_with(&COLUMNS.replace(' ', ","))
+}
+
 fn text(text: &str) -> String {
     let is_formula = text.trim_start().starts_with(FORMULA_MARKS);
     format!("{}{}", if is_formula { "'" } else { "" }, escaped(text))

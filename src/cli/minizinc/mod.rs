@@ -78,13 +78,8 @@ impl MiniZinc {
         let marked = |&(name, text)| (library.join::<&str>(name), format!("% {MARK}.\n{text}"));
         let mut contents = Vec::from_iter(LIBRARY.iter().map(marked));
         contents.push((main.clone(), configuration()?));
-        for (path, _) in &contents {
-            if path.exists() && !fs::read_to_string(path).is_ok_and(|old| old.contains(MARK)) {
-                return Err(fault(
-                    path,
-                    "is another program's file, which is never written over",
-                ));
-            }
+        for (path, _) in contents.iter().filter(|(path, _)| path.exists()) {
+            files::check_output(path, |start| start.contains(MARK))?;
         }
         fs::create_dir_all(&library)
             .map_err(|cause| fault(&library, format!("cannot be made: {}", cause.kind())))?;

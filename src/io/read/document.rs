@@ -1,22 +1,22 @@
 //! A file as text of a known format, and the puzzles in it.
 
 use std::ops::Range;
-use std::path::PathBuf;
 
+use encoding_rs::UTF_8;
 use itertools::Itertools;
 use serde::de::IgnoredAny;
 
-use super::guess::{Choice, guessed, named};
+use super::guess::{Choice, ending_of, guessed, named};
 use super::{Entry, KnownFormat, Reading, Setting, text, unpack};
 use crate::control::Control;
 use crate::error::{Error, Result};
-use crate::puzzle::Splitter;
+use crate::puzzle::{Source, Splitter};
 
 /// How a text falls into puzzles.
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Layout {
     Whole,
-    /// A puzzle a line.
+    /// A JSON object a line.
     Lines,
     /// Indented JSON objects, each with its closing brace at the start of a line.
     Objects,
@@ -32,8 +32,10 @@ pub struct Document {
     layout: Layout,
     parts: Vec<Range<usize>>,
     is_guessed: bool,
+    ending: String,
+    /// Its name, unless it is UTF-8.
+    encoding: Option<&'static str>,
     pub(crate) settings: Vec<Setting>,
-    pub(crate) path: Option<PathBuf>,
 }
 
 impl Document {
@@ -45,10 +47,11 @@ impl Document {
         formats: &[KnownFormat],
         control: &Control,
     ) -> Result<Self> {
-        let text = text::decoded(&unpack::unpacked(content, control)?)?;
+        let (text, encoding) = text::decoded(&unpack::unpacked(content, control)?)?;
+        let ending = ending_of(name);
         let choice = match format {
             Some(format) => named(format, formats)?,
-            None => guessed(name, &text, formats)?,
+            None => guessed(&ending, &text, formats)?,
         };
         let (is_guessed, mut parts) = (matches!(choice, Choice::Guess(_)), Vec::new());
         let (reading, layout) = match choice {
@@ -57,8 +60,7 @@ impl Document {
             Choice::Text(format) | Choice::Guess(format) => {
                 parts = places(&text, format.parts)?;
                 let layout = match parts.len() {
-                    2.. => Layout::Parts,
-                    _ if (format.is_collection)(&text) => Layout::Lines,
+                    2.. => pass_over_gaps(&text, &parts).map(|()| Layout::Parts)?,
                     _ => Layout::Whole,
                 };
                 (Reading::Text(format), layout)
@@ -71,8 +73,9 @@ impl Document {
             layout,
             parts,
             is_guessed,
+            ending,
+            encoding: (encoding != UTF_8).then(|| encoding.name()),
             settings: Vec::new(),
-            path: None,
         };
         // Comments alone are left for the reader to refuse.
         if document.entries().next().is_none() {
@@ -90,8 +93,9 @@ impl Document {
             layout: Layout::Whole,
             parts: Vec::new(),
             is_guessed: false,
+            ending: String::new(),
+            encoding: None,
             settings: Vec::new(),
-            path: None,
         }
     }
 
@@ -131,16 +135,16 @@ impl Document {
                 first_line,
                 is_whole_file: self.layout == Layout::Whole,
                 is_guessed: false,
+                encoding: None,
+                ending: &self.ending,
                 reading: self.reading,
                 settings: &self.settings,
-                path: self.path.as_deref(),
             })
         });
         let pieces = pieces.filter(|entry| self.layout != Layout::Lines || is_content(entry.text));
         let mut entries = pieces.peekable();
-        entries.next_if(|first| self.is_title(first.text));
         if let Some(first) = entries.peek_mut() {
-            first.is_guessed = self.is_guessed;
+            (first.is_guessed, first.encoding) = (self.is_guessed, self.encoding);
         }
         entries
     }
@@ -151,13 +155,6 @@ impl Document {
             Error::input("there are several puzzles, where only one can be taken")
                 .in_file(&self.name)
         })
-    }
-
-    /// Whether the first line of a collection is mere words, such as the names of columns.
-    fn is_title(&self, line: &str) -> bool {
-        let is_wording = |c: char| c.is_alphabetic() || c.is_whitespace() || ",;:_\"".contains(c);
-        matches!((self.reading, self.layout), (Reading::Text(format), Layout::Lines)
-            if line.chars().all(is_wording) && !(format.fits)(line))
     }
 }
 
@@ -173,6 +170,19 @@ fn places(text: &str, split: Option<Splitter>) -> Result<Vec<Range<usize>>> {
     };
     let places: Option<_> = parts.iter().map(place).collect();
     places.ok_or_else(|| Error::internal("a format's parts are not slices of the text, in order"))
+}
+
+/// No reader sees the lines between the `parts`, so it is made sure here that none could be data.
+fn pass_over_gaps(text: &str, parts: &[Range<usize>]) -> Result<()> {
+    let starts = parts.iter().map(|part| part.start).chain([text.len()]);
+    let ends = [0].into_iter().chain(parts.iter().map(|part| part.end));
+    let gaps = ends
+        .zip(starts)
+        .flat_map(|(from, to)| text[from..to].lines());
+    // A rule that is drawn between two puzzles holds nothing.
+    let mut gaps = gaps.filter(|line| line.contains(char::is_alphanumeric));
+    let mut rows = parts.iter().flat_map(|part| text[part.clone()].lines());
+    Source::new(text, 1).pass_over(&mut gaps, &mut rows)
 }
 
 fn is_content(line: &str) -> bool {

@@ -1,7 +1,5 @@
 //! The text of one puzzle, and the places in it.
 
-use std::path::Path;
-
 use super::fields::is_within;
 use super::{KnownFormat, Setting, json};
 use crate::error::{Error, ErrorKind};
@@ -25,32 +23,34 @@ pub struct Entry<'a> {
     pub(crate) is_whole_file: bool,
     /// Whether it is the first in a file whose format was told from its content.
     pub(crate) is_guessed: bool,
+    /// That of its file, if it is the first there and that is not UTF-8.
+    pub(crate) encoding: Option<&'static str>,
+    pub(crate) ending: &'a str,
     pub(crate) reading: Reading,
     pub(crate) settings: &'a [Setting],
-    pub(crate) path: Option<&'a Path>,
 }
 
 impl<'a> Entry<'a> {
     pub(crate) fn source(&self) -> Source<'a> {
         let mut source = Source::new(self.text, self.first_line);
-        source.settings = self.settings;
+        (source.ending, source.settings) = (self.ending, self.settings);
         source
     }
 
-    /// The line that says how it was read, if its format was guessed or its reader made `assumptions`.
+    /// The line that says how it was read, if its format was guessed, its encoding is not UTF-8 or
+    /// its reader made `assumptions`.
     pub(crate) fn announcement(&self, assumptions: &[String]) -> Option<String> {
-        let Reading::Text(format) = self.reading else {
-            return None;
+        let format = match self.reading {
+            Reading::Text(format) => format.name,
+            Reading::Json(_) => "json",
         };
-        let guess = self
-            .is_guessed
-            .then(|| format!("read as --format {}, going by its content", format.name));
-        let first = guess.or_else(|| {
-            assumptions
-                .first()
-                .map(|_| format!("read as {}", format.name))
-        })?;
-        Some([&[first], assumptions].concat().join(", "))
+        let mut clauses = vec![match self.is_guessed {
+            true => format!("read as --format {format}, going by its content"),
+            false => format!("read as {format}"),
+        }];
+        clauses.extend(self.encoding.map(|name| format!("in the encoding {name}")));
+        clauses.extend_from_slice(assumptions);
+        (self.is_guessed || clauses.len() > 1).then(|| clauses.join(", "))
     }
 
     /// Whether it begins as an object or a list does.

@@ -18,7 +18,6 @@ pub(crate) struct KnownFormat {
     pub fits: fn(&str) -> bool,
     pub verify_strictly: Option<Verifier>,
     endings: &'static [&'static str],
-    pub(super) is_collection: fn(&str) -> bool,
     pub parts: Option<Splitter>,
     pub is_written: bool,
 }
@@ -31,7 +30,6 @@ impl KnownFormat {
             fits: format.fits,
             verify_strictly: format.verify_strictly,
             endings: format.endings,
-            is_collection: format.is_collection,
             parts: format.parts,
             is_written: format.write.is_some(),
         });
@@ -91,14 +89,24 @@ pub(crate) fn named(name: &str, formats: &[KnownFormat]) -> Result<Choice> {
     }
 }
 
-/// The format of the file called `file`. Where nothing decides between two, that is an error.
-pub(super) fn guessed(file: &str, text: &str, formats: &[KnownFormat]) -> Result<Choice> {
+/// The ending of the file called `file`, in small letters and after any packer's is taken off.
+pub(super) fn ending_of(file: &str) -> String {
     let file = file.to_ascii_lowercase();
-    let unpacked = PACKED_ENDINGS
+    let mut unpacked = PACKED_ENDINGS
         .iter()
-        .find_map(|ending| file.strip_suffix(ending));
-    let file = unpacked.unwrap_or(&file);
-    let ending = file.rsplit_once('.').map_or("", |(_, ending)| ending);
+        .filter_map(|own| file.strip_suffix(own));
+    let name_and_ending = unpacked.next().unwrap_or(&file).rsplit_once('.');
+    name_and_ending.map_or("", |(_, ending)| ending).into()
+}
+
+/// The format of a file with this `ending`. Where nothing decides between two, that is an error.
+pub(super) fn guessed(ending: &str, text: &str, formats: &[KnownFormat]) -> Result<Choice> {
+    if matches!(ending, "mzn" | "dzn") {
+        let help = "run `engine minizinc DIR`, and then `minizinc --solver engine`";
+        return Err(Error::input("a MiniZinc model must be flattened first").with_help(help));
+    } else if text.trim_start().starts_with("<?xml") {
+        return Err(Error::input("the file is XML, which no format is"));
+    }
     if matches!(ending, "jsonl" | "ndjson") {
         return Ok(Choice::JsonLines);
     }
@@ -149,7 +157,6 @@ mod tests {
             fits,
             verify_strictly: None,
             endings,
-            is_collection: |_| false,
             parts: None,
             is_written: false,
         };
@@ -157,7 +164,7 @@ mod tests {
             format("ones", &["one"], |text| text.contains('1')),
             format("twos", &["two"], |text| text.contains('2')),
         ];
-        match guessed(file, text, &formats) {
+        match guessed(&ending_of(file), text, &formats) {
             Ok(Choice::Text(format)) => format.name.into(),
             Ok(Choice::Guess(format)) => format!("{}?", format.name),
             Ok(Choice::Json) => "json".into(),

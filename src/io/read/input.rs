@@ -60,10 +60,4 @@ impl Input {
         self.settings.push((key.into(), value.into()));
         self
     }
-
-    /// Holds it to the [strict form](crate::Format::strictly) of its format.
-    pub fn strict(mut self) -> Self {
-        self.is_strict = true;
-        self
-    }
 }

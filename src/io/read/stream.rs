@@ -18,7 +18,7 @@ pub(crate) fn text(path: &Path, control: &Control) -> Result<Box<dyn BufRead>> {
     };
     let mut file = BufReader::new(file);
     let content: Box<dyn Read> =
-        match infer::is_archive(file.fill_buf().map_err(bytes::unreadable)?) {
+        match unpack::packer_of(file.fill_buf().map_err(bytes::unreadable)?).is_some() {
             true => Box::new(Cursor::new(unpack::unpacked(
                 bytes::all_of(file, 0)?,
                 control,

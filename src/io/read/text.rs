@@ -10,8 +10,8 @@ const WESTERN: &[u8] = b"uk";
 /// It is slow, so it sees no more than this after the first byte that is not ASCII.
 const DETECTED_BYTES: usize = 1 << 18;
 
-/// The text that `bytes` hold, in the encoding that their byte order mark or the detector names.
-pub(super) fn decoded(bytes: &[u8]) -> Result<String> {
+/// The text that `bytes` hold, and the encoding, which their byte order mark or the detector names.
+pub(super) fn decoded(bytes: &[u8]) -> Result<(String, &'static Encoding)> {
     let seen = bytes
         .len()
         .min(Encoding::ascii_valid_up_to(bytes) + DETECTED_BYTES);
@@ -51,7 +51,7 @@ pub(super) fn decoded(bytes: &[u8]) -> Result<String> {
     if text.trim_start().is_empty() {
         return Err(Error::input("the file is empty"));
     }
-    Ok(text)
+    Ok((text, encoding))
 }
 
 /// CR CR LF, which converting twice leaves, is one line ending too.
@@ -134,7 +134,7 @@ mod tests {
             CLEAN.replace(' ', "\u{a0}\u{200b}").into_bytes(),
         ];
         for bytes in saved {
-            assert_eq!(decoded(&bytes).unwrap(), CLEAN, "{bytes:?}");
+            assert_eq!(decoded(&bytes).unwrap().0, CLEAN, "{bytes:?}");
         }
     }
 
@@ -168,19 +168,19 @@ mod tests {
         ];
         for (one, other) in itertools::iproduct!(names, names) {
             let text = format!("name,colour\n{one},red\nRosé,{other}");
-            assert_eq!(decoded(&WINDOWS_1252.encode(&text).0).unwrap(), text);
+            assert_eq!(decoded(&WINDOWS_1252.encode(&text).0).unwrap().0, text);
         }
     }
 
     #[test]
     fn text_that_begins_like_another_type_is_still_text() {
-        assert_eq!(decoded(b"BMBM\nMZMZ\n").unwrap(), "BMBM\nMZMZ\n");
+        assert_eq!(decoded(b"BMBM\nMZMZ\n").unwrap().0, "BMBM\nMZMZ\n");
     }
 
     #[test]
     fn what_a_chat_adds_is_taken_off_and_the_lines_stay() {
         assert_eq!(
-            decoded("\n```text\n#…\n```\n".as_bytes()).unwrap(),
+            decoded("\n```text\n#…\n```\n".as_bytes()).unwrap().0,
             "\n\n#...\n"
         );
     }
@@ -189,7 +189,7 @@ mod tests {
     fn spaces_within_json_strings_are_kept() {
         let text = "\u{feff}{\u{a0}\"a\\\"\u{a0}\\\\\":\u{a0}1}";
         assert_eq!(
-            decoded(text.as_bytes()).unwrap(),
+            decoded(text.as_bytes()).unwrap().0,
             "{ \"a\\\"\u{a0}\\\\\": 1}"
         );
     }

@@ -4,6 +4,7 @@ use std::io::{self, Read, Write};
 
 use bzip2::bufread::BzDecoder;
 use flate2::bufread::GzDecoder;
+use infer::archive::{is_bz2, is_gz, is_xz};
 use lzma_rust2::XzReader;
 
 use super::bytes::{MOST_BYTES, too_large};
@@ -18,7 +19,7 @@ const STEP_BYTES: u64 = 1 << 20;
 const MOST_XZ_KIB: u32 = (MOST_BYTES >> 9) as u32;
 
 /// Reads one stream off the front of some bytes.
-type Opener = for<'a, 'b> fn(&'a mut &'b [u8]) -> Box<dyn Read + 'a>;
+pub(super) type Opener = for<'a, 'b> fn(&'a mut &'b [u8]) -> Box<dyn Read + 'a>;
 
 struct Packed<'a> {
     packer: &'static str,
@@ -27,15 +28,22 @@ struct Packed<'a> {
     control: &'a Control,
 }
 
+/// The packer whose signature `bytes` begin with.
+pub(super) fn packer_of(bytes: &[u8]) -> Option<(&'static str, Opener)> {
+    match bytes {
+        _ if is_gz(bytes) => Some(("gzip", |rest| Box::new(GzDecoder::new(rest)))),
+        _ if is_bz2(bytes) => Some(("bzip2", |rest| Box::new(BzDecoder::new(rest)))),
+        _ if is_xz(bytes) => Some(("xz", |rest| {
+            Box::new(XzReader::new_mem_limit(rest, false, MOST_XZ_KIB))
+        })),
+        _ => None,
+    }
+}
+
 /// The content of a packed file of any number of streams; other bytes as they are.
 pub(super) fn unpacked(bytes: Vec<u8>, control: &Control) -> Result<Vec<u8>> {
-    let (packer, open): (_, Opener) = match infer::get(&bytes).map(|kind| kind.extension()) {
-        Some("gz") => ("gzip", |rest| Box::new(GzDecoder::new(rest))),
-        Some("bz2") => ("bzip2", |rest| Box::new(BzDecoder::new(rest))),
-        Some("xz") => ("xz", |rest| {
-            Box::new(XzReader::new_mem_limit(rest, false, MOST_XZ_KIB))
-        }),
-        _ => return Ok(bytes),
+    let Some((packer, open)) = packer_of(&bytes) else {
+        return Ok(bytes);
     };
     let packed = Packed {
         packer,
@@ -125,6 +133,14 @@ mod tests {
     fn content_past_the_trusted_size_is_whole() {
         let member = b"0123456789".repeat(100_001);
         assert!(read(gzip(&member).repeat(10)).unwrap() == member.repeat(10));
+    }
+
+    #[test]
+    fn a_stored_name_cannot_pass_for_the_signature_of_another_type() {
+        let named = flate2::GzBuilder::new().filename("simdata.cnf");
+        let mut encoder = named.write(Vec::new(), flate2::Compression::fast());
+        encoder.write_all(b"1 0\n").unwrap();
+        assert_eq!(read(encoder.finish().unwrap()).unwrap(), b"1 0\n");
     }
 
     #[test]

@@ -21,6 +21,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::common::by_type::by_type;
+use super::common::spelling::refuse_lookalikes;
 use crate::control::Control;
 use crate::encode::Encoding;
 use crate::error::{Error, Result};
@@ -211,7 +212,6 @@ impl Puzzle for ColourSort {
             return refuse(&format!("tubes[{index}]"), cause);
         }
         match (self.goal, self.usual_goal()) {
-            (None, _) => slips::refuse_padding(self),
             (Some(Goal::OneTube | Goal::FullTubes), Goal::Reveal) => refuse(
                 "goal",
                 "a level with a hidden item `?` cannot be sorted yet, so its goal is `reveal`"
@@ -219,6 +219,12 @@ impl Puzzle for ColourSort {
             ),
             _ => Ok(()),
         }
+    }
+
+    fn doubt(&self) -> Result<()> {
+        refuse_lookalikes(&mut self.tubes.iter().flatten().map(String::as_str))
+            .map_err(|error| error.in_field("tubes"))?;
+        slips::refuse_padding(self)
     }
 
     fn warnings(&self) -> Vec<String> {

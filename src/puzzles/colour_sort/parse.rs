@@ -17,10 +17,39 @@ use crate::show::words::escaped;
 /// The items of each line, as slices of the text.
 type Reading<'a> = Vec<Vec<&'a str>>;
 
+fn is_comment(line: &str) -> bool {
+    line.starts_with('#') && words(line).next().and_then(palette::named).is_none()
+}
+
+/// Refuses a comment that may be a tube, or that puts the top of a tube first unless `-D` says too.
+fn pass_over_comments<'a>(tubes: &[&'a str], source: &Source<'a>) -> Result<()> {
+    let mut comments = source.lines().filter(|line| is_comment(line));
+    source.pass_over(&mut comments.clone(), &mut tubes.iter().copied())?;
+    let begins_at_top = |line: &&str| {
+        let words = line
+            .split(|mark: char| !mark.is_alphabetic())
+            .map(str::to_lowercase);
+        words
+            .into_iter()
+            .find(|word| word == "top" || word == "bottom")
+            == Some("top".into())
+    };
+    match comments
+        .find(begins_at_top)
+        .filter(|_| source.setting("order").is_none())
+    {
+        Some(line) => Err(source
+            .error(
+                line,
+                "this comment may say that each tube is written from its top",
+            )
+            .with_help("state the order with -D order=top-first or -D order=bottom-first")),
+        None => Ok(()),
+    }
+}
+
 /// The lines that are tubes, each without a number before it.
 fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
-    let is_comment =
-        |line: &str| line.starts_with('#') && words(line).next().and_then(palette::named).is_none();
     let lines = text.lines().map(str::trim);
     let is_tube = |line: &str| words(line).next().is_some() || line.contains("[]");
     let tubes = lines.filter(move |line| is_tube(line) && !is_comment(line));
@@ -226,6 +255,7 @@ pub(super) fn read(source: &mut Source<'_>) -> Result<ColourSort> {
             "the file is empty: no tube has a colour in it",
         ));
     }
+    pass_over_comments(&filled, source)?;
     let mut reading: Reading<'_> = filled.iter().map(|line| words(line).collect()).collect();
     let mut keeps_case = false;
     if is_lettered(&reading) {
@@ -282,13 +312,12 @@ pub(super) fn read(source: &mut Source<'_>) -> Result<ColourSort> {
         let at = tubes
             .iter()
             .position(|tube| tube.iter().any(|item| item == stray));
-        source.doubt(
-            all[at.unwrap_or(0)],
-            &format!(
-                "`{}` is on this line alone, and may be misspelt",
-                escaped(stray)
-            ),
+        let cause = format!(
+            "`{}` is on this line alone, and may be misspelt",
+            escaped(stray)
         );
+        let help = "mend it or, if it is meant, write the level as a model in JSON";
+        return Err(source.error(all[at.unwrap_or(0)], cause).with_help(help));
     }
     // Such a row may be a spacer. But a level needs room, so with no other it is a tube.
     if !has_empty_tube
@@ -432,6 +461,18 @@ mod tests {
     }
 
     #[test]
+    fn a_comment_or_a_stray_name_that_may_change_the_level_is_refused() {
+        assert!(tubes("# top first\nred blue\nblue red").contains("-D order=top-first"));
+        assert_eq!(
+            tubes("# bottom to top\nred blue\nblue red"),
+            "red+blue/blue+red"
+        );
+        assert!(tubes("red blue\n#red blue\nblue red").starts_with("line 2, column 1"));
+        let misspelt = "red blue red tan\nblue rde blue tan\nred blue tan tan\n-";
+        assert!(tubes(misspelt).starts_with("line 2, column 1: `rde`"));
+    }
+
+    #[test]
     fn gaps_are_refused_at_their_place() {
         assert!(tubes("red - blue").starts_with("line 1, column 5: tube 1 has a gap"));
         assert!(tubes("a b c\na\t\tb").starts_with("line 2, column 3: tube 2 has a gap"));
@@ -459,8 +500,7 @@ mod tests {
         fn any_text_is_refused_or_a_valid_puzzle(text in "[-aAb1é\u{301}?#:\" ,;\t\n]{0,30}") {
             fits(&text);
             if let Ok(puzzle) = read(&mut Source::new(&text, 1)) {
-                let refusal = crate::puzzle::Puzzle::validate(&puzzle).err();
-                prop_assert!(refusal.is_none_or(|error| error.cause().contains("padding")));
+                prop_assert!(crate::puzzle::Puzzle::validate(&puzzle).is_ok());
             }
         }
     }

@@ -99,7 +99,7 @@ pub(super) fn refuse_padding(puzzle: &ColourSort) -> Result<()> {
         "`{}` looks like padding for a free place, but it would count as a colour",
         escaped(name)
     );
-    let help = "leave free places out: an empty tube is `-` in text and `[]` in JSON; if it is a colour, state the `goal`";
+    let help = "leave free places out: an empty tube is `-` in text and `[]` in JSON; if it is a colour, give it another name";
     Err(Error::input(cause)
         .with_help(help)
         .in_field(format!("tubes[{}]", tube.unwrap_or(0))))
@@ -174,7 +174,8 @@ pub(super) fn header(tubes: &[Vec<String>]) -> Option<(usize, String)> {
     })
 }
 
-/// A name that is probably misread: it is rare, where most colours have a tubeful.
+/// A name that is probably misread: it appears once, where most colours have a tubeful and one
+/// lacks an item.
 pub(super) fn stray(tubes: &[Vec<String>]) -> Option<&str> {
     let (totals, longest) = (totals(tubes), tubes.iter().map(Vec::len).max()?);
     let is_usual = |total: &&usize| total.abs_diff(longest) <= 1;
@@ -182,7 +183,9 @@ pub(super) fn stray(tubes: &[Vec<String>]) -> Option<&str> {
     let rare = totals
         .iter()
         .find(|&(name, &total)| total == 1 && !is_hidden(name));
-    rare.map(|(&name, _)| name).filter(|_| is_regular)
+    let is_one_short = totals.values().any(|total| total + 1 == longest);
+    rare.map(|(&name, _)| name)
+        .filter(|_| is_regular && is_one_short)
 }
 
 #[cfg(test)]

@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use super::{ColourSort, Goal, HIDDEN};
 use crate::error::nearest;
-use crate::puzzles::common::spelling::lookalikes;
+use crate::puzzles::common::spelling::differing_in_case;
 use crate::show::words::{counted, escaped};
 
 const MOST_WARNINGS: usize = 10;
@@ -58,7 +58,7 @@ pub(super) fn warnings(puzzle: &ColourSort) -> Vec<String> {
     let no_room = (puzzle.has_no_room())
         .then(|| "no tube has room; an empty tube is `-` in text and `[]` in JSON".into());
     marks
-        .chain(lookalikes(totals.keys().copied()))
+        .chain(differing_in_case(&mut totals.keys().copied()))
         .chain(uneven)
         .chain(no_room)
         .take(MOST_WARNINGS)

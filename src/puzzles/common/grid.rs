@@ -63,18 +63,25 @@ fn with_words(mut row: Row<'_>) -> Row<'_> {
 
 /// The rows of a grid, with blank lines and titles among them but no comment.
 pub(crate) fn rows(text: &str) -> impl Iterator<Item = Row<'_>> {
-    // A row that is drawn with `#`, or begins with a spreadsheet's `#N/A`, is to be refused.
-    let has_error = |row: &Row<'_>| {
-        let is_number = |cell: &str| cell.parse::<f64>().is_ok();
-        row.width() > 1
-            && row.filled().skip(1).all(is_number)
-            && row.cells[0].ends_with(['!', '?', 'A'])
-    };
-    let is_drawn =
-        |line: &str| line.contains('.') && line.chars().all(|c| "#.".contains(c) || is_spacing(c));
     let rows = Table::new(text).rows();
-    rows.filter(move |row| !row.is_comment || is_drawn(row.text) || has_error(row))
-        .map(with_words)
+    rows.filter(|row| !row.is_comment).map(with_words)
+}
+
+/// Passes over the comments of the source, and the rows that are not among those `kept`, which
+/// are in order. A header of numbers, a size and a drawn rule are known for what they are.
+pub(crate) fn pass_over_others<'a>(source: &Source<'a>, kept: &[&'a str]) -> Result<()> {
+    let mut rest = kept.iter().peekable();
+    let others = Table::new(source.text()).rows().filter(|row| {
+        rest.next_if(|own| own.as_ptr() == row.text.as_ptr())
+            .is_none()
+    });
+    let is_known = |row: &Row<'_>| {
+        let are_numbers = row.filled().all(|cell| cell.parse::<u32>().is_ok());
+        let is_rule = !row.text.contains(char::is_alphanumeric);
+        !row.is_comment && (is_header(row) || are_numbers || is_rule)
+    };
+    let unknown = others.map(with_words).filter(|row| !is_known(row));
+    source.pass_over(&mut unknown.map(|row| row.text), &mut kept.iter().copied())
 }
 
 /// Whether a row is words such as `Level 12`, or the names of columns. A row of cells with a slip in
@@ -187,7 +194,9 @@ impl<'a> Rectangle<'a> {
                 || above.last().is_some_and(is_id)
                 || labels.iter().any(|label| !is_cells(label));
             is_telling && is_sequence(labels.iter().map(String::as_str))
-                || labels.len() > 1 && labels.iter().all(is_name) && labels.iter().all_unique()
+                || (labels.len() > 1 || !above.is_empty())
+                    && labels.iter().all(is_name)
+                    && labels.iter().all_unique()
         };
         if let (Some(first), Some(second)) = (first, second)
             && is_header(&first)
@@ -213,23 +222,6 @@ impl<'a> Rectangle<'a> {
         }
     }
 
-    /// Whether what is above the cells may be more than a title and a header: the rows of some other
-    /// puzzle.
-    pub fn has_doubtful_titles(&self) -> bool {
-        let above = rows(self.text)
-            .filter(|row| row.width() > 0)
-            .take(self.rows_above)
-            .collect_vec();
-        let lengths = above
-            .iter()
-            .map(|row| row.filled().map(str::len).sum::<usize>());
-        above.len() > 2
-            || above.len() == 2 && lengths.clone().all_equal()
-            || above
-                .iter()
-                .any(|row| row.filled().count() > 2 && !row.filled().all_unique())
-    }
-
     /// The rows of cells, without their labels. They need not be sound.
     pub fn rows(&self) -> impl Iterator<Item = Row<'a>> + use<'a> {
         let is_labelled = self.is_labelled;
@@ -245,7 +237,7 @@ impl<'a> Rectangle<'a> {
     /// Gives `visit` the marks of each row. `marks` says what a cell may be, as in "0 or 1".
     pub fn read(
         &self,
-        source: &Source<'_>,
+        source: &Source<'a>,
         marks: &str,
         mut visit: impl FnMut(String) -> Result<()>,
     ) -> Result<()> {
@@ -253,6 +245,7 @@ impl<'a> Rectangle<'a> {
             row.width() == 0 && row.text.contains([',', ';'])
         });
         let has_empty_row = self.text.contains([',', ';']) && rows(self.text).any(is_bare);
+        pass_over_others(source, &Vec::from_iter(self.rows().map(|row| row.text)))?;
         for row in self.rows() {
             row.check_quotes(source)?;
             if row.text.matches(']').count() > 1
@@ -375,6 +368,7 @@ mod tests {
 
     #[test]
     fn cells_that_happen_to_count_are_kept() {
+        assert_eq!(read("shift,Mon,Tue\nAnn,1,1"), "11");
         assert_eq!(read("0 1\n1 0"), "01/10");
         assert_eq!(read("00 01\n01 10"), "0001/0110");
         assert_eq!(read(",0,1\n0,0,1\n1,1,0"), "01/10");
@@ -385,8 +379,11 @@ mod tests {
         for (text, start) in [
             ("01\n1l", "line 2, column 2"),
             ("1Ol10\n11111", "line 1, column 2"),
+            ("Ann,1,O,1\nBob,1,1,0\nCy,0,1,0", "line 1, column 1"),
+            ("Bob,1,1,0\n#1 Ann,1,0,1\nCy,0,1,0", "line 2, column 1"),
+            ("ab\ncd\nef\n01\n11", "line 3, column 1"),
             ("010 easy\n111", "line 1, column 5"),
-            ("#.#\n111", "line 1, column 1"),
+            ("#01\n111", "line 1, column 1"),
             ("0,1\n#N/A,1", "line 2, column 1"),
             (
                 "A,B,C\n,1,0\n,0,1",

@@ -4,6 +4,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
 
+use crate::error::{Error, Result};
 use crate::puzzle::Source;
 use crate::show::words::escaped;
 
@@ -18,27 +19,48 @@ pub(crate) fn folded(name: &str) -> String {
     small.split_whitespace().join(" ")
 }
 
-/// A warning for each of the first few `names` that differ from another only in case, spaces or
-/// Unicode form.
-pub(crate) fn lookalikes<'a>(names: impl Iterator<Item = &'a str> + Clone) -> Vec<String> {
+type Names<'n, 'a> = &'n mut dyn Iterator<Item = &'a str>;
+
+/// The first few pairs of `names` that differ, but have the same `form`.
+fn pairs_alike<'a>(names: Names<'_, 'a>, form: fn(&str) -> String) -> Vec<[&'a str; 2]> {
     const MOST: usize = 10;
     // Two names that both have nothing to fold cannot be alike.
-    let is_plain = |name: &str| {
+    let is_plain = |name: &&str| {
         name.bytes()
             .all(|byte| byte.is_ascii_graphic() && !byte.is_ascii_uppercase())
     };
-    if names.clone().all(is_plain) {
+    let names = Vec::from_iter(names);
+    if names.iter().all(is_plain) {
         return Vec::new();
     }
-    let mut first_of_folded = FxHashMap::default();
-    let alike = names.unique().filter_map(|name| {
-        let first = *first_of_folded.entry(folded(name).replace(' ', "")).or_insert(name);
-        (first != name).then(|| {
-            let (first, name) = (escaped(first), escaped(name));
-            format!("`{first}` and `{name}` differ only in case, spaces or Unicode form, and are two names")
-        })
-    });
-    alike.take(MOST).collect()
+    let mut first_of_form = FxHashMap::default();
+    let pairs = (names.into_iter().unique())
+        .map(|name| [*first_of_form.entry(form(name)).or_insert(name), name]);
+    pairs
+        .filter(|[first, name]| first != name)
+        .take(MOST)
+        .collect()
+}
+
+/// Refuses two `names` that differ only in spaces or Unicode form, which is seldom meant or seen.
+pub(crate) fn refuse_lookalikes(names: Names<'_, '_>) -> Result<()> {
+    let form = |name: &str| name.nfc().filter(|mark| !mark.is_whitespace()).collect();
+    let Some(pair) = pairs_alike(names, form).pop() else {
+        return Ok(());
+    };
+    let [first, second] = pair.map(escaped);
+    let cause = format!("`{first}` and `{second}` differ only in spaces or Unicode form");
+    Err(Error::input(cause).with_help("write one name in one way, and two names differently"))
+}
+
+/// A warning for each of the first few `names` that differ from another only in case.
+pub(crate) fn differing_in_case(names: Names<'_, '_>) -> Vec<String> {
+    let warning = |pair: [&str; 2]| {
+        let [first, second] = pair.map(escaped);
+        format!("`{first}` and `{second}` differ only in case or form, and are two names")
+    };
+    let pairs = pairs_alike(names, |name| folded(name).replace(' ', ""));
+    pairs.into_iter().map(warning).collect()
 }
 
 /// The names met so far.
@@ -49,11 +71,6 @@ pub(crate) struct Spellings {
 }
 
 impl Spellings {
-    /// Whether `name` has been met, in any spelling.
-    pub fn has(&self, name: &str) -> bool {
-        self.first_of_folded.contains_key(&folded(name))
-    }
-
     /// The first spelling of `name`. Each further one gets a warning at `place`, a slice of the
     /// source.
     pub fn join(&mut self, name: &str, place: &str, source: &mut Source<'_>) -> String {
@@ -76,13 +93,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn names_that_look_alike_are_pointed_out_once() {
-        let warned = |names: &[&str]| lookalikes(names.iter().copied()).len();
-        assert_eq!(
-            warned(&["Leeds", "Leeds ", "Leeds ", "York", "york", "é", "e\u{301}"]),
-            3
-        );
-        assert_eq!(warned(&["Leeds", "Leeds", "e", "é"]), 0);
+    fn names_that_differ_in_spaces_or_form_are_refused_and_those_that_differ_in_case_pointed_out() {
+        let is_refused = |names: &[&str]| refuse_lookalikes(&mut names.iter().copied()).is_err();
+        assert!(is_refused(&["Leeds", "York", "Leeds "]) && is_refused(&["é", "e\u{301}"]));
+        let names = ["York", "york", "york", "e", "é", "York"];
+        assert!(!is_refused(&names));
+        assert_eq!(differing_in_case(&mut names.into_iter()).len(), 1);
     }
 
     #[test]

@@ -42,12 +42,15 @@ impl Row<'_> {
             .map_or(0, |last| last + 1)
     }
 
-    /// Refuses a row that has swallowed the ones below it.
+    /// Refuses a row that has swallowed the ones below it, or whose quotes CSV does not see.
     pub fn check_quotes(&self, source: &Source<'_>) -> Result<()> {
-        match self.text.trim_end().contains('\n') && self.text.matches('"').count() % 2 == 1 {
-            true => Err(source.error(self.text, "a quote is never closed")),
-            false => Ok(()),
+        let is_split = |cell: &Cell<'_>| cell.starts_with('"') && cell.matches('"').count() == 1;
+        if self.text.trim_end().contains('\n') && self.text.matches('"').count() % 2 == 1 {
+            return Err(source.error(self.text, "a quote is never closed"));
+        } else if self.text.contains(" \"") && self.cells.iter().any(is_split) {
+            return Err(source.error(self.text, "an opening quote has a space before it"));
         }
+        Ok(())
     }
 }
 
@@ -180,9 +183,8 @@ impl<'a> Table<'a> {
             is_comment: false,
         };
         // A spreadsheet quotes a comment that has its separator in it.
-        let is_remark = |first: &&str| first.starts_with("# ") || row.filled().count() == 1;
-        let first = row.cells.first().map(|first| &**first).filter(is_remark);
-        row.is_comment = first.is_some_and(|first| first != "#" && self.is_comment(first));
+        let first = row.cells.first().filter(|_| row.filled().count() == 1);
+        row.is_comment = first.is_some_and(|first| *first != "#" && self.is_comment(first));
         Some(row)
     }
 }

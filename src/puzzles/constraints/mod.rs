@@ -109,7 +109,7 @@ impl Puzzle for Constraints {
     }
 
     fn encode<'a>(&'a self, control: &'a Control) -> Result<Encoding<'a, Assignment>> {
-        unroll::encode(self, self.program()?, control)
+        unroll::encode(self, self.program()?, true, control)
     }
 
     fn check(&self, assignment: &Assignment) -> Result<(), String> {

@@ -27,7 +27,9 @@ fn fits(text: &str) -> bool {
         && has_several
         && options.peek().is_some()
         && options.all(|(option, line)| {
-            line.split_whitespace()
+            with_cost(line)
+                .0
+                .split_whitespace()
                 .all(|word| names.read(word, option).is_ok())
         })
 }
@@ -107,16 +109,36 @@ fn read(source: &mut Source<'_>) -> Result<ExactCover> {
         .ok_or_else(|| Error::input("there is no line of items, only comments"))?;
     let (mut names, mut puzzle) = (Names::default(), ExactCover::default());
     read_items(source, header, &mut names, &mut puzzle)?;
+    let mut costs = Vec::new();
     for (option, line) in lines.enumerate() {
         let word = |word: &str| match names.read(word, option) {
             Ok(_) => Ok(word.to_string()),
             Err(error) => Err(at(source, word, error)),
         };
-        puzzle
-            .options
-            .push(line.split_whitespace().map(word).collect::<Result<_>>()?);
+        let (items, cost) = with_cost(line);
+        let items = items.split_whitespace().map(word);
+        puzzle.options.push(items.collect::<Result<_>>()?);
+        let refusal = |cost| source.error(cost, "a cost is one whole number from 0");
+        costs.push(
+            cost.map(|cost| cost.parse().map_err(|_| refusal(cost)))
+                .transpose()?,
+        );
+    }
+    if costs.iter().any(Option::is_some) {
+        puzzle.costs = Some(costs.into_iter().map(Option::unwrap_or_default).collect());
     }
     Ok(puzzle)
+}
+
+/// The items of an option, and the cost that follows a bar at its end.
+fn with_cost(line: &str) -> (&str, Option<&str>) {
+    match line
+        .rsplit_once('|')
+        .filter(|own| own.0.ends_with([' ', '\t']))
+    {
+        Some((items, cost)) => (items, Some(cost.trim())),
+        None => (line, None),
+    }
 }
 
 #[cfg(test)]
@@ -130,6 +152,20 @@ mod tests {
         for header in ["2:2|A B|x y", "2|A B |x y", "2|A B| x y"] {
             assert_eq!(read(&format!("{header}\nA B x:1")).unwrap(), spaced);
         }
+    }
+
+    #[test]
+    fn an_option_may_end_with_its_cost() {
+        assert_eq!(
+            read("a b\na |2\nb\na b |9").unwrap().costs,
+            Some(vec![2, 0, 9])
+        );
+        assert!(
+            read("a\na |-1")
+                .unwrap_err()
+                .to_string()
+                .starts_with("line 2, column 4: a cost")
+        );
     }
 
     #[test]

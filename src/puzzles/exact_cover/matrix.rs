@@ -33,7 +33,6 @@ fn fits(text: &str) -> bool {
         .into_iter()
         .filter_map(|(is_cells, rows)| (is_cells && rows.count() > 1).then_some(()));
     lines.len() > 1
-        && !matrix.has_doubtful_titles()
         && lines.iter().any(|line| line.contains('1'))
         && lines.iter().all(|line| line.chars().all(is_bit))
         && !(is_square && is_like_lights)

@@ -10,7 +10,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::common::spelling::lookalikes;
+use super::common::spelling::{differing_in_case, refuse_lookalikes};
 use crate::control::Control;
 use crate::encode::{Cover, Encoding};
 use crate::error::{Error, Result};
@@ -189,6 +189,13 @@ impl Puzzle for ExactCover {
         (self.costs.as_ref()).map_or(Ok(()), |costs| self.validate_costs(costs))
     }
 
+    fn doubt(&self) -> Result<()> {
+        let coloured = self.options.iter().flatten();
+        let coloured = coloured.filter(|word| !self.secondary.is_empty() && word.contains(':'));
+        let names = self.items.iter().chain(&self.secondary).chain(coloured);
+        refuse_lookalikes(&mut names.map(String::as_str))
+    }
+
     fn warnings(&self) -> Vec<String> {
         let primary: rustc_hash::FxHashSet<&String> = self.items.iter().collect();
         let is_idle = |&option: &usize| {
@@ -202,7 +209,7 @@ impl Puzzle for ExactCover {
             format!("dropped {how_many} with no primary item (counting from 0: {numbers})")
         };
         let names = self.items.iter().chain(&self.secondary);
-        let mut warnings = lookalikes(names.map(String::as_str));
+        let mut warnings = differing_in_case(&mut names.map(String::as_str));
         warnings.extend((!idle.is_empty()).then(warning));
         warnings
     }

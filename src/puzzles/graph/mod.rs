@@ -1,5 +1,6 @@
-//! Paths in a graph of named vertices, as a puzzle of their own.
+//! Paths and colourings in a graph of named vertices, as a puzzle of their own.
 
+mod colouring;
 mod name;
 mod parse;
 
@@ -10,7 +11,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::common::no_tour::Wording;
-use super::common::spelling::lookalikes;
+use super::common::spelling::{differing_in_case, refuse_lookalikes};
 use crate::control::Control;
 use crate::encode::{Encoding, States, Tour};
 use crate::error::{Error, Result};
@@ -20,7 +21,7 @@ use crate::show::Text;
 use crate::show::words::escaped;
 use name::{Edge, Name};
 
-/// Find a shortest path in a graph, or a path or cycle that visits every vertex once.
+/// Find a shortest path in a graph, a path or cycle that visits every vertex once, or a colouring.
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Graph {
     /// Pairs of names. The vertices are the names that they use.
@@ -50,12 +51,18 @@ enum Goal {
     HamiltonianPath,
     /// The same, with an edge from its last vertex back to its first.
     HamiltonianCycle,
+    /// The fewest colours such that no edge joins two vertices of one colour.
+    Colouring,
 }
 
-/// A solution: the `path` of vertices.
+/// A solution: the `path` of vertices or, for a colouring, their `colours`.
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Path {
-    path: Vec<Name>,
+#[serde(rename_all = "lowercase")]
+pub enum Answer {
+    /// The vertices in order.
+    Path(Vec<Name>),
+    /// A number from 0 for each vertex.
+    Colours(IndexMap<String, u32>),
 }
 
 fn quoted(name: &str) -> String {
@@ -68,7 +75,7 @@ impl Graph {
         ends.chain(&self.vertices).map(|name| &**name)
     }
 
-    fn shortest_path<'a>(&'a self, control: &'a Control) -> Result<Encoding<'a, Path>> {
+    fn shortest_path<'a>(&'a self, control: &'a Control) -> Result<Encoding<'a, Answer>> {
         let mut ticker = control.ticker();
         let mut next = IndexMap::<&str, Vec<u32>, FxBuildHasher>::default();
         for Edge(edge) in &self.edges {
@@ -104,13 +111,11 @@ impl Graph {
         states.explain(move |_| Some(format!("no edges lead from {start} to {goal}")));
         states.decode(move |steps| {
             let vertices = [from].into_iter().chain(steps);
-            Path {
-                path: vertices.map(|at| Name(names[at as usize].into())).collect(),
-            }
+            Answer::Path(vertices.map(|at| Name(names[at as usize].into())).collect())
         })
     }
 
-    fn tour<'a>(&'a self, control: &'a Control) -> Result<Encoding<'a, Path>> {
+    fn tour<'a>(&'a self, control: &'a Control) -> Result<Encoding<'a, Answer>> {
         let mut tour = Tour::new(control);
         for Edge([from, to]) in &self.edges {
             tour.edge(from, to)?;
@@ -142,9 +147,7 @@ impl Graph {
                 _ => reason,
             })
         });
-        let encoding = tour.decode(|path| Path {
-            path: path.into_iter().cloned().collect(),
-        });
+        let encoding = tour.decode(|path| Answer::Path(path.into_iter().cloned().collect()));
         Ok(encoding?.labelled(self.names().unique().map(Into::into)))
     }
 }
@@ -157,7 +160,7 @@ impl Puzzle for Graph {
         include_str!("../../../models/shortest-path.json"),
     )];
     const FORMATS: &'static [Format<Self>] = &[parse::HCP, parse::EDGES];
-    type Solution = Path;
+    type Solution = Answer;
 
     fn validate(&self) -> Result<()> {
         if self.names().next().is_none() {
@@ -168,6 +171,7 @@ impl Puzzle for Graph {
                 None if self.goal == Goal::ShortestPath => {
                     Error::input("a shortest path needs both `from` and `to`")
                 }
+                Some(_) if self.goal == Goal::Colouring => Error::input("a colouring has no ends"),
                 Some(name) if !self.names().contains(&**name) => {
                     Error::input(format!("no edge has the vertex {}", quoted(name)))
                         .suggesting(name, self.names())
@@ -179,18 +183,28 @@ impl Puzzle for Graph {
         Ok(())
     }
 
-    fn warnings(&self) -> Vec<String> {
-        lookalikes(self.names())
+    fn doubt(&self) -> Result<()> {
+        refuse_lookalikes(&mut self.names()).map_err(|error| error.in_field("edges"))
     }
 
-    fn encode<'a>(&'a self, control: &'a Control) -> Result<Encoding<'a, Path>> {
+    fn warnings(&self) -> Vec<String> {
+        differing_in_case(&mut self.names())
+    }
+
+    fn encode<'a>(&'a self, control: &'a Control) -> Result<Encoding<'a, Answer>> {
         match self.goal {
             Goal::ShortestPath => self.shortest_path(control),
+            Goal::Colouring => colouring::encode(self, control),
             _ => self.tour(control),
         }
     }
 
-    fn check(&self, Path { path }: &Path) -> Result<(), String> {
+    fn check(&self, answer: &Answer) -> Result<(), String> {
+        let path = match (answer, self.goal == Goal::Colouring) {
+            (Answer::Path(path), false) => path,
+            (Answer::Colours(colours), true) => return colouring::check(self, colours),
+            _ => return Err("the answer is one to another goal".into()),
+        };
         let (first, last) = path.first().zip(path.last()).ok_or("the path is empty")?;
         for (verb, wanted, found) in [("begins", &self.from, first), ("ends", &self.to, last)] {
             if let Some(wanted) = wanted.as_ref().filter(|&wanted| wanted != found) {
@@ -218,11 +232,18 @@ impl Puzzle for Graph {
         }
     }
 
-    fn cost(&self, solution: &Path) -> Option<impl Into<Score>> {
-        (self.goal == Goal::ShortestPath).then(|| solution.path.len() - 1)
+    fn cost(&self, answer: &Answer) -> Option<impl Into<Score>> {
+        match answer {
+            Answer::Path(path) => (self.goal == Goal::ShortestPath).then(|| path.len() - 1),
+            Answer::Colours(colours) => Some(colours.values().unique().count()),
+        }
     }
 
-    fn render(&self, Path { path }: &Path) -> Text {
+    fn render(&self, answer: &Answer) -> Text {
+        let path = match answer {
+            Answer::Path(path) => path,
+            Answer::Colours(colours) => return colouring::text(colours),
+        };
         let back = path.first().filter(|_| self.goal == Goal::HamiltonianCycle);
         let mut names = path.iter().chain(back).map(|name| escaped(name));
         Text::from(names.join(" -> ") + "\n")
@@ -256,7 +277,10 @@ mod tests {
                 .split_whitespace()
                 .map(|name| Name(name.into()))
                 .collect();
-            match (triangle_with_tail(goal, "a").check(&Path { path }), fault) {
+            match (
+                triangle_with_tail(goal, "a").check(&Answer::Path(path)),
+                fault,
+            ) {
                 (Ok(()), None) => {}
                 (Err(said), Some(fault)) if said.contains(fault) => {}
                 other => panic!("{other:?}"),

@@ -10,7 +10,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 /// Text. A whole number stands for its digits.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
-pub(super) struct Name(pub String);
+pub struct Name(pub String);
 
 #[derive(Debug, PartialEq, Serialize, JsonSchema)]
 pub(super) struct Edge(pub [Name; 2]);

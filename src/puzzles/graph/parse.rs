@@ -8,7 +8,7 @@ use super::{Goal, Graph};
 use crate::error::Result;
 use crate::puzzle::{Format, Source};
 use crate::puzzles::common::table::sample;
-use crate::show::words::{counted, escaped, grouped};
+use crate::show::words::{escaped, grouped};
 
 pub(super) const HCP: Format<Graph> = Format::new("hcp", &["hcp"], fits_hcp, read_hcp);
 pub(super) const EDGES: Format<Graph> =
@@ -77,7 +77,7 @@ impl<'a> Numbered<'a> {
         Ok(())
     }
 
-    fn graph(self, source: &Source<'_>) -> Result<Graph> {
+    fn graph(self, goal: Goal, source: &Source<'_>) -> Result<Graph> {
         let joined: FxHashSet<u32> = self.edges.iter().flatten().copied().collect();
         if self.count as usize - joined.len() > MOST_LONE_VERTICES {
             let cause = format!(
@@ -98,7 +98,7 @@ impl<'a> Numbered<'a> {
                 .map(name)
                 .collect(),
             directed: false,
-            goal: Goal::HamiltonianCycle,
+            goal,
             from: None,
             to: None,
         })
@@ -119,7 +119,9 @@ fn read_hcp(source: &mut Source<'_>) -> Result<Graph> {
             .or(line.split_once(' '))
             .unwrap_or((line, ""));
         match (key.trim(), value.trim()) {
-            ("NAME" | "COMMENT", _) | ("TYPE", "HCP") | ("EDGE_DATA_FORMAT", "EDGE_LIST") => {}
+            ("NAME" | "COMMENT" | "DISPLAY_DATA_TYPE" | "NODE_COORD_TYPE", _)
+            | ("TYPE", "HCP")
+            | ("EDGE_DATA_FORMAT", "EDGE_LIST") => {}
             ("EDGE_DATA_FORMAT", "ADJ_LIST") => has_lists = true,
             ("DIMENSION", count) => graph = Some(Numbered::new(count, source)?),
             _ => {
@@ -155,12 +157,10 @@ fn read_hcp(source: &mut Source<'_>) -> Result<Graph> {
         }
     }
     if let Some(last) = source.lines().last().filter(|_| !is_ended) {
-        source.doubt(
-            last,
-            "the edges do not end with `-1` or `EOF`, as if the file were cut",
-        );
+        let cause = "the edges do not end with `-1` or `EOF`, as if the file were cut";
+        return Err(source.error(last, cause));
     }
-    graph.graph(source)
+    graph.graph(Goal::HamiltonianCycle, source)
 }
 
 fn fits_edges(text: &str) -> bool {
@@ -199,20 +199,18 @@ fn read_edges(source: &mut Source<'_>) -> Result<Graph> {
             }
         }
     }
-    // Programs differ on whether an edge counts once for each direction.
-    let found = graph.edges.len();
-    if ![found, 2 * found].contains(&stated) && found != 2 * stated {
-        let cause = format!(
-            "the header says {}, and the file has {}",
-            counted(stated, "edge"),
-            grouped(found)
-        );
-        match found < stated {
-            true => source.doubt(header, &cause),
-            false => source.warn(header, cause),
-        }
+    // Some programs list an edge in each direction, and count it once.
+    if graph.edges.len() != 2 * stated {
+        source.expect(header, "edge", stated, graph.edges.len())?;
     }
-    graph.graph(source)
+    let (goal, words) = match source.ending() {
+        "col" => (Goal::Colouring, "a colouring"),
+        _ => (Goal::HamiltonianCycle, "a Hamiltonian cycle"),
+    };
+    if source.setting("goal").is_none() {
+        source.assume(format!("to find {words} (-D goal=… asks for another)"));
+    }
+    graph.graph(goal, source)
 }
 
 #[cfg(test)]
@@ -235,7 +233,6 @@ mod tests {
                 .map(|Edge([from, to])| format!("{}-{}", from.0, to.0));
             edges
                 .chain(graph.vertices.iter().map(|lone| lone.0.clone()))
-                .chain(source.warnings)
                 .join(" ")
         };
         graph.map_or_else(|error| error.to_string(), written)
@@ -247,7 +244,7 @@ mod tests {
             &format!("{TOP}EDGE_DATA_FORMAT : EDGE_LIST\n{SECTION}\n 1 2\n1\t4\n-1\nEOF"),
             &format!("{TOP}EDGE_DATA_FORMAT : ADJ_LIST\n{SECTION}\n1 2\n4\n-1\n3 -1\n-1"),
             "c note\np edge 4 2\nn 1 7\ne 1 2\ne 1 4",
-            "p col 4 4\ne 1 2\ne 1 4",
+            "p col 4 2\ne 1 2\ne 1 4",
         ] {
             assert!(fits_hcp(text) != fits_edges(text));
             assert_eq!(read(text), "1-2 1-4 3");
@@ -272,7 +269,7 @@ mod tests {
                 "line 2, column 1: an edge is a pair of vertices, with no weight",
             ),
             ("p edge 2 1\ne 0 1", "no vertex 0"),
-            ("p edge 2 3\ne 1 2", "says 3 edges"),
+            ("p edge 2 2\ne 1 2", "says 2 edges, but the file has 1"),
             ("p edge 4000000000 0", "limit"),
             ("e 1 2", "must begin with `p edge"),
         ] {

@@ -23,6 +23,9 @@ pub struct Nonogram {
     rows: Vec<Vec<u32>>,
     /// For each column, the same from the top.
     cols: Vec<Vec<u32>>,
+    /// Rows of the cells that are known: `#` is filled, `.` empty and `?` open.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    given: Option<Vec<String>>,
 }
 
 /// A solution: the rows of the `grid`, in `#` and `.`.
@@ -81,6 +84,7 @@ impl Nonogram {
             cols: (0..width)
                 .map(|col| runs_of(grid.iter().map(|row| row.as_ref()[col])))
                 .collect(),
+            given: None,
         }
     }
 
@@ -133,6 +137,19 @@ impl Puzzle for Nonogram {
                 );
             }
         }
+        let is_row = |row: &String| {
+            row.len() == self.cols.len() && row.bytes().all(|own| b"#.?".contains(&own))
+        };
+        if self
+            .given
+            .as_ref()
+            .is_some_and(|given| given.len() != self.rows.len() || !given.iter().all(is_row))
+        {
+            return Err(
+                Error::input("each cell must be `#`, `.` or `?`, in rows like the grid's")
+                    .in_field("given"),
+            );
+        }
         limit_entries(cells as u64 * (self.rows.len() + self.cols.len()) as u64)
     }
 
@@ -148,6 +165,10 @@ impl Puzzle for Nonogram {
             }
             for (col, clue) in self.cols.iter().enumerate() {
                 require_runs(&model, cells[col..].iter().step_by(width).copied(), clue)?;
+            }
+            let marks = self.given.iter().flatten().flat_map(|row| row.bytes());
+            for (cell, mark) in cells.iter().zip(marks).filter(|own| own.1 != b'?') {
+                model.require(cell.eq(i64::from(mark == b'#')))?;
             }
             model.explain("no picture has the runs of every row and column");
         }
@@ -170,6 +191,21 @@ impl Puzzle for Nonogram {
             return Err(format!("{stray:?} is neither `#` nor `.`"));
         } else if grid.len() != height || grid.iter().any(|row| row.len() != width) {
             return Err(format!("the grid is not {height} × {width}"));
+        }
+        let keeps = |(given, row): (&String, &String)| {
+            given
+                .bytes()
+                .zip(row.bytes())
+                .all(|(a, b)| a == b || a == b'?')
+        };
+        if let Some(at) = self
+            .given
+            .iter()
+            .flatten()
+            .zip(grid)
+            .position(|own| !keeps(own))
+        {
+            return Err(format!("row {} changes a cell that is given", at + 1));
         }
         let painted = Nonogram::of(grid, width);
         for ((kind, clues, _), (_, found, _)) in self.lines().into_iter().zip(painted.lines()) {
@@ -244,6 +280,7 @@ mod tests {
         let mut puzzle = Nonogram {
             rows: vec![vec![2, 1], vec![0], vec![]],
             cols: vec![vec![1], vec![1], vec![], vec![1]],
+            given: None,
         };
         assert_eq!(puzzle.check(&painted(0b1011)), Ok(()));
         assert_eq!(

@@ -8,45 +8,59 @@ use crate::puzzle::{Format, Source};
 use crate::puzzles::common::table::sample;
 use crate::show::words::{counted, escaped};
 
-pub(super) const FORMAT: Format<Nonogram> =
-    Format::new("non", &["non"], fits, read).written_by(write);
+pub(super) const FORMAT: Format<Nonogram> = Format::new("non", &["non", "nonpack"], fits, read)
+    .in_parts(puzzles)
+    .written_by(write);
 
-/// A line that begins with a word, and the lines below it up to the next such.
+/// The keys that have lines below them.
+const LISTS: [&str; 4] = ["rows", "columns", "goal", "saved"];
+
+/// A line that begins with a key, and the lines below it up to the next such.
 struct Section<'a> {
     key: &'a str,
     value: &'a str,
     lines: Vec<&'a str>,
 }
 
+impl Section<'_> {
+    fn is(&self, key: &str) -> bool {
+        self.key.eq_ignore_ascii_case(key)
+    }
+}
+
+/// The first has no key. A key has two letters or more, so a letter typed for a digit is none.
 fn sections(text: &str) -> Vec<Section<'_>> {
-    let mut sections: Vec<Section<'_>> = Vec::new();
-    for line in text
-        .lines()
-        .map(str::trim)
-        .filter(|line| !line.starts_with('#'))
-    {
+    let section = |key, value| Section {
+        key,
+        value,
+        lines: Vec::new(),
+    };
+    let mut sections = vec![section("", "")];
+    for line in text.lines().map(str::trim) {
         let (key, value) = line.split_once([' ', '\t', ':']).unwrap_or((line, ""));
+        let is_key = key.chars().take_while(|mark| mark.is_alphabetic()).count() > 1
+            && !key.chars().all(|mark| "lIOo".contains(mark));
+        let is_comment = line.starts_with('#') && !line[1..].starts_with(char::is_numeric);
         match sections.last_mut() {
-            _ if line.starts_with(char::is_alphabetic) => sections.push(Section {
-                key,
-                value: value.trim(),
-                lines: Vec::new(),
-            }),
-            Some(last) => last.lines.push(line),
-            None => {}
+            _ if is_key => sections.push(section(key, value.trim())),
+            Some(last) if !is_comment => last.lines.push(line),
+            _ => {}
         }
     }
     sections
 }
 
+fn puzzles(text: &str) -> Vec<&str> {
+    let parts = text
+        .split("\n====")
+        .map(|part| part.trim_start_matches('='));
+    parts.filter(|part| !part.trim().is_empty()).collect()
+}
+
 fn fits(text: &str) -> bool {
     let sections = sections(sample(text));
-    let has = |keys: &[&str]| {
-        sections
-            .iter()
-            .any(|section| keys.contains(&&*section.key.to_lowercase()))
-    };
-    has(&["width", "height"]) && has(&["rows", "columns"])
+    let has = |key: &str| sections.iter().any(|section| section.is(key));
+    (has("width") || has("height")) && (has("rows") || has("columns"))
 }
 
 fn number(word: &str, source: &Source<'_>) -> Result<u32> {
@@ -63,87 +77,125 @@ fn number(word: &str, source: &Source<'_>) -> Result<u32> {
         .map_err(|_| source.error(word, format!("`{:.40}` {why}", escaped(word))))
 }
 
+fn only<'s, 'a>(
+    sections: &'s [Section<'a>],
+    key: &str,
+    source: &Source<'_>,
+) -> Result<Option<&'s Section<'a>>> {
+    let mut found = sections.iter().filter(|section| section.is(key));
+    match (found.next(), found.next()) {
+        (_, Some(second)) => Err(source.error(second.key, format!("`{key}` is given twice"))),
+        (first, None) => Ok(first),
+    }
+}
+
+/// A blank line is a clue with no run, where the size shows that it must be one.
 fn clues(
     sections: &[Section<'_>],
-    key: &str,
-    size: &str,
+    [key, size]: [&str; 2],
     source: &Source<'_>,
 ) -> Result<Vec<Vec<u32>>> {
-    let only = |key: &str| {
-        let found = sections
-            .iter()
-            .filter(|section| section.key.eq_ignore_ascii_case(key));
-        found.at_most_one().map_err(|both| {
-            source.error(
-                both.last().map_or("", |last| last.key),
-                format!("`{key}` is given twice"),
-            )
-        })
-    };
-    let section = only(key)?
-        .ok_or_else(|| source.error(source.text(), format!("there is no section `{key}`")))?;
-    let mut lines = Vec::from_iter(
-        section
-            .lines
-            .iter()
-            .copied()
-            .filter(|line| !line.is_empty()),
-    );
-    if let Some(stated) = only(size)? {
-        let stated = number(stated.value, source)? as usize;
-        // Some files leave a line blank where it has no run. That is clear if only one blank follows.
-        let within = section
-            .lines
-            .get(..stated)
-            .filter(|_| section.lines[stated..].iter().all(|line| line.is_empty()));
-        let is_clear = section.lines.len() <= stated + 1
-            && section
-                .lines
-                .first()
-                .is_some_and(|first| !first.is_empty() || section.lines.len() > stated);
-        match within.filter(|_| is_clear) {
-            _ if lines.len() == stated => {}
-            Some(within) if within.last().is_some_and(|last| !last.is_empty()) => {
-                lines = within.into()
-            }
-            _ => {
-                let cause = format!(
-                    "`{key}` has {}, but `{size}` is {stated}",
-                    counted(lines.len(), "clue")
-                );
-                return Err(source
-                    .error(section.key, cause)
-                    .with_help("write 0 for a line with no run"));
-            }
-        }
+    let missing = || source.error(source.text(), format!("there is no section `{key}`"));
+    let Section {
+        key: place,
+        value,
+        lines,
+    } = only(sections, key, source)?.ok_or_else(missing)?;
+    if !value.is_empty() {
+        return Err(source.error(value, "a clue needs a line of its own"));
     }
-    let runs = |line: &str| {
-        line.split([',', ' ', '\t'])
-            .filter(|word| !word.is_empty())
-            .map(|word| number(word, source))
-            .collect()
+    let stated = only(sections, size, source)?.map(|own| number(own.value, source));
+    let filled = Vec::from_iter(lines.iter().copied().filter(|line| !line.is_empty()));
+    let end = lines
+        .iter()
+        .rposition(|line| !line.is_empty())
+        .map_or(0, |last| last + 1);
+    let refusal = |cause| {
+        Err(source
+            .error(place, cause)
+            .with_help("write 0 for a line with no run"))
     };
-    lines.into_iter().map(runs).collect()
+    let lines = match stated.transpose()?.map(|stated| stated as usize) {
+        None if filled.len() == end => &filled[..],
+        None => {
+            return refusal(format!(
+                "`{key}` has a blank line, and no `{size}` says whether that is a clue"
+            ));
+        }
+        Some(stated) if stated == filled.len() => &filled[..],
+        Some(stated) if (end..=lines.len()).contains(&stated) => &lines[..stated],
+        Some(stated) => {
+            return refusal(format!(
+                "`{key}` has {}, but `{size}` is {stated}",
+                counted(filled.len(), "clue")
+            ));
+        }
+    };
+    let runs = |line: &&str| {
+        let words = line.split([',', ' ', '\t']).filter(|word| !word.is_empty());
+        words.map(|word| number(word, source)).collect()
+    };
+    lines.iter().map(runs).collect()
+}
+
+/// The rows of the cells that a player has `saved`: `1` is filled, `0` empty and `?` open.
+fn given(
+    saved: &Section<'_>,
+    [rows, cols]: [usize; 2],
+    source: &Source<'_>,
+) -> Result<Vec<String>> {
+    let marks = [saved.value].into_iter().chain(saved.lines.iter().copied());
+    let cell = |mark| match mark {
+        '1' => Some('#'),
+        '0' => Some('.'),
+        _ => (mark == '?').then_some('?'),
+    };
+    let cells: Option<Vec<char>> = marks
+        .flat_map(|line| line.trim_matches('"').chars())
+        .map(cell)
+        .collect();
+    match cells.filter(|cells| cells.len() == rows * cols && cols > 0) {
+        Some(cells) => Ok(cells.chunks(cols).map(String::from_iter).collect()),
+        None => Err(source.error(
+            saved.key,
+            format!("`saved` must have a `1`, `0` or `?` for each of {rows} × {cols} cells"),
+        )),
+    }
 }
 
 fn read(source: &mut Source<'_>) -> Result<Nonogram> {
     let sections = sections(source.text());
     if let Some(colour) = sections
         .iter()
-        .find(|section| matches!(section.key, "color" | "colour"))
+        .find(|own| own.is("color") || own.is("colour"))
+    {
+        let cause = "the file has colours, and only nonograms of one colour are solved";
+        return Err(source.error(colour.key, cause));
+    }
+    let others = sections
+        .iter()
+        .filter(|own| !LISTS.iter().any(|key| own.is(key)));
+    if let Some(line) = others
+        .flat_map(|own| &own.lines)
+        .find(|line| line.starts_with(char::is_numeric))
     {
         return Err(source.error(
-            colour.key,
-            "the file has colours, and only nonograms of one colour are solved",
+            line,
+            "this line looks like a clue, but is under neither `rows` nor `columns`",
         ));
     }
+    let rows = clues(&sections, ["rows", "height"], source)?;
+    let cols = clues(&sections, ["columns", "width"], source)?;
+    let saved = only(&sections, "saved", source)?;
+    let given = saved.map(|saved| given(saved, [rows.len(), cols.len()], source));
     Ok(Nonogram {
-        rows: clues(&sections, "rows", "height", source)?,
-        cols: clues(&sections, "columns", "width", source)?,
+        given: given.transpose()?,
+        rows,
+        cols,
     })
 }
 
-fn write(Nonogram { rows, cols }: &Nonogram, _: &mut Vec<&'static str>) -> Result<String> {
+fn write(Nonogram { rows, cols, given }: &Nonogram, _: &mut Vec<&'static str>) -> Result<String> {
     let lines = |clues: &[Vec<u32>]| {
         clues
             .iter()
@@ -151,8 +203,12 @@ fn write(Nonogram { rows, cols }: &Nonogram, _: &mut Vec<&'static str>) -> Resul
             .join("\n")
     };
     let (width, height) = (cols.len(), rows.len());
+    let saved = given.as_ref().map_or(String::new(), |given| {
+        let cells = given.concat().replace('#', "1").replace('.', "0");
+        format!("\nsaved \"{cells}\"\n")
+    });
     Ok(format!(
-        "width {width}\nheight {height}\n\nrows\n{}\n\ncolumns\n{}\n",
+        "width {width}\nheight {height}\n\nrows\n{}\n\ncolumns\n{}\n{saved}",
         lines(rows),
         lines(cols)
     ))
@@ -184,6 +240,15 @@ mod tests {
     }
 
     #[test]
+    fn blank_clues_at_either_end_saved_cells_and_several_puzzles_are_kept() {
+        let blank = "width 2\nheight 2\nrows\n\n1\n\ncolumns\n1\n\n";
+        assert!(rewritten(blank).ends_with("rows\n0\n1\n\ncolumns\n1\n0\n"));
+        let begun = format!("{CLEAN}\nsaved \"1?0???\"\n");
+        assert_eq!(rewritten(&begun), begun);
+        assert_eq!(puzzles(&format!("{CLEAN}====\n{CLEAN}====\n")).len(), 2);
+    }
+
+    #[test]
     fn faults_are_named_at_their_place() {
         for (from, to, said) in [
             (
@@ -196,6 +261,17 @@ mod tests {
                 "width 2",
                 "color a #ff0000",
                 "line 1, column 1: the file has colours",
+            ),
+            (
+                "height 3\n\nrows\n1\n0",
+                "\n\nrows\n1\n",
+                "line 4, column 1: `rows` has a blank line",
+            ),
+            ("\n0\n", "\nO\n", "line 6, column 1: `O` is no whole number"),
+            (
+                "\n0\n",
+                "\nnone\n",
+                "line 7, column 1: this line looks like a clue",
             ),
             ("1,1", "-1", "line 10, column 1: `-1` is no whole number"),
             ("columns", "rows", "line 9, column 1: `rows` is given twice"),

@@ -23,6 +23,7 @@ struct Header<'a> {
     line: &'a str,
     variables: u32,
     clauses: usize,
+    shown: Option<u32>,
 }
 
 #[derive(Default)]
@@ -54,15 +55,18 @@ fn read(source: &mut Source<'_>) -> Result<Sat> {
             reader.unended.extend(reader.open.map(|_| line));
         }
     }
+    let stated = reader.header.as_ref().map(|header| header.clauses);
+    let is_whole = stated == Some(reader.sat.clauses.len() + reader.sat.xors.len());
     let mut after = source
         .lines()
         .skip_while(|line| !line.starts_with('%'))
         .skip(1);
     if let Some(line) = after.find(|&line| line != "0" && !is_comment(line)) {
-        source.warn(
-            line,
-            "this line comes after `%`, which ends the file, and is passed over",
-        );
+        let cause = "this line comes after `%`, which ends the file";
+        match is_whole {
+            true => source.warn(line, cause),
+            false => return Err(source.error(line, cause)),
+        }
     }
     reader.finish(source)
 }
@@ -76,8 +80,10 @@ impl<'a> Reader<'a> {
         if self.header.is_some() || self.has_clauses() {
             return Err(source.error(line, "a file has one `p` line, before its clauses"));
         }
-        let words: Vec<&str> = line.split_whitespace().take(5).collect();
-        let ["p", "cnf", variables, clauses] = words[..] else {
+        let words: Vec<&str> = line.split_whitespace().take(6).collect();
+        // Model counters add the number of the variables that are shown.
+        let (["p", "cnf", variables, clauses] | ["p", "cnf", variables, clauses, _]) = words[..]
+        else {
             return Err(source.error(line, "the header must be `p cnf VARIABLES CLAUSES`"));
         };
         let number = |word: &str| {
@@ -90,6 +96,7 @@ impl<'a> Reader<'a> {
             line,
             variables: number(variables)?,
             clauses: number(clauses)? as usize,
+            shown: words.get(4).map(|word| number(word)).transpose()?,
         });
         Ok(())
     }
@@ -127,37 +134,26 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    /// Refuses a file whose clauses would suit the header, or end at all, only if read another way.
-    fn refuse_other_reading(&self, is_cut: bool, source: &Source<'a>) -> Result<()> {
-        let (plain, all) = (
-            self.sat.clauses.len(),
-            self.sat.clauses.len() + self.sat.xors.len(),
-        );
+    /// Refuses a file whose clauses would suit the header only if read another way, or that has no
+    /// header to settle which way is meant.
+    fn refuse_other_reading(&self, source: &Source<'a>) -> Result<()> {
+        let plain = self.sat.clauses.len();
+        let all = plain + self.sat.xors.len();
         let stated = self.header.as_ref().map(|header| header.clauses);
         if stated == Some(plain) || stated == Some(all) {
             return Ok(());
         }
-        let broken = self.unended.len() - usize::from(is_cut);
-        if broken > 0 && (stated == Some(all + broken) || is_cut && all == 1) {
-            let cause =
-                "this line does not end with 0, though the file seems to have a clause a line";
-            return Err(source
-                .error(self.unended[0], cause)
-                .with_help("end each clause with 0"));
+        if let Some(line) = self
+            .unended
+            .first()
+            .filter(|_| stated.is_none_or(|own| own > all))
+        {
+            let error = source.error(line, "this line does not end with 0");
+            return Err(error.with_help("end each clause with 0, and count them in the header"));
         }
-        match self.empty.filter(|_| {
-            stated.is_some_and(|stated| {
-                stated < all
-                    && stated
-                        + self
-                            .sat
-                            .clauses
-                            .iter()
-                            .filter(|clause| clause.is_empty())
-                            .count()
-                        >= all
-            })
-        }) {
+        let empty = self.sat.clauses.iter().filter(|own| own.is_empty()).count();
+        let is_uncounted = stated.is_some_and(|stated| stated < all && stated + empty >= all);
+        match self.empty.filter(|_| is_uncounted) {
             Some(zero) => Err(source
                 .error(
                     zero,
@@ -197,30 +193,11 @@ impl<'a> Reader<'a> {
     }
 
     fn finish(mut self, source: &mut Source<'a>) -> Result<Sat> {
-        let cut = self.open;
-        if cut.is_some() {
-            self.close();
+        if let Some(first) = self.open {
+            let cause = "this clause does not end with 0, as if the file were cut";
+            return Err(source.error(first, cause));
         }
-        self.refuse_other_reading(cut.is_some(), source)?;
-        let clauses = self.sat.clauses.len() + self.sat.xors.len();
-        let is_counted = self
-            .header
-            .as_ref()
-            .is_some_and(|header| header.clauses <= clauses);
-        match cut {
-            Some(first) if is_counted => source.warn(first, "the last clause has no 0 at its end"),
-            Some(first) => source.doubt(
-                first,
-                "the last clause has no 0 at its end, as if the file were cut",
-            ),
-            None => {}
-        }
-        if let (Some(line), None, None) = (self.unended.first(), &self.header, cut) {
-            source.warn(
-                line,
-                "this line does not end with 0, so its clause goes on in the next",
-            );
-        }
+        self.refuse_other_reading(source)?;
         let Some(header) = self.header else {
             return match self.has_clauses() {
                 true => Ok(self.sat),
@@ -235,10 +212,12 @@ impl<'a> Reader<'a> {
         }
         // Programs differ on whether the header counts `x` lines.
         let (plain, xors) = (self.sat.clauses.len(), self.sat.xors.len());
-        if ![plain, plain + xors].contains(&header.clauses) {
-            let (stated, found) = (counted(header.clauses, "clause"), grouped(plain + xors));
-            let cause = format!("the header says {stated}, but the file has {found}");
-            source.warn(header.line, cause);
+        if header.clauses != plain {
+            source.expect(header.line, "clause", header.clauses, plain + xors)?;
+        }
+        if let Some(stated) = header.shown {
+            let shown = self.sat.show.as_ref().map_or(0, Vec::len);
+            source.expect(header.line, "shown variable", stated as usize, shown)?;
         }
         self.sat.variables = Some(highest.max(header.variables));
         Ok(self.sat)
@@ -294,10 +273,10 @@ mod tests {
     }
 
     #[test]
-    fn a_miscounting_header_and_a_cut_clause_are_warnings() {
-        let (sat, warnings) = parse("p cnf 1 3\n1 0\n2 -1").unwrap();
+    fn a_header_that_counts_too_few_is_a_warning() {
+        let (sat, warnings) = parse("p cnf 1 1\n1 0\n2 -1 0").unwrap();
         assert_eq!((sat.variables, sat.clauses.len()), (Some(2), 2));
-        let expected = ["no 0", "variable 2 is used", "the file has 2"];
+        let expected = ["variable 2 is used", "the file has 2"];
         assert_eq!(warnings.len(), expected.len());
         assert!(warnings.iter().zip(expected).all(|(w, e)| w.contains(e)));
     }
@@ -321,7 +300,18 @@ mod tests {
             ),
             (
                 "p cnf 2 9\n1 2\n-1",
-                "line 2, column 1: this line does not end with 0",
+                "line 2, column 1: this clause does not end with 0",
+            ),
+            ("p cnf 2 2\n1 0\n-1", "as if the file were cut"),
+            ("p cnf 2 4\n1 0\n2 0", "says 4 clauses, but the file has 2"),
+            ("p cnf 2 1 2\nc p show 1 0\n1 0", "says 2 shown variables"),
+            (
+                "1 2\n-1 0",
+                "line 1, column 1: this line does not end with 0",
+            ),
+            (
+                "1 0\n%\n-1 0",
+                "line 3, column 1: this line comes after `%`",
             ),
             (
                 "p cnf 2 1\n1 2 0\n0",

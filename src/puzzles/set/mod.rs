@@ -86,6 +86,10 @@ impl Puzzle for Set {
         Err(Error::input(cause).in_field(format!("cards[{index}]")))
     }
 
+    fn doubt(&self) -> Result<()> {
+        warnings::doubt(self)
+    }
+
     fn warnings(&self) -> Vec<String> {
         warnings::warnings(self)
     }

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::warnings::misspelling;
 use super::{Set, Value, usual_size};
 use crate::error::{Error, Result};
 use crate::puzzle::{Format, Source};
@@ -18,11 +19,6 @@ const USUAL_FEATURES: [&str; 12] = [
     "colour", "color", "number", "count", "quantity", "shape", "symbol", "shading", "shade",
     "fill", "filling", "pattern",
 ];
-/// What the first column of an edge list is called.
-const EDGE_STARTS: [&str; 9] = [
-    "source", "src", "from", "u", "start", "origin", "tail", "node", "vertex",
-];
-
 /// The rows that are not empty, and the comments.
 fn rows(text: &str) -> (Vec<Row<'_>>, Vec<Row<'_>>) {
     let filled = Table::new(text).rows().filter(|row| row.width() > 0);
@@ -53,85 +49,18 @@ fn below_titles<'r, 'a>(rows: &'r [Row<'a>]) -> Option<&'r [Row<'a>]> {
     })
 }
 
-/// A header of names over cards. The names are the usual ones, or else each feature has few values
-/// and the table is nothing else that has few: no edge list, no level of tubes and no grid.
+/// A header of the usual features, and at most one other name.
 fn fits(text: &str) -> bool {
     let (rows, _) = rows(sample(text));
-    let Some([header, cards @ ..]) = below_titles(&rows) else {
+    let Some([header, _, ..]) = below_titles(&rows) else {
         return false;
     };
-    let whole = cards
-        .iter()
-        .filter(|card| card.width() == header.width())
-        .collect_vec();
-    let named = header
-        .cells
-        .iter()
-        .enumerate()
-        .filter(|(_, name)| !name.is_empty());
-    let values = |column: usize| {
-        whole
-            .iter()
-            .map(|card| folded(&card.cells[column]))
-            .unique()
-            .collect_vec()
-    };
-    let (names, columns): (Vec<_>, Vec<_>) =
-        named.map(|(at, name)| (folded(name), values(at))).unzip();
-    let all = || columns.iter().flatten();
-    let is_name = |name: &String| {
-        name.contains(char::is_alphabetic)
-            && !all().contains(name)
-            && palette::named(name).is_none()
-    };
-    if 2 * whole.len() <= cards.len()
-        || 2 * names.iter().filter(|name| is_name(name)).count() <= names.len()
-    {
-        return false;
-    }
-    if names
-        .iter()
-        .any(|name| USUAL_FEATURES.contains(&name.trim_end_matches('s')))
-        && columns.len() > 2
-    {
-        return true;
-    }
-    let is_number =
-        |value: &String| value.is_empty() || value.parse::<f64>().is_ok() || value == ".";
-    let is_bit =
-        |value: &String| matches!(value.trim_end_matches(".0"), "0" | "1" | "x" | "-" | ".");
-    // A first column may be an id.
-    let features = &columns[usize::from(columns.len() > 2 && columns[0].len() == whole.len())..];
-    let share_values = columns[0].iter().any(|value| columns[1].contains(value));
-    let is_edge_list = columns.len() <= 3
-        && EDGE_STARTS.contains(&names[0].trim_end_matches(['1', '_', ' ']))
-        || columns.len() == 2 && share_values;
-    let is_slot = |name: &String| {
-        ["slot", "item", "ball", "first", "bottom", "tube"]
-            .iter()
-            .any(|start| name.starts_with(start))
-    };
-    let is_level =
-        share_values && is_slot(&names[0]) || cards.iter().any(|row| row.filled().eq(["-"]));
-    let is_grid = features.iter().flatten().all(is_bit)
-        || all().all(is_number)
-            && (whole.len() == names.len()
-                && (names.len() > 4
-                    || all().any(|value| value == "4")
-                    || grid::is_header(header) && names[0].starts_with(['a', 'c', 'v']))
-                || grid::is_header(header) && all().any(String::is_empty));
-    let has_few = |values: &Vec<String>| {
-        values.len()
-            <= 3.max(whole.len() / 2)
-                .max(whole.len().min(5).saturating_sub(1))
-            && values.iter().all(|value| value.len() < 36)
-    };
-    // Two columns are little to go by, unless there are cards enough for their values to repeat.
-    let repeats = columns.len() > 2
-        || whole.len() > 3
-        || grid::is_header(header)
-        || names.iter().any(|name| USUAL_FEATURES.contains(&&**name));
-    features.iter().all(has_few) && repeats && !is_edge_list && !is_level && !is_grid
+    let is_usual = |name: &&str| USUAL_FEATURES.contains(&folded(name).trim_end_matches('s'));
+    let (usual, all) = (
+        header.filled().filter(is_usual).count(),
+        header.filled().count(),
+    );
+    usual >= 2 && all <= usual + usize::from(usual > 2)
 }
 
 /// Splits rows at spaces if that gives each the same number of cells: an editor may have
@@ -139,10 +68,7 @@ fn fits(text: &str) -> bool {
 fn split_at_spaces(rows: &mut [Row<'_>], source: &mut Source<'_>) {
     let widths = rows.iter().map(|row| row.text.split_whitespace().count());
     if rows.len() > 1 && widths.clone().all_equal() && widths.min() > Some(1) {
-        source.warn(
-            rows[0].text,
-            "there are no tabs, so spaces separate the features",
-        );
+        source.assume("with spaces between the features");
         for row in rows {
             row.cells = row.text.split_whitespace().map(Into::into).collect();
         }
@@ -174,6 +100,47 @@ fn refuse_codes(rows: &[Row<'_>], source: &Source<'_>) -> Result<()> {
     }
 }
 
+/// Refuses a header, a title or a comment that may be a card.
+fn refuse_cards_left_out<'a>(
+    header: &Row<'a>,
+    cards: &[Row<'a>],
+    comments: &[Row<'a>],
+    source: &Source<'a>,
+) -> Result<()> {
+    let is_header = |row: &&Row<'_>| row.width() > 1 && row.filled().eq(header.filled());
+    if let Some(again) = cards.iter().find(is_header) {
+        let cause = "this line repeats the first, which must be the header of one deck";
+        return Err(source.error(again.text, cause));
+    }
+    let is_number = |cell: &str| cell.parse::<f64>().is_ok();
+    let is_colour = |cell: &str| cell.len() > 1 && palette::named(cell).is_some();
+    let is_value = |(column, name): (usize, &Cell<'_>)| {
+        let mut values = cards.iter().filter_map(|card| card.cells.get(column));
+        let is_alike = |value: &Cell<'_>| {
+            folded(name) == folded(value)
+                || is_number(name) && is_number(value)
+                || is_colour(name) && is_colour(value)
+        };
+        !name.is_empty() && values.any(is_alike)
+    };
+    let values = header.cells.iter().enumerate().filter(|&own| is_value(own));
+    if 3 * values.count() >= header.filled().count() && !grid::is_header(header) {
+        let cause = "this line looks like a card, so the header of features seems to be missing";
+        return Err(source.error(header.text, cause));
+    }
+    // Below the header, values that no other card has may still be a card's.
+    let is_card = |row: &&Row<'_>| {
+        row.text.as_ptr() > header.text.as_ptr()
+            && row.width() == header.width().max(2)
+            && !row.text.trim_start().starts_with("# ")
+    };
+    let rows = cards.iter().chain(comments.iter().filter(is_card));
+    let above =
+        source.text()[..header.text.as_ptr().addr() - source.text().as_ptr().addr()].lines();
+    let mut others = above.chain(comments.iter().map(|row| row.text));
+    source.pass_over(&mut others, &mut rows.map(|row| row.text))
+}
+
 fn read(source: &mut Source<'_>) -> Result<Set> {
     let (mut rows, comments) = rows(source.text());
     rows.iter().try_for_each(|row| row.check_quotes(source))?;
@@ -188,30 +155,7 @@ fn read(source: &mut Source<'_>) -> Result<Set> {
             "the file is empty: it has no header of features",
         ));
     };
-    // Where the header is really a card, others share some of its values.
-    let is_header = |row: &&Row<'_>| row.width() > 1 && row.filled().eq(header.filled());
-    let shares_a_value =
-        |row: &Row<'_>| !is_header(&row) && row.filled().zip(header.filled()).any(|(a, b)| a == b);
-    if let Some(again) = rows
-        .iter()
-        .find(is_header)
-        .filter(|_| !rows.iter().any(shares_a_value))
-    {
-        return Err(source.error(
-            again.text,
-            "this line repeats the header, and a file holds one deck",
-        ));
-    }
-    let is_like_card = |row: &&Row<'_>| {
-        let is_below = row.text.as_ptr() > header.text.as_ptr();
-        is_below
-            && row.width() == header.width()
-            && row.width() > 1
-            && !row.text.trim_start().starts_with("# ")
-    };
-    for comment in comments.iter().filter(is_like_card) {
-        source.doubt(comment.text, "this line looks like a card, and is read as a comment; quotes around its first value would keep it");
-    }
+    refuse_cards_left_out(header, rows, &comments, source)?;
     let is_used =
         |cells: &[Cell<'_>], column: usize| cells.get(column).is_some_and(|c| !c.is_empty());
     let in_use = |&column: &usize| {
@@ -245,24 +189,25 @@ fn read(source: &mut Source<'_>) -> Result<Set> {
                 return Err(source.error(row.text, cause));
             }
             if cell.contains(" #") && !row.text.contains('"') {
-                source.doubt(cell, "what follows `#` is read as part of the value, as a comment needs a line of its own");
+                let help = "give a comment a line of its own, or put the value in quotes";
+                return Err(source
+                    .error(cell, "this may be a value and a comment")
+                    .with_help(help));
             }
             card.push(Value::Text(spellings.join(cell, row.text, source)));
         }
         cards.push(card);
     }
-    let is_value = |&(name, spellings): &(&String, &Spellings)| spellings.has(name);
-    if 2 * features.iter().zip(&spellings).filter(is_value).count() > features.len() {
-        source.doubt(
-            header.text,
-            "this row looks like a card, and is read as the header of features",
-        );
-    }
-    Ok(Set {
+    let set = Set {
         features,
         cards,
         size: usual_size(),
-    })
+    };
+    let help = "mend it or, if it is meant, write the deck as a model in JSON";
+    match misspelling(&set) {
+        Some(cause) => Err(Error::input(cause).with_help(help)),
+        None => Ok(set),
+    }
 }
 
 /// Writes tabs between the values. They come back as text, in which case and spaces do not count.
@@ -345,14 +290,13 @@ mod tests {
     fn every_way_of_saving_a_table_reads_the_same() {
         for text in [
             "Hue\tSize\nRed\t1\nRed\t2\n",
-            "# say, \"cards\n\nHue,Size  \n Red , 1\n,\n#Blue,3\n\"Red\" ,\"2\"",
+            "# say, \"cards\n\nHue,Size  \n Red , 1\n,\n# blue\n\"Red\" ,\"2\"",
             "sep=;\n\"# a; b\";\nMy deck, first;\nHue;Size;;\nRed;1;;\nRed; \"2\"\n",
             "\t\t\n\tMy deck\n\tHue\tSize\n\tRed\t1\n\tRED\t2\n",
         ] {
             assert_eq!(table(text).0, "Hue+Size/Red+1/Red+2", "{text}");
-            // Two cards of two features are too little to guess from.
             assert!(
-                !fits(text) && fits(&text.replace("Hue", "Colour")),
+                !fits(text) && fits(&text.replace("Hue", "Colour").replace("Size", "Number")),
                 "{text}"
             );
         }
@@ -379,24 +323,40 @@ mod tests {
                 .1
                 .starts_with("line 3, column 1: `X` is read as `x`")
         );
-        assert!(table("x,1\nx,2\ny,1").1.contains("looks like a card"));
-        assert!(table("a,b\n#1,x\n2,y").1.contains("read as a comment"));
-        assert!(table("a,b\nx,1 # one").1.contains("part of the value"));
-        assert!(table("a,b\nx,1\na,b\ny,2").0.contains("repeats the header"));
         assert_eq!(
             table("Set, daily\na,b,c\nx,y,z\nx,x,x").0,
             "a+b+c/x+y+z/x+x+x"
         );
-        assert!(fits(
-            "top,middle,low\nred,green,blue\ngreen,blue,red\nblue,red,green"
-        ));
-        assert!(
-            fits("f1,f2,f3,f4\n0,0,0,0\n1,1,1,1\n2,2,2,2\n0,1,2,0")
-                && !fits("name,age\nann,3\nbob,4\ncy,4")
-        );
-        assert!(table("1ROS\n2GOS\n3POS").0.contains("header of features"));
-        let (cards, warning) = table("a   b\nx   1");
-        assert!(cards == "a+b/x+1" && warning.contains("spaces"));
+        assert_eq!(table("a   b\nx   1").0, "a+b/x+1");
+    }
+
+    #[test]
+    fn what_may_be_a_card_is_never_dropped() {
+        for (text, said) in [
+            (
+                "x,1\nx,2\ny,1",
+                "line 1, column 1: this line looks like a card",
+            ),
+            (
+                "Red,1,Oval\nGreen,2,Wave",
+                "header of features seems to be missing",
+            ),
+            (
+                "a,b\n#c,x\nd,y",
+                "line 2, column 1: this line nearly has the shape",
+            ),
+            ("a,b\nx,1 # one", "may be a value and a comment"),
+            ("a,b\nx,1\na,b\ny,2", "repeats the first"),
+            ("1ROS\n2GOS\n3POS", "header of features"),
+            ("a,b\n\"x\", \"red, dark\"", "quote has a space before it"),
+            (
+                "a\nred\nred\nrde\nblue\ngreen",
+                "the nearest other value is `red`",
+            ),
+        ] {
+            assert!(table(text).0.contains(said), "{text}: {}", table(text).0);
+        }
+        assert_eq!(table("a;b\n\"# of pips\";x").0, "a+b/# of pips+x");
     }
 
     #[test]
@@ -428,6 +388,7 @@ mod tests {
             "Ann,Bob,Cy\n1,0,1\n0,1,0\n",
             "c1,c2,c3,c4\n1,0,0,2\n0,0,0,0\n0,3,0,0\n0,0,0,4\n",
             "first,second,third\nred,blue,red\nblue,red,blue\n",
+            "nurse,day,wants,number\nAnn,1,off,1\nBob,1,late,2\nAnn,2,off,2\n",
             "name,town,age\nAnn,York,31\nBob,Hull,45\nCy,Bath,27\nDi,Ely,60\n",
         ] {
             assert!(!fits(text), "{text}");

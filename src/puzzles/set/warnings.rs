@@ -4,47 +4,69 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::{Set, Value};
-use crate::error::nearest;
-use crate::puzzles::common::spelling::lookalikes;
+use crate::error::{Result, nearest};
+use crate::puzzles::common::spelling::{differing_in_case, refuse_lookalikes};
 use crate::show::words::escaped;
 
 const MOST_WARNINGS: usize = 10;
 /// A feature with more values than this is not searched for misspellings.
 const MOST_VALUES: usize = 40;
 
-pub(super) fn warnings(puzzle: &Set) -> Vec<String> {
-    let mut totals = vec![IndexMap::<_, usize, FxBuildHasher>::default(); puzzle.features.len()];
+type Totals<'a> = IndexMap<&'a Value, usize, FxBuildHasher>;
+
+/// Each feature's name, with how often each of its values appears.
+fn totals(puzzle: &Set) -> impl Iterator<Item = (&String, Totals<'_>)> {
+    let mut totals = vec![Totals::default(); puzzle.features.len()];
     for card in &puzzle.cards {
         for (value, totals) in card.iter().zip(&mut totals) {
             *totals.entry(value).or_default() += 1;
         }
     }
-    let warnings = puzzle
-        .features
-        .iter()
-        .zip(&totals)
-        .filter_map(|(name, totals)| {
-            let is_named_id = ["id", "#", "no", "no.", "index"].contains(&&*name.to_lowercase());
-            let is_long = totals.len() > puzzle.size.saturating_add(1).max(4);
-            let fault = if totals.len() == puzzle.cards.len() && (is_named_id || is_long) {
-                "is different on every card and looks like an id, but it counts as a feature".into()
-            } else {
-                misspelling(totals, puzzle.size)?
-            };
-            Some(format!("`{}` {fault}", escaped(name)))
-        });
-    warnings.take(MOST_WARNINGS).collect()
+    puzzle.features.iter().zip(totals)
 }
 
-/// Two values that are written alike, or a lone value near another where there are many.
-fn misspelling(totals: &IndexMap<&Value, usize, FxBuildHasher>, size: usize) -> Option<String> {
-    if totals.len() > MOST_VALUES {
-        return None;
+fn is_id(name: &str, totals: &Totals<'_>, puzzle: &Set) -> bool {
+    let is_named_id = ["id", "#", "no", "no.", "index"].contains(&&*name.to_lowercase());
+    let is_long = totals.len() > puzzle.size.saturating_add(1).max(4);
+    totals.len() == puzzle.cards.len() && (is_named_id || is_long)
+}
+
+fn names(totals: &Totals<'_>) -> Vec<String> {
+    totals.keys().map(ToString::to_string).collect()
+}
+
+pub(super) fn doubt(puzzle: &Set) -> Result<()> {
+    let refuse = |(_, totals)| refuse_lookalikes(&mut names(&totals).iter().map(String::as_str));
+    let refusal = totals(puzzle).try_for_each(refuse);
+    refusal.map_err(|error| error.in_field("cards"))
+}
+
+pub(super) fn warnings(puzzle: &Set) -> Vec<String> {
+    let mut warnings = Vec::from_iter(misspelling(puzzle));
+    for (name, totals) in totals(puzzle) {
+        if is_id(name, &totals, puzzle) {
+            let name = escaped(name);
+            warnings.push(format!("`{name}` is different on every card and looks like an id, but it counts as a feature"));
+        }
+        warnings.extend(differing_in_case(
+            &mut names(&totals).iter().map(String::as_str),
+        ));
     }
-    let names = Vec::from_iter(totals.keys().map(ToString::to_string));
-    if let Some(alike) = lookalikes(names.iter().map(String::as_str)).first() {
-        return Some(format!("has values that look alike: {alike}"));
-    }
+    warnings.truncate(MOST_WARNINGS);
+    warnings
+}
+
+/// The first feature that has one value written in two ways, or a lone value near another.
+pub(super) fn misspelling(puzzle: &Set) -> Option<String> {
+    totals(puzzle).find_map(|(name, totals)| {
+        let is_searched = totals.len() <= MOST_VALUES && !is_id(name, &totals, puzzle);
+        let fault = is_searched.then(|| misspelt_value(&totals, puzzle.size))??;
+        Some(format!("`{}` {fault}", escaped(name)))
+    })
+}
+
+fn misspelt_value(totals: &Totals<'_>, size: usize) -> Option<String> {
+    let names = names(totals);
     names.iter().enumerate().find_map(|(at, name)| {
         if names[..at].contains(name) {
             return Some(format!(
@@ -63,8 +85,9 @@ fn misspelling(totals: &IndexMap<&Value, usize, FxBuildHasher>, size: usize) -> 
         let is_suspect = is_word && totals[at] == 1 && totals.len() > size;
         let others = names
             .iter()
-            .map(String::as_str)
-            .filter(|other| other != name);
+            .zip(totals.values())
+            .filter(|&(_, &total)| total > 1)
+            .map(|(other, _)| other.as_str());
         let near = is_suspect.then(|| nearest(name, others))??;
         let (name, near) = (escaped(name), escaped(near));
         Some(format!(

@@ -38,10 +38,12 @@ fn fits(text: &str) -> bool {
             .flat_map(str::chars)
     };
     let is_only = |notation: &str| marks().all(|mark| notation.contains(mark));
-    !board.has_doubtful_titles()
+    let has = |wanted: char| marks().any(|mark| digit(mark) == Some(wanted));
+    // Under titles, nothing but ones is as likely a list of clues.
+    (has('0') || !text.contains(char::is_alphabetic))
         && (rows.len() > 1 || !text.trim().contains('\n') && !text.contains('['))
         && (is_only("01") || is_only("xX-.–"))
-        && marks().any(|mark| digit(mark) == Some('1'))
+        && has('1')
 }
 
 fn is_rule(line: &str) -> bool {
@@ -184,7 +186,13 @@ mod tests {
 
     #[test]
     fn what_is_no_sign_of_lights_does_not_fit() {
-        for text in ["012", "#...\n", "....\n....", ".1..\n1..."] {
+        for text in [
+            "012",
+            "#...\n",
+            "....\n....",
+            ".1..\n1...",
+            "ROWS\n[1 1]\n[1 1]",
+        ] {
             assert!(!fits(text), "{text}");
         }
     }

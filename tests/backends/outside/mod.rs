@@ -29,7 +29,7 @@ fn on_brute(kind: Kind) -> (Engine, Options) {
 
 /// Holds brute force on each of `kinds` to the built-in backends, and to known figures.
 #[track_caller]
-fn agrees<P: Puzzle>(puzzle: &P, kinds: &[Kind], objective: Option<u64>, count: Option<u128>) {
+fn agrees<P: Puzzle>(puzzle: &P, kinds: &[Kind], objective: Option<i128>, count: Option<u128>) {
     for &kind in kinds {
         let (engine, options) = on_brute(kind);
         let agreed = verify_with(&engine, &Options::default(), puzzle);

@@ -1,11 +1,20 @@
 """Exact covers from lists of items, or from a matrix."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping
 from typing import Any
 
 from . import _calls
 from ._errors import InputError
 from ._results import Result
+
+
+def _listed(values: Any, field: str) -> list[Any]:
+    """Refuses what Python would take apart into keys or letters."""
+    if isinstance(values, Mapping):
+        raise InputError(f"{field} is a dict: give its .values() or its .keys()", field=field)
+    if isinstance(values, (str, bytes)):
+        raise InputError(f"{field} is one string: put it in a list, or split it", field=field)
+    return list(values)
 
 
 def _is_matrix(rows: Any, lists: list[list[Any]]) -> bool:
@@ -40,13 +49,15 @@ def exact_cover(
     numbers of its columns. `items` adds any that no row may have, and those in `secondary` are
     covered at most once. The other keywords are those of `solve`, or with `count` of `count`.
     """
-    lists = [list(row) for row in rows]
-    wanted = list(items)
+    if hasattr(rows, "columns"):
+        raise InputError("rows is a data frame: give its .to_numpy()", field="rows")
+    lists = [_listed(row, f"rows[{at}]") for at, row in enumerate(_listed(rows, "rows"))]
+    wanted = _listed(items, "items")
     if _is_matrix(rows, lists) if matrix is None else matrix:
         width = len(lists[0]) if lists else getattr(rows, "shape", [0])[-1]
         wanted += range(width)
         lists = [_columns(row, at, width) for at, row in enumerate(lists)]
-    optional = dict.fromkeys(secondary)
+    optional = dict.fromkeys(_listed(secondary, "secondary"))
     met = dict.fromkeys([*wanted, *optional, *(item for row in lists for item in row)])
     names = {item: str(item) for item in met}
     is_plain = all(name.isidentifier() or name.isdecimal() for name in names.values())

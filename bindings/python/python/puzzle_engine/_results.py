@@ -25,7 +25,7 @@ class Snapshot:
         return self._svg
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Result:
     """The fields of a result, as `--json` prints them. One that does not apply is `None`."""
 
@@ -44,6 +44,7 @@ class Result:
     stopped: str | None = None
     backend: str | None = None
     stats: dict[str, float] = field(default_factory=dict, compare=False)
+    warnings: list[str] = field(default_factory=list, compare=False)
 
     @classmethod
     def _of(cls, answer: _core.Answer) -> "Result":
@@ -63,6 +64,14 @@ class Result:
 
     def __str__(self) -> str:
         return self._answer.text()
+
+    def __repr__(self) -> str:
+        def shown(value: Any) -> str:
+            # `repr` refuses an `int` of very many digits.
+            return str(Decimal(value)) if type(value) is int else repr(value)
+
+        names = (own.name for own in fields(self) if own.repr)
+        return f"Result({', '.join(f'{name}={shown(getattr(self, name))}' for name in names)})"
 
     def _repr_svg_(self) -> str | None:
         return self.svg()

@@ -138,10 +138,10 @@ pub(in super::super) fn check(
             return Err(format!("{field} is false{place}{turn}: {}", escaped(text)));
         }
     }
-    objective(model, program, assignment).map(drop)
+    Ok(())
 }
 
-/// The value of the objective, if there is one. It is a broken rule for that to be undefined.
+/// The value of the objective, if there is one. It is an error for that to be undefined.
 pub(in super::super) fn objective(
     model: &Constraints,
     program: &Program,

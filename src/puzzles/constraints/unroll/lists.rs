@@ -6,7 +6,7 @@ use super::Unroller;
 use super::value::{Chosen, List, Value, no_number};
 use crate::encode::Int;
 use crate::error::{Error, Result};
-use crate::puzzles::constraints::syntax::{At, Expr, Operator, Step, Subscript, mistake};
+use crate::puzzles::constraints::syntax::{At, Expr, Form, Operator, Step, Subscript, mistake};
 use crate::show::words::grouped;
 
 #[cold]
@@ -51,10 +51,7 @@ impl<'m> Unroller<'m> {
                 Subscript::Slice(ends) => {
                     let mut places = [None; 2];
                     for (place, end) in places.iter_mut().zip(ends) {
-                        let end = end
-                            .as_ref()
-                            .map(|end| self.constant_of(end, "a slice's end"));
-                        *place = end.transpose()?;
+                        *place = end.as_ref().map(|end| self.slice_end(end)).transpose()?;
                     }
                     self.for_each_option(value, whole.at, |_, list| Ok(list.slice(places).into()))?
                 }
@@ -76,6 +73,18 @@ impl<'m> Unroller<'m> {
             (Value::List(_) | Value::Chosen(_), _) => Err(no_number(at)),
             _ => Err(mistake(at, "this indexes a number, and not a list")),
         }
+    }
+
+    /// An end counts from the back only if it is written with a minus sign. One that merely comes
+    /// out negative has fallen off the start, where Python would silently give an empty slice.
+    fn slice_end(&mut self, end: &Expr) -> Result<i64> {
+        let place = self.constant_of(end, "a slice's end")?;
+        if place >= 0 || matches!(end.form, Form::Negative(_) | Form::Number(_)) {
+            return Ok(place);
+        }
+        let cause = format!("this end of a slice comes out as {place}, which is negative");
+        Err(mistake(end.at, cause)
+            .with_help("`max(0, …)` stops at the start, and `-(…)` counts from the back"))
     }
 
     /// `index` where it is a place among `len`, and one of those places elsewhere.

@@ -46,12 +46,21 @@ struct Unroller<'m> {
 
 pub(super) fn encode<'a>(
     puzzle: &'a Constraints,
-    program: &Program,
+    program: &'a Program,
+    has_objective: bool,
     control: &'a Control,
 ) -> Result<Encoding<'a, Assignment>> {
     let model = Integers::new(control);
     model.explain(REASON);
-    let shapes = Unroller::new(&model, puzzle, control).unroll(program)?;
+    let mut unroller = Unroller::new(&model, puzzle, control);
+    let shapes = unroller.unroll(program)?;
+    let is_partial = match program.objective.as_ref().filter(|_| has_objective) {
+        Some((aim, is_maximised)) => {
+            (unroller.aim(aim, *is_maximised)).map_err(|error| aim.blame(error))?
+        }
+        None => false,
+    };
+    drop(unroller);
     let named = puzzle.variables.keys().zip(shapes.clone());
     let labels = named.flat_map(|(name, shape)| labels(name, shape));
     let encoding = model.decode(move |values| {
@@ -60,7 +69,11 @@ pub(super) fn encode<'a>(
         let values = puzzle.variables.keys().cloned().zip(arrays).collect();
         Assignment { values }
     });
-    Ok(encoding?.labelled(labels))
+    let encoding = encoding?.labelled(labels);
+    Ok(match is_partial {
+        true => encoding.for_best_only(move || encode(puzzle, program, false, control)),
+        false => encoding,
+    })
 }
 
 /// Each variable of an array as an expression would name it, such as `x[0][2]`.
@@ -96,31 +109,31 @@ impl<'m> Unroller<'m> {
         }
     }
 
-    /// States the whole model, and gives the shape of each variable.
-    fn unroll(mut self, program: &Program) -> Result<Vec<Vec<usize>>> {
+    /// States the constraints, and gives the shape of each variable.
+    fn unroll(&mut self, program: &Program) -> Result<Vec<Vec<usize>>> {
         let shapes = self.declare(&program.variables)?;
         let objective = program.objective.iter().map(|(statement, _)| statement);
         self.refuse_if_huge(program.constraints.iter().chain(objective))?;
         for constraint in &program.constraints {
             (self.post(&constraint.expr)).map_err(|error| constraint.blame(error))?;
         }
-        if let Some((objective, is_maximised)) = &program.objective {
-            (self.aim(objective, *is_maximised)).map_err(|error| objective.blame(error))?;
-        }
         Ok(shapes)
     }
 
-    fn aim(&mut self, Statement { expr, .. }: &Statement, is_maximised: bool) -> Result<()> {
+    /// Returns whether the objective may have no value, which the best solution must give it.
+    fn aim(&mut self, Statement { expr, .. }: &Statement, is_maximised: bool) -> Result<bool> {
         let value = self.value(expr)?;
         let objective = self.int(&value, expr.at)?;
-        if (self.guards.iter()).any(|&guard| *Int::from(guard).bounds().start() == 0) {
+        let is_partial = (self.guards.iter()).any(|&guard| *Int::from(guard).bounds().start() == 0);
+        if is_partial {
             (self.model).explain(format!("{REASON} and give the objective a value"));
         }
         self.require_guards()?;
         match is_maximised {
-            true => self.model.maximise(objective),
-            false => self.model.minimise(objective),
+            true => self.model.maximise(objective)?,
+            false => self.model.minimise(objective)?,
         }
+        Ok(is_partial)
     }
 
     fn count(&mut self, entries: usize) -> Result<()> {

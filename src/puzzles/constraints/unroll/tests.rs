@@ -151,6 +151,7 @@ fn flattening_agrees_with_the_evaluator(puzzle: &Constraints) -> bool {
             verdict
                 .ok()
                 .map(|()| (values, puzzle.cost(&assignment).map(Into::into)))
+                .filter(|(_, score)| score.is_some() || flat.cost.is_none())
         });
     // An assignment that came twice would be a helper that does not follow from the variables.
     let found = flat

@@ -11,6 +11,7 @@ use super::alphabet::{Alphabet, is_blank};
 use super::{SIDES, Sudoku};
 use crate::error::{Error, Result};
 use crate::puzzle::{Format, Source};
+use crate::puzzles::common::grid;
 use crate::puzzles::common::table::{Cell, Row, sample};
 use crate::show::words::{counted, escaped};
 
@@ -25,8 +26,18 @@ const USUAL_SIDES: [usize; 7] = [4, 6, 8, 9, 12, 16, 25];
 fn parts(text: &str) -> Vec<&str> {
     match collection::is_collection(text) {
         true => collection::lines(text),
-        false => square::grids(text),
+        false => Some(square::grids(text))
+            .filter(|grids| !grids.iter().skip(1).any(|grid| is_regions(grid)))
+            .unwrap_or_default(),
     }
+}
+
+/// Whether a grid has no blank and has equal neighbours all over, as the regions of a jigsaw do.
+fn is_regions(grid: &str) -> bool {
+    square::square(&square::rows(grid)).is_some_and(|cells| {
+        let repeats = cells.iter().tuple_windows().filter(|(a, b)| a == b);
+        4 * repeats.count() >= cells.len() && !cells.iter().any(|cell| is_blank(cell))
+    })
 }
 
 /// A mark for each cell of a row: its words, or else their characters. Large grids are also typed
@@ -61,19 +72,21 @@ fn fits(text: &str) -> bool {
             .iter()
             .map(|mark| alphabet.digit(mark, side))
             .collect_vec();
-        let clues = || {
-            digits
-                .iter()
-                .enumerate()
-                .filter_map(|(cell, &digit)| Some((cell / side, digit.filter(|&d| d > 0)?)))
+        let clues = (0..).zip(&digits);
+        let clues = clues.filter_map(|(cell, &digit)| Some((cell, digit.filter(|&d| d > 0)?)));
+        let houses = clues.clone().flat_map(|(cell, digit): (usize, u8)| {
+            [(cell / side, digit), (side + cell % side, digit)]
+        });
+        let clashes = houses.clone().count() - houses.unique().count();
+        // Rows of `0` and `1` are lights, and the clues of a small slitherlink go up to 3.
+        let highest = clues.map(|(_, digit)| digit).max().unwrap_or(0);
+        let is_telling = match side {
+            4 => highest > if square::has_size(text) { 3 } else { 1 },
+            _ => highest > 1 || marks.iter().any(|mark| mark == "."),
         };
-        let clashes = clues().count() - clues().unique().count();
-        // Rows of nothing but `0` and `1` are lights, and a small block of dots may be anything.
-        let is_telling =
-            clues().any(|(_, digit)| digit > 1) || side > 4 && marks.iter().any(|mark| mark == ".");
         USUAL_SIDES.contains(&side)
             && is_telling
-            && clashes <= side / 4
+            && clashes <= side / 3 - usize::from(side == 4)
             && digits.iter().filter(|digit| digit.is_none()).count() <= side / 8
     };
     // Looking for squares among many short blocks is slow, and the first few are enough.
@@ -81,7 +94,8 @@ fn fits(text: &str) -> bool {
         .match_indices('\n')
         .nth(100)
         .map_or(text, |(end, _)| &text[..end]);
-    parts(sample(start)).iter().take(3).any(is_sudoku)
+    let parts = Some(parts(sample(start))).filter(|parts| !parts.is_empty());
+    parts.unwrap_or(vec![text]).iter().take(3).any(is_sudoku)
 }
 
 /// The marks of all the cells, which are as many as a square has.
@@ -147,7 +161,26 @@ fn read(source: &mut Source<'_>) -> Result<Sudoku> {
         return Ok(Sudoku::of_line(text.replace('0', ".")));
     }
     let rows = square::rows(source.text());
+    let kept = rows
+        .iter()
+        .filter(|row| row.width() > 0 && !square::is_title(row));
+    let kept = Vec::from_iter(kept.map(|row| row.text));
+    if let Some(regions) = square::grids(text)
+        .iter()
+        .skip(1)
+        .find(|own| is_regions(own))
+    {
+        let help = "a jigsaw is a model with the field `regions`";
+        let error = source.error(
+            regions,
+            "this grid looks like regions, and not like a puzzle",
+        );
+        return Err(error.with_help(help));
+    }
     let marks = cells(&rows, source)?;
+    if kept.len() > 1 {
+        grid::pass_over_others(source, &kept)?;
+    }
     let (side, alphabet) = (marks.len().isqrt(), Alphabet::of(&marks));
     let digits = read_marks(&marks, alphabet, source)?;
     let line: String = digits

@@ -39,18 +39,21 @@ pub(super) fn is_title(row: &Row<'_>) -> bool {
     (grid::is_title(row, &is_mark) || row.filled().skip(1).any(is_word)) && !is_large_row()
 }
 
+/// A line may give the side, or the sides of a box, which no row is short enough to be.
+fn is_size(row: &Row<'_>) -> bool {
+    let is_side = |size: &str| size.len() <= 2 && size.parse::<u8>().is_ok_and(|size| size > 1);
+    row.cells.len() <= 2 && row.width() > 0 && row.filled().all(is_side)
+}
+
+pub(super) fn has_size(text: &str) -> bool {
+    let first = grid::rows(text).find(|row| row.width() > 0);
+    first.is_some_and(|row| is_size(&row))
+}
+
 /// The rows of a text, without the rules that are drawn between them, or the state of a game that
 /// a `.sdk` file goes on with.
 pub(super) fn rows(text: &str) -> Vec<Row<'_>> {
     let mut rows = grid::rows(text.split("\n[State]").next().unwrap_or(text)).collect_vec();
-    // A line may give the side, or the sides of a box, which no row is short enough to be.
-    let is_size = |row: &Row<'_>| {
-        row.cells.len() <= 2
-            && row.width() > 0
-            && row
-                .filled()
-                .all(|size| size.len() <= 2 && size.parse::<u8>().is_ok_and(|size| size > 1))
-    };
     if let Some(first) = rows
         .iter()
         .position(|row| row.width() > 0)

@@ -196,6 +196,7 @@ fn what_shows_no_sign_of_a_sudoku_does_not_fit() {
         "....\n....\n....\n....",
         "....\nXXX.\n.X..\n....",
         "0100\n1110\n0100\n0000",
+        "4 4\n- 1 - -\n- 3 2 1\n2 - - -\n- 2 - -",
         "1,2,2,1\n2,2,1,3\n3,1,3,3\n1,1,2,2",
     ] {
         assert!(!fits(text), "{text}");
@@ -225,4 +226,13 @@ fn faults_have_their_place() {
     ] {
         assert!(puzzles(text)[0].starts_with(start), "{:?}", puzzles(text));
     }
+}
+
+#[test]
+fn the_regions_of_a_jigsaw_are_neither_a_second_grid_nor_titles() {
+    let grid = "- - - -\n3 - - -\n- - - -\n1 - 3 4\n";
+    let numbered = puzzles(&format!("{grid}1 1 1 2\n3 1 2 2\n3 3 4 2\n3 4 4 4"));
+    assert!(numbered[0].starts_with("line 5, column 1: this grid looks like regions"));
+    let lettered = puzzles(&format!("{grid}A A A B\nC A B B\nC C D B\nC D D D"));
+    assert!(lettered[0].starts_with("line 7, column 1"), "{lettered:?}");
 }

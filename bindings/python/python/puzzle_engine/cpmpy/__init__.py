@@ -7,6 +7,7 @@ from typing import Any
 from cpmpy.exceptions import NotSupportedError
 from cpmpy.expressions.variables import _BoolVarImpl
 from cpmpy.solvers.solver_interface import ExitStatus, SolverInterface, SolverStatus
+from cpmpy.solvers.utils import SolverLookup
 from cpmpy.transformations.decompose_global import decompose_in_tree, decompose_objective
 from cpmpy.transformations.get_variables import get_variables
 from cpmpy.transformations.normalize import toplevel_list
@@ -17,6 +18,7 @@ from ._writer import FUNCTIONS, GLOBALS, Writer
 
 __all__ = ["Engine"]
 
+_NAME = "puzzle-engine"
 _PARTIAL = frozenset({"div", "mod", "element", "nd_element"})
 
 
@@ -30,7 +32,7 @@ class Engine(SolverInterface):
         self._writer = Writer()
         self._constraints: list[str] = []
         self._objective: dict[str, str] = {}
-        super().__init__(name="puzzle-engine", cpm_model=cpm_model, subsolver=subsolver)
+        super().__init__(name=_NAME, cpm_model=cpm_model, subsolver=subsolver)
 
     @staticmethod
     def supported() -> bool:
@@ -141,3 +143,8 @@ class Engine(SolverInterface):
         else:
             self._conclude(ExitStatus.FEASIBLE if found else ExitStatus.UNKNOWN, began)
         return found
+
+
+# CPMpy has no other way to learn of a solver than by its list of them.
+_solvers = [*SolverLookup.base_solvers(), (_NAME, Engine)]
+SolverLookup.base_solvers = classmethod(lambda _: list(_solvers))
