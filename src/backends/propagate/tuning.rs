@@ -23,6 +23,9 @@ pub struct Tuning {
     pub tabulated_rows: u64,
     /// The most rows of a table of three columns that are read one by one.
     pub triple_rows: usize,
+    /// The most transitions, times the symbols that are open, of an automaton that is unrolled
+    /// although it could be run on sets of states. Learning gains from variables for the states.
+    pub unrolled_arcs: usize,
     /// Whether optional work waits until it is likely to pay.
     pub is_thrifty: bool,
     /// Whether each of the searches takes part.
@@ -49,6 +52,7 @@ impl Tuning {
         ordered_tasks: 120,
         tabulated_rows: 1024,
         triple_rows: 160,
+        unrolled_arcs: 3_000,
         is_thrifty: true,
         relaxes: true,
         learns: true,
@@ -139,6 +143,8 @@ pub const BUDGET: Budget = Budget {
 };
 /// A model that took more work than this is compiled again only once the search has taken longer.
 pub const MOST_RECOMPILED_WORK: u64 = 30_000_000;
+/// The most operations on words that a run of an automaton on sets of states may take.
+pub const MOST_SHIFTED_WORDS: usize = 1 << 22;
 /// Parities of up to so many atoms are written out as nogoods.
 pub const MOST_SPELLED_OUT: usize = 3;
 /// The smallest clique of `≠` that gets the rules for Hall sets.
@@ -226,6 +232,8 @@ pub fn work_per_tick(cells: usize) -> u64 {
 /// The same for compiling and copying, which mostly allocate.
 pub const SETUP_WORK_PER_TICK: u64 = 30;
 pub const WORK_PER_REPORT: u64 = 6_400;
+/// The work after which a propagator ends its run, so that the limits can be checked.
+pub const MOST_RUN_WORK: u64 = if cfg!(test) { 1_000 } else { 5_000_000 };
 
 /// About how many nanoseconds each step takes.
 pub mod work {

@@ -84,7 +84,10 @@ impl Compiler<'_> {
                 .for_each(|pair| self.differ(pair.map(|&x| x)));
             self.spend(pairs as usize);
         } else {
-            self.post(Propagator::Distinct(Distinct::new(members.clone())));
+            self.post(Propagator::Distinct(Distinct::new(
+                members.clone(),
+                &self.store,
+            )));
         }
         self.post_hall_sets(members);
     }

@@ -2,6 +2,7 @@
 //!
 //! Whatever would grow faster, such as pairs of tasks or listed functions, is held to a budget.
 
+mod automata;
 mod distinct;
 mod expression;
 mod functions;
@@ -460,8 +461,7 @@ impl Compiler<'_> {
                 self.table(&columns, rows, true);
             }
             Constraint::Regular { values, automaton } => {
-                let word = self.affines(values);
-                self.regular(&word, automaton)?;
+                self.regular(values, automaton)?;
             }
             Constraint::Circuit(views) => {
                 let successors = self.ints(views);

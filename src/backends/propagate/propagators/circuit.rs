@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::{Priority, Propagate, Traits};
 use crate::backends::propagate::solver::listeners::{Subscriptions, event};
-use crate::backends::propagate::store::{Domains, Explanation, Int, Outcome, Store, ones};
+use crate::backends::propagate::store::{Domains, Explanation, Int, Outcome, Reason, Store, ones};
 use crate::backends::propagate::tuning::work;
 
 const NONE: u32 = u32::MAX;
@@ -20,22 +20,16 @@ pub struct Subtours {
     /// For each place, as memos: the start of the path that it ends, or -1 once its own arc has
     /// been joined; the end of the path that it starts; and that path's number of places.
     memo: u32,
+    /// The places whose arcs may have been fixed since the last run.
+    pending: Vec<u32>,
 }
 
 impl Subtours {
     pub fn new(successors: Arc<[Int]>) -> Self {
         Subtours {
+            pending: (0..successors.len() as u32).rev().collect(),
             successors,
             memo: 0,
-        }
-    }
-
-    /// The arcs of the path from `start` to `end` are fixed.
-    fn explain_path(&self, start: u32, end: u32, why: &mut Explanation<'_>) {
-        let mut place = start;
-        while place != end {
-            why.domain(self.successors[place as usize]);
-            place = why.min(self.successors[place as usize]) as u32;
         }
     }
 }
@@ -49,17 +43,22 @@ impl Propagate for Subtours {
     fn attach(&mut self, store: &mut Store, listen: &mut Subscriptions) {
         let places = 0..self.successors.len() as i64;
         self.memo = store.new_memos(places.flat_map(|place| [place, place, 1]));
-        listen.ints(self.successors.iter(), event::FIXED);
+        listen.members(&self.successors, event::FIXED);
     }
 
-    fn propagate(&mut self, store: &mut Store, _id: u32) -> Outcome {
+    fn notice(&mut self, member: u32) {
+        self.pending.push(member);
+    }
+
+    fn propagate(&mut self, store: &mut Store, id: u32) -> Outcome {
         let count = self.successors.len();
         let [start_of, end_of, size_of] = [0, 1, 2].map(|field| {
             let first = self.memo + field;
             move |place: i64| first + 3 * place as u32
         });
-        store.work += work::FLAG * count as u64;
-        for (place, &x) in (0..).zip(self.successors.iter()) {
+        while let Some(place) = self.pending.pop() {
+            let (x, place) = (self.successors[place as usize], i64::from(place));
+            store.work += 4 * work::TERM;
             let start = store.memo(start_of(place));
             let Some(next) = store.value(x).filter(|_| start >= 0) else {
                 continue;
@@ -79,12 +78,20 @@ impl Propagate for Subtours {
             store.set_memo(start_of(place), -1);
             store.set_memo(end_of(next), -1);
             let last = self.successors[end as usize];
-            if (size as usize) < count && store.contains(last, start) {
-                let reason = store.because(|why| self.explain_path(start as u32, end as u32, why));
-                store.remove(last, start, reason)?;
+            if (size as usize) < count {
+                store.remove(last, start, Reason::new(id, start as u32))?;
             }
         }
         Ok(())
+    }
+
+    /// The arcs of the path from the hinted place are fixed, up to the one that would close it.
+    fn explain(&self, start: u32, why: &mut Explanation<'_>) {
+        let mut x = self.successors[start as usize];
+        while let Some(next) = why.value(x).filter(|&next| next != i64::from(start)) {
+            why.domain(x);
+            x = self.successors[next as usize];
+        }
     }
 }
 
@@ -185,6 +192,9 @@ impl Propagate for Reachability {
         self.enter(self.root, store);
         while let Some(visit) = self.stack.last_mut() {
             store.work += work::TERM;
+            if store.is_run_over() {
+                return Ok(());
+            }
             let x = self.successors[visit.place as usize];
             if let Some(bit) = ones(visit.bits).next() {
                 visit.bits &= visit.bits - 1;

@@ -3,7 +3,7 @@
 //! The times at which tasks are sure to run make a profile, and no task may start where it would
 //! overload that. Source: Pumpkin's time-table propagators. The check of energy is our addition.
 
-use super::{Priority, Propagate, Traits};
+use super::{Priority, Propagate, Rotation, Traits};
 use crate::backends::propagate::solver::listeners::{Subscriptions, event};
 use crate::backends::propagate::store::{Domains, Explanation, Int, Outcome, Store};
 use crate::backends::propagate::tuning::work;
@@ -65,6 +65,7 @@ pub struct TimeTable {
     /// When the free capacity changes, and by minus how much.
     events: Vec<(i64, i64)>,
     profile: Vec<Segment>,
+    turns: Rotation,
 }
 
 impl TimeTable {
@@ -75,6 +76,7 @@ impl TimeTable {
             capacity,
             events: Vec::new(),
             profile: Vec::new(),
+            turns: Rotation::default(),
         }
     }
 
@@ -87,6 +89,7 @@ impl TimeTable {
         why: &mut Explanation<'_>,
     ) {
         let mut free = self.capacity;
+        why.spend(self.jobs.len() as u64);
         for (at, job) in self.jobs.iter().enumerate() {
             if free >= needed && at != own && job.covers(from, to) {
                 free -= job.demand;
@@ -131,7 +134,7 @@ impl TimeTable {
         let mut looked = 0;
         for segment in self.profile[first..].iter() {
             looked += 1;
-            if segment.from >= start + job.duration {
+            if segment.from >= start + job.duration || store.is_run_over() && start > job.earliest {
                 break;
             }
             if blocks(&segment) && start < segment.to {
@@ -148,7 +151,7 @@ impl TimeTable {
         let last = self.profile.partition_point(|segment| segment.from < end);
         for segment in self.profile[..last].iter().rev() {
             looked += 1;
-            if segment.to <= end - job.duration {
+            if segment.to <= end - job.duration || store.is_run_over() && end < job.latest_end() {
                 break;
             }
             if blocks(&segment) && segment.from < end {
@@ -182,12 +185,14 @@ impl Propagate for TimeTable {
     fn propagate(&mut self, store: &mut Store, _id: u32) -> Outcome {
         self.build_profile(store)?;
         let least_free = self.profile.iter().map(|segment| segment.free).min();
-        for (own, job) in self.jobs.iter().enumerate() {
-            if least_free.is_none_or(|free| job.demand <= free) {
-                break;
-            }
-            if job.earliest < job.latest {
+        let crowded =
+            (self.jobs).partition_point(|job| least_free.is_some_and(|free| free < job.demand));
+        for own in self.turns.over(crowded) {
+            if self.jobs[own].earliest < self.jobs[own].latest {
                 self.push(own, store)?;
+            }
+            if self.turns.stops_after(own, store) {
+                break;
             }
         }
         Ok(())
@@ -201,11 +206,16 @@ impl Propagate for TimeTable {
 pub struct Energy {
     jobs: Vec<Job>,
     capacity: i64,
+    turns: Rotation,
 }
 
 impl Energy {
     pub fn new(jobs: Vec<Job>, capacity: i64) -> Self {
-        Energy { jobs, capacity }
+        Energy {
+            jobs,
+            capacity,
+            turns: Rotation::default(),
+        }
     }
 
     /// For how long a task must run between `from` and `to`.
@@ -248,7 +258,11 @@ impl Propagate for Energy {
         self.jobs.iter_mut().for_each(|job| job.read(store));
         self.jobs.sort_unstable_by_key(|job| -job.earliest);
         store.work += work::sorting(self.jobs.len());
-        for last in self.jobs.iter().filter(|job| job.earliest < job.latest) {
+        for own in self.turns.over(self.jobs.len()) {
+            let last = self.jobs[own];
+            if last.earliest == last.latest {
+                continue;
+            }
             let (to, mut energy, mut tightest) = (last.latest_end(), 0, (i64::MAX, 0));
             // This counts the tasks that start no earlier than the window.
             for job in self.jobs.iter().filter(|job| job.earliest < to) {
@@ -263,6 +277,9 @@ impl Propagate for Energy {
             store.work += 2 * work::BIT * self.jobs.len() as u64;
             if energy > self.capacity * (to - from) {
                 return store.fail_because(|why| self.explain_overload(from, to, why));
+            }
+            if self.turns.stops_after(own, store) {
+                break;
             }
         }
         Ok(())

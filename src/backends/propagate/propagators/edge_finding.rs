@@ -7,7 +7,7 @@
 //! Source: Pumpkin's `DisjunctivePropagator`, which follows Vilím and has the trees.
 
 use super::cumulative::Job;
-use super::{Priority, Propagate, Traits};
+use super::{Priority, Propagate, Rotation, Traits};
 use crate::backends::propagate::solver::listeners::{Subscriptions, event};
 use crate::backends::propagate::store::{Explanation, Outcome, Store};
 use crate::backends::propagate::tuning::work;
@@ -20,6 +20,7 @@ pub struct EdgeFinding {
     /// For each task, the earliest end of those from it on that are due by some time, and the first
     /// of them that counts.
     ends: Vec<(i64, usize)>,
+    turns: [Rotation; 2],
 }
 
 /// The earliest end of those `jobs` that are `among` some, and the place of the first that counts.
@@ -36,6 +37,7 @@ fn earliest_end(jobs: &[Job], among: impl Fn(usize, &Job) -> bool) -> (i64, usiz
 
 /// The tasks that must end by `due` start no earlier than `from`, and end by `to`.
 fn explain_window(jobs: &[Job], due: i64, (from, to): (i64, i64), why: &mut Explanation<'_>) {
+    why.spend(jobs.len() as u64);
     for job in jobs.iter().filter(|job| job.latest_end() <= due) {
         why.between(job.start, from, to - job.duration);
     }
@@ -46,6 +48,7 @@ impl EdgeFinding {
         EdgeFinding {
             ends: vec![(0, 0); sides[0].len()],
             sides,
+            turns: Default::default(),
         }
     }
 
@@ -89,6 +92,9 @@ impl EdgeFinding {
                     );
                 });
                 store.set_min(job.start, end, reason)?;
+                if store.is_run_over() {
+                    break;
+                }
             }
         }
         Ok(())
@@ -125,14 +131,17 @@ impl Propagate for EdgeFinding {
     }
 
     fn propagate(&mut self, store: &mut Store, _id: u32) -> Outcome {
-        for jobs in &mut self.sides {
+        for (jobs, turns) in self.sides.iter_mut().zip(&mut self.turns) {
             jobs.iter_mut().for_each(|job| job.read(store));
             jobs.sort_unstable_by_key(|job| job.earliest);
             store.work += work::sorting(jobs.len()) / 2;
-            for own in 0..jobs.len() {
+            for own in turns.over(jobs.len()) {
                 store.work += 2 * work::BIT * jobs.len() as u64;
                 Self::find_edges(jobs, jobs[own].latest_end(), &mut self.ends, store)?;
                 Self::detect_precedences(jobs, own, store)?;
+                if turns.stops_after(own, store) {
+                    break;
+                }
             }
         }
         Ok(())

@@ -3,6 +3,9 @@
 //! One that is not optional must fail once its variables are fixed to values that break it. An
 //! explanation need only be valid together with the model, so it may leave out what holds at the
 //! root. All scratch space is kept between runs.
+//!
+//! The limits are checked between runs. So a run that can take more than linear time ends early once
+//! [`Store::is_run_over`] says so.
 
 pub mod all_different;
 pub mod arithmetic;
@@ -15,6 +18,7 @@ pub mod element;
 pub mod equal;
 pub mod maximum;
 pub mod parity;
+pub mod regular;
 pub mod small_tables;
 pub mod sum;
 
@@ -65,11 +69,41 @@ impl Traits {
     }
 }
 
+/// Where a run over many members begins, so that runs which end early come round to them all.
+#[derive(Clone, Copy, Default)]
+struct Rotation {
+    first: usize,
+}
+
+impl Rotation {
+    fn over(self, count: usize) -> impl Iterator<Item = usize> {
+        let first = self.first.min(count);
+        (first..count).chain(0..first)
+    }
+
+    /// Whether the run should end now that `member` has had its turn.
+    fn stops_after(&mut self, member: usize, store: &Store) -> bool {
+        if store.is_run_over() {
+            self.first = member + 1;
+        }
+        store.is_run_over()
+    }
+}
+
 pub trait Propagate {
     fn traits(&self) -> Traits;
 
     /// Says what it waits for, and sets up its memos from the domains as they are.
     fn attach(&mut self, store: &mut Store, listen: &mut Subscriptions);
+
+    /// Hears that a member which it [numbered](Subscriptions::members) has changed. The change may
+    /// be undone before it runs.
+    fn notice(&mut self, _member: u32) {}
+
+    /// Whether it ended its last run early, and must run again even if nothing changes.
+    fn is_unfinished(&self) -> bool {
+        false
+    }
 
     /// `id` is the source of its reasons.
     fn propagate(&mut self, store: &mut Store, id: u32) -> Outcome;
@@ -102,6 +136,14 @@ macro_rules! propagators {
                 match self { $(Self::$name(one) => one.attach(store, listen),)* }
             }
 
+            fn notice(&mut self, member: u32) {
+                match self { $(Self::$name(one) => one.notice(member),)* }
+            }
+
+            fn is_unfinished(&self) -> bool {
+                match self { $(Self::$name(one) => one.is_unfinished(),)* }
+            }
+
             #[inline]
             fn propagate(&mut self, store: &mut Store, id: u32) -> Outcome {
                 match self { $(Self::$name(one) => one.propagate(store, id),)* }
@@ -127,6 +169,7 @@ propagators! {
     Pairs(small_tables::Pairs),
     Triples(small_tables::Triples),
     Table(Box<compact_table::CompactTable>),
+    Regular(Box<regular::Regular>),
     Product(arithmetic::Product),
     Division(arithmetic::Division),
     Maximum(maximum::Maximum),

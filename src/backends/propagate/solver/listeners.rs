@@ -19,6 +19,12 @@ pub mod event {
 pub struct Wake {
     pub propagator: u32,
     pub event: u8,
+    /// What the propagator is told, or [`Wake::SILENT`].
+    pub member: u32,
+}
+
+impl Wake {
+    pub const SILENT: u32 = u32::MAX;
 }
 
 /// A term of a sum. The sum's slack is a memo, and the next one is the least that needs no run.
@@ -122,6 +128,8 @@ impl Precedence {
 pub struct Subscriptions {
     /// The propagator that is subscribing.
     pub propagator: u32,
+    /// The member that it is subscribing to, if it numbers them.
+    member: Option<u32>,
     pub wakes: Vec<(u32, Wake)>,
     pub addends: Vec<(u32, Addend)>,
     pub precedences: Vec<(u32, Precedence)>,
@@ -130,9 +138,13 @@ pub struct Subscriptions {
 
 impl Subscriptions {
     pub fn cell(&mut self, cell: u32, event: u8) {
-        let propagator = self.propagator;
+        let wake = Wake {
+            propagator: self.propagator,
+            event,
+            member: self.member.unwrap_or(Wake::SILENT),
+        };
         if cell != 0 {
-            self.wakes.push((cell, Wake { propagator, event }));
+            self.wakes.push((cell, wake));
         }
     }
 
@@ -147,6 +159,15 @@ impl Subscriptions {
 
     pub fn ints<'a>(&mut self, ints: impl IntoIterator<Item = &'a Int>, event: u8) {
         ints.into_iter().for_each(|&x| self.int(x, event));
+    }
+
+    /// The same, and tells it the place of each one that changes.
+    pub fn members(&mut self, members: &[Int], event: u8) {
+        for (place, &x) in (0..).zip(members) {
+            self.member = Some(place);
+            self.int(x, event);
+        }
+        self.member = None;
     }
 
     /// Wakes it when the atom is decided either way.

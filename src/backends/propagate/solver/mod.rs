@@ -17,7 +17,7 @@ use super::tuning::{Tuning, WORK_PER_REPORT, work, work_per_tick};
 use crate::control::{Control, Ticker};
 use crate::error::Stop;
 use crate::model::Lists;
-use listeners::{Listeners, Subscriptions, event};
+use listeners::{Listeners, Subscriptions, Wake, event};
 use nogoods::Nogoods;
 use queue::{Queue, Run};
 
@@ -167,8 +167,11 @@ impl Solver {
     #[inline]
     fn run(&mut self, number: u32) -> Outcome {
         let (work, changes) = (self.store.work, self.store.trail().len());
-        self.store.work += work::RUN;
+        self.store.start_run();
         let outcome = self.propagators[number as usize].propagate(&mut self.store, number);
+        if self.store.is_run_over() && self.propagators[number as usize].is_unfinished() {
+            self.wake(number);
+        }
         if self.is_optional(number) {
             let run = Run {
                 work: self.store.work - work,
@@ -235,6 +238,9 @@ impl Solver {
             let is_own = wake.propagator == author && self.queue.traits(author).is_idempotent;
             if wake.event & events != 0 && !is_own {
                 self.queue.push(wake.propagator, store.work);
+                if wake.member != Wake::SILENT {
+                    self.propagators[wake.propagator as usize].notice(wake.member);
+                }
             }
         }
         Ok(())
@@ -281,7 +287,7 @@ impl Solver {
             Reason::DECISION => unreachable!("a decision has no explanation"),
             propagator => self.propagators[propagator as usize].explain(hint, why),
         }
-        work::EXPLANATION + work::EXPLANATION_READ * why.reads()
+        work::EXPLANATION + why.work()
     }
 
     /// Adds to `atoms` some that hold, and cannot all hold in a solution, after a conflict.

@@ -3,6 +3,7 @@
 use std::cell::Cell;
 
 use super::{Atom, Domains, Int, Shape, Store, highest, lowest, ones, shifted};
+use crate::backends::propagate::tuning::work;
 
 /// The domains as they were before some position of the trail.
 #[derive(Clone, Copy)]
@@ -32,14 +33,13 @@ pub struct Explanation<'a> {
     /// The part of the change that is needed. For a plain failure it is [`Atom::FALSE`].
     pub goal: Atom,
     atoms: &'a mut Vec<Atom>,
-    /// How many words were read, as a measure of the effort.
-    reads: Cell<u64>,
+    work: Cell<u64>,
 }
 
 impl Domains for Explanation<'_> {
     #[inline]
     fn word(&self, cell: u32) -> u64 {
-        self.reads.set(self.reads.get() + 1);
+        self.spend(work::EXPLANATION_READ);
         self.store.before(self.position as usize).word(cell)
     }
 }
@@ -51,12 +51,19 @@ impl<'a> Explanation<'a> {
             position,
             goal,
             atoms,
-            reads: Cell::new(0),
+            work: Cell::new(0),
         }
     }
 
-    pub fn reads(&self) -> u64 {
-        self.reads.get()
+    /// The effort so far.
+    pub fn work(&self) -> u64 {
+        self.work.get()
+    }
+
+    /// Counts effort other than reading domains.
+    #[inline]
+    pub fn spend(&self, work: u64) {
+        self.work.set(self.work.get() + work);
     }
 
     /// Whether a variable or atom with this cell is as it was at the root.

@@ -13,7 +13,7 @@ pub use atom::Atom;
 pub use explanation::{Explanation, Past};
 pub use int::{Domains, Int, Shape, highest, is_single, low_bits, lowest, ones, shifted};
 
-use super::tuning::work;
+use super::tuning::{MOST_RUN_WORK, work};
 
 /// A domain would be empty. [`Store::failure`] says which, and why.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -109,6 +109,8 @@ pub struct Store {
     pub is_learning: bool,
     /// The effort so far, in units of about a nanosecond.
     pub work: u64,
+    /// The work at which the propagator that is running should end its run.
+    run_ends_at: u64,
 }
 
 impl Domains for Store {
@@ -140,6 +142,7 @@ impl Store {
             failure: (Atom::FALSE, Reason::NONE),
             is_learning: false,
             work: 0,
+            run_ends_at: 0,
         };
         store.push_cell(1, false, 0);
         store
@@ -403,6 +406,18 @@ impl Store {
         }
     }
 
+    #[inline]
+    pub fn start_run(&mut self) {
+        self.work += work::RUN;
+        self.run_ends_at = self.work + MOST_RUN_WORK;
+    }
+
+    /// Whether the propagator has run for so long that the limits are due to be checked.
+    #[inline]
+    pub fn is_run_over(&self) -> bool {
+        self.work > self.run_ends_at
+    }
+
     /// The position of the next change to announce. Its cell may have changed again since.
     #[inline]
     pub fn next_event(&mut self) -> Option<usize> {
@@ -475,13 +490,9 @@ impl Store {
         }
         let mut stored = std::mem::take(&mut self.stored);
         let start = stored.len();
-        explain(&mut Explanation::new(
-            self,
-            u32::MAX,
-            Atom::FALSE,
-            &mut stored,
-        ));
-        self.work += work::STORED_ATOM * (stored.len() - start) as u64;
+        let mut why = Explanation::new(self, u32::MAX, Atom::FALSE, &mut stored);
+        explain(&mut why);
+        self.work += why.work() + work::STORED_ATOM * (stored.len() - start) as u64;
         stored.push(Atom::TRUE);
         self.stored = stored;
         Reason::new(Reason::STORED, start as u32)

@@ -32,6 +32,7 @@ const EAGER: Tuning = Tuning {
 const UNTABULATED: Tuning = Tuning {
     tabulated_rows: 0,
     triple_rows: 0,
+    unrolled_arcs: 0,
     pairwise_members: 0,
     ordered_tasks: 0,
     ..EAGER

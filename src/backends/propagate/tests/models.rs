@@ -373,9 +373,15 @@ impl Maker {
                 let arcs = (0..4)
                     .cartesian_product(0..=6)
                     .map(|(state, value)| (state, value, self.0.random_range(0..6)));
-                let transitions = arcs.filter(|arc| arc.2 < 4).collect();
+                // The states are far apart, so that a set of them takes several words.
+                let transitions = arcs
+                    .filter(|arc| arc.2 < 4)
+                    .map(|(from, value, to)| (50 * from, value, 50 * to))
+                    .collect();
+                let mut accepting = vec![false; 151];
+                (accepting[0], accepting[50]) = (self.0.random(), true);
                 let automaton = Automaton {
-                    accepting: vec![self.0.random(), true, false, false],
+                    accepting,
                     transitions,
                 };
                 Constraint::Regular {

@@ -53,6 +53,7 @@ fn first_with_room(buckets: &mut [Bucket], mut at: usize) -> usize {
 
 /// The members that lie within an interval do so.
 fn explain_within(members: &[Member], (low, high): (i64, i64), why: &mut Explanation<'_>) {
+    why.spend(members.len() as u64);
     for member in members
         .iter()
         .filter(|member| low <= member.low && member.high <= high)
@@ -128,6 +129,10 @@ impl HallIntervals {
                     why.at_least(member.x, hall.0);
                 });
                 store.set_min(member.x, hall.1 + 1, reason)?;
+                // The change wakes it again.
+                if store.is_run_over() {
+                    break;
+                }
             }
             buckets[own].free += 1;
             if free + 1 == end {

@@ -13,21 +13,56 @@ use crate::backends::propagate::tuning::work;
 /// [differences](crate::backends::propagate::solver::listeners::Difference) instead.
 #[derive(Clone)]
 pub struct Distinct {
-    pub members: Arc<[Int]>,
-    /// Their places, with those that have been dealt with first. The memo is how many.
-    order: Vec<u32>,
+    members: Arc<[Int]>,
+    /// Each value of a member with few, and that member's place, in order.
+    holders: Arc<[[i64; 2]]>,
+    /// The places of the other members, with those that have been dealt with first. The memo is how
+    /// many. `ranks` says where each place is in that list.
+    wide: Vec<u32>,
+    ranks: Vec<u32>,
     memo: u32,
     has_holes: bool,
+    /// The places that may have been fixed since the last run.
+    pending: Vec<u32>,
 }
 
 impl Distinct {
-    pub fn new(members: Arc<[Int]>) -> Self {
-        Distinct {
-            order: (0..members.len() as u32).collect(),
-            has_holes: members.iter().all(|x| x.has_holes()),
-            members,
-            memo: 0,
+    pub fn new(members: Arc<[Int]>, store: &Store) -> Self {
+        let (mut holders, mut wide, mut ranks) = (Vec::new(), Vec::new(), Vec::new());
+        for (place, &x) in (0..).zip(members.iter()) {
+            if x.has_holes() && store.spare(x) < (members.len() as u64 / 2).min(64) {
+                holders.extend(store.values(x).map(|value| [value, i64::from(place)]));
+                ranks.push(u32::MAX);
+            } else {
+                ranks.push(wide.len() as u32);
+                wide.push(place);
+            }
         }
+        holders.sort_unstable();
+        Distinct {
+            holders: holders.into(),
+            wide,
+            ranks,
+            memo: 0,
+            has_holes: members.iter().all(|x| x.has_holes()),
+            pending: (0..members.len() as u32).rev().collect(),
+            members,
+        }
+    }
+
+    /// Counts a member as dealt with, if it is wide. Returns how many are, unless it already was.
+    fn retire(&mut self, place: u32, store: &mut Store) -> Option<usize> {
+        let (done, rank) = (store.memo(self.memo) as usize, self.ranks[place as usize]);
+        if rank == u32::MAX {
+            return Some(done);
+        }
+        if (rank as usize) < done {
+            return None;
+        }
+        self.ranks.swap(place as usize, self.wide[done] as usize);
+        self.wide.swap(rank as usize, done);
+        store.set_memo(self.memo, done as i64 + 1);
+        Some(done + 1)
     }
 }
 
@@ -38,28 +73,38 @@ impl Propagate for Distinct {
 
     fn attach(&mut self, store: &mut Store, listen: &mut Subscriptions) {
         self.memo = store.new_memos([0]);
-        listen.ints(self.members.iter(), event::FIXED);
+        listen.members(&self.members, event::FIXED);
+    }
+
+    fn notice(&mut self, member: u32) {
+        self.pending.push(member);
+    }
+
+    fn is_unfinished(&self) -> bool {
+        !self.pending.is_empty()
     }
 
     fn propagate(&mut self, store: &mut Store, id: u32) -> Outcome {
-        let mut done = store.memo(self.memo) as usize;
-        store.work += work::FLAG * (self.order.len() - done) as u64;
-        let open = done..self.order.len();
-        for at in open {
-            let place = self.order[at];
+        while !store.is_run_over()
+            && let Some(place) = self.pending.pop()
+        {
             let Some(value) = store.value(self.members[place as usize]) else {
                 continue;
             };
-            self.order.swap(done, at);
-            done += 1;
+            let Some(done) = self.retire(place, store) else {
+                continue;
+            };
+            let holders = &self.holders[self.holders.partition_point(|one| one[0] < value)..];
+            let narrow = holders.iter().take_while(|one| one[0] == value);
             // Without holes, it may have kept the value of an earlier one.
-            let others = &self.order[if self.has_holes { done } else { 0 }..];
-            store.work += work::TERM * others.len() as u64;
-            for &other in others.iter().filter(|&&other| other != place) {
-                store.remove(self.members[other as usize], value, Reason::new(id, place))?;
+            let wide = &self.wide[if self.has_holes { done } else { 0 }..];
+            for other in narrow.map(|one| one[1] as u32).chain(wide.iter().copied()) {
+                store.work += work::TERM;
+                if other != place {
+                    store.remove(self.members[other as usize], value, Reason::new(id, place))?;
+                }
             }
         }
-        store.set_memo(self.memo, done as i64);
         Ok(())
     }
 
@@ -68,7 +113,13 @@ impl Propagate for Distinct {
     }
 
     fn is_entailed(&self, store: &Store) -> bool {
-        self.has_holes && store.memo(self.memo) as usize + 1 >= self.order.len()
+        self.has_holes
+            && self
+                .members
+                .iter()
+                .filter(|&&x| !store.is_fixed(x))
+                .nth(1)
+                .is_none()
     }
 }
 
