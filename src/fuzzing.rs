@@ -233,7 +233,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::seeded::cases(1000))]
+        #![proptest_config(crate::seeded::cases(500))]
 
         #[test]
         fn an_edited_file_is_refused_or_reads_back_the_same(content in edited(files_in("tests/fixtures/formats"))) {

@@ -2,10 +2,11 @@
 
 use proptest::test_runner::{Config, RngSeed};
 
-/// A fixed seed, so that a failure repeats on every machine.
+/// A fixed seed, so that a failure repeats on every machine. `cargo test --release` has the speed
+/// for ten times as many `cases`.
 pub(crate) fn cases(cases: u32) -> Config {
     Config {
-        cases,
+        cases: cases * if cfg!(debug_assertions) { 1 } else { 10 },
         rng_seed: RngSeed::Fixed(0x5eed),
         failure_persistence: None,
         ..Config::default()

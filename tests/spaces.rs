@@ -80,7 +80,7 @@ fn a_search_out_of_memory_still_has_a_solution_and_a_bound() {
         "generate colour-sort -D colours=30 -D rule=ball -D empty=4 --seed 1",
         "",
     );
-    let said = result("solve - --memory-limit 30M", level);
+    let said = result("solve - --memory-limit 60M", level);
     assert_eq!(
         (&said["status"], &said["stopped"]),
         (&json!("feasible"), &json!("memory-limit"))

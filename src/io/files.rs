@@ -34,7 +34,8 @@ pub(crate) fn check_output(path: &Path, sort: Sort) -> Result<()> {
     if is_standard_input(path) {
         return Err(Error::input("this output needs a file of its own, not `-`"));
     } else if path.is_file() && !is_output(path, sort) {
-        let error = Error::input("is no earlier output of this sort, so it is not written over");
+        let error =
+            Error::input("is not an earlier output of the same kind, so it is not written over");
         let help = "name another file for the output, or delete this one";
         return Err(error.with_help(help).in_file(path.display().to_string()));
     }

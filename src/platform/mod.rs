@@ -1,5 +1,6 @@
 //! All that differs between Unix, Windows and WebAssembly.
 
+#[cfg(any(test, feature = "cli"))]
 pub(crate) mod child;
 pub(crate) mod memory;
 #[cfg(feature = "cli")]

@@ -13,8 +13,11 @@ pub(crate) const CAN_START: bool = !cfg!(target_family = "wasm");
 
 /// More threads than this only cost stacks.
 const MOST_THREADS: usize = 256;
-/// What a main thread usually has.
-const STACK_BYTES: usize = 8 << 20;
+/// What a main thread usually has. Frames are far larger without optimisation.
+const STACK_BYTES: usize = if cfg!(debug_assertions) { 64 } else { 8 } << 20;
+/// What a main thread has on Windows.
+#[cfg(test)]
+pub(crate) const SMALL_STACK_BYTES: usize = STACK_BYTES / 8;
 /// The addresses that a thread takes, with the heap that the allocator sets aside for it, and as
 /// many again for its work.
 const ADDRESSES_PER_THREAD: u64 = 2 * (STACK_BYTES as u64 + (64 << 20));

@@ -129,7 +129,7 @@ fn forged(basis: &Basis, at: usize, number: u32) -> Vec<Basis> {
 }
 
 proptest! {
-    #![proptest_config(cases(3000))]
+    #![proptest_config(cases(1000))]
 
     #[test]
     fn a_cover_is_refuted_just_when_it_has_no_solution(cover in small_covers(false), chosen in vec(0..11u32, 0..4)) {

@@ -25,8 +25,11 @@ pub(crate) struct Dealing<'a> {
     pub min_moves: u64,
     pub control: &'a Control,
     pub random: &'a mut Random,
-    pub solver: &'a dyn Fn(&dyn AnyPuzzle, usize) -> Result<Vec<AnySolution>>,
+    pub solver: Solve<'a>,
 }
+
+/// Lists up to so many solutions of a puzzle.
+type Solve<'a> = &'a dyn Fn(&dyn AnyPuzzle, usize) -> Result<Vec<AnySolution>>;
 
 impl Dealing<'_> {
     /// Gives `read` the value of a setting as JSON and, if it refuses that, as text.

@@ -130,6 +130,9 @@ impl Request {
     }
 }
 
+/// Hears of each solution, with the backend that found it, and says whether to go on.
+type Visit<'a> = &'a mut dyn FnMut(&str, Result<Solution>) -> Result<ControlFlow<()>>;
+
 impl Engine {
     /// Reads the one puzzle in `input` and answers `request`. The limits cover the reading too.
     pub fn answer(&self, input: Input, request: &Request, options: &Options) -> Result<Report> {
@@ -199,7 +202,7 @@ impl Engine {
         instance: &Instance,
         request: &Request,
         control: &Control,
-        visit: &mut dyn FnMut(&str, Result<Solution>) -> Result<ControlFlow<()>>,
+        visit: Visit<'_>,
     ) -> Result<Report> {
         let (puzzle, query) = (&instance.puzzle, request.query(instance));
         let (mut found, mut samples, mut steps_left) = (0, Vec::new(), None);

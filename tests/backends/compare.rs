@@ -66,7 +66,7 @@ fn repeats_give_a_spread_and_several_files_share_a_chart() {
     let chart = std::fs::read_to_string(folder.path("bars.svg")).unwrap();
     assert!(chart.contains("a&lt;b.cnf") && chart.matches("varisat").count() == 2);
     let over_input = folder.run("compare none.cnf --svg none.cnf");
-    over_input.exits(2).says("is an input");
+    over_input.exits(2).says("not written over");
 }
 
 #[test]
@@ -164,7 +164,7 @@ fn csv_has_a_row_a_run_and_keeps_names_as_text() {
     folder
         .run("compare suite --csv suite/a.dlx")
         .exits(2)
-        .says("is an input");
+        .says("not written over");
     folder
         .run("compare suite --csv same --svg ./same")
         .exits(2)

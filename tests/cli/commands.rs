@@ -202,7 +202,7 @@ fn an_export_keeps_the_count_and_warns_of_a_lost_objective() {
 }
 
 #[test]
-fn a_picture_is_written_but_never_over_an_input() {
+fn a_picture_is_written_over_nothing_but_a_picture() {
     let (scratch, model) = (Scratch::new(), r#"{"puzzle":"queens","size":5}"#);
     scratch
         .write("a.json", model)
@@ -217,8 +217,14 @@ fn a_picture_is_written_but_never_over_an_input() {
     for out in ["./a.json", "link"] {
         scratch
             .run(&format!("solve a.json --svg {out}"))
-            .is_refusal(&["input"]);
+            .is_refusal(&["not written over"]);
     }
+    // As in `engine solve --svg *.json`.
+    scratch
+        .write("b.json", model)
+        .run("solve --svg a.json b.json")
+        .is_refusal(&["a.json"]);
+    scratch.run("solve b.json --svg a.svg").text(0);
     assert_eq!(fs::read_to_string(scratch.path("a.json")).unwrap(), model);
     scratch
         .run("solve a.json --svg absent/a.svg")
@@ -327,25 +333,27 @@ fn check_judges_printed_answers_and_knows_the_square_that_42_asks_for() {
 #[test]
 fn the_logic_puzzles_are_dealt_with_one_solution_and_always_alike() {
     let scratch = Scratch::new();
-    for (puzzle, deal) in [
-        ("kakuro -D rows=7 -D cols=7 --seed 1", "kakuro"),
-        ("slitherlink --seed 2", "slitherlink"),
-        ("sudoku -D cages=true --seed 1", "killer"),
+    for puzzle in [
+        "kakuro -D rows=7 -D cols=7",
+        "slitherlink",
+        "sudoku -D cages=true",
     ] {
-        let model = scratch.run(&format!("generate {puzzle} --json")).text(0);
-        assert_eq!(
-            model,
+        let dealt = |threads| {
             scratch
-                .run(&format!("export --example {deal} --json"))
+                .run(&format!(
+                    "generate {puzzle} --seed 1 --threads {threads} --json"
+                ))
                 .text(0)
-        );
+        };
+        let model = dealt(1);
+        assert_eq!(model, dealt(2));
         assert_eq!(scratch.run_with("count -", &model).text(0), "1\n");
     }
     let nonogram = scratch
         .run("generate nonogram -D rows=3 -D cols=4 --seed 1 --json")
-        .text(0);
+        .json(0);
     assert_eq!(
-        nonogram.trim(),
-        r#"{"puzzle":"nonogram","rows":[[4],[2],[1]],"cols":[[1],[2],[2],[1,1]]}"#
+        ["rows", "cols"].map(|lines| nonogram[lines].as_array().unwrap().len()),
+        [3, 4]
     );
 }

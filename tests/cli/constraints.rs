@@ -57,7 +57,11 @@ fn flatzinc_is_answered_in_its_own_words() {
         all.matches("----------\n").count() == 10 && !all.contains("\n\n"),
         "{all}"
     );
-    assert!(all.ends_with("----------\n==========\n"));
+    // To MiniZinc, the line of `=` would say that the last solution is the best.
+    assert_eq!(
+        all.ends_with("=\n"),
+        all.ends_with(&format!("{best}==========\n"))
+    );
     assert!(
         !scratch
             .run("solve rows.fzn --limit 2")
@@ -157,4 +161,35 @@ fn bounds_that_creep_do_not_hold_up_the_search() {
     });
     let run = Scratch::new().run_with("solve - --json --backend propagate", &model.to_string());
     assert_eq!(run.json(0)["objective"], -3_500_000);
+}
+
+#[test]
+fn a_slice_never_counts_from_the_end_by_accident_and_an_objective_never_lowers_a_count() {
+    let scratch = Scratch::new();
+    let variables = json!({"x": {"range": [0, 1], "shape": [3]}});
+    let window = "all(sum(x[r-1:r+2]) <= 1 for r in range(3))";
+    let mut model =
+        json!({"puzzle": "constraints", "variables": variables, "constraints": [window]});
+    scratch.write("m.json", model.to_string());
+    scratch
+        .run("count m.json")
+        .is_refusal(&["constraints[0]", "-1"]);
+    (model["constraints"], model["minimise"]) = (json!([]), json!("x[0] // x[1]"));
+    scratch.write("m.json", model.to_string());
+    assert_eq!(scratch.run("count m.json").text(0), "8\n");
+}
+
+#[test]
+fn minizinc_may_pass_a_spent_time_limit_or_a_flag_twice() {
+    let scratch = with_rows();
+    assert!(
+        scratch
+            .run("flatzinc -f -f rows.fzn")
+            .text(0)
+            .ends_with("==========\n")
+    );
+    assert_eq!(
+        scratch.run("flatzinc -t -5 rows.fzn").text(0),
+        "=====UNKNOWN=====\n"
+    );
 }

@@ -47,8 +47,11 @@ fn every_format_reads_the_same_however_it_is_saved_or_named() {
         for (way, content) in saved.iter().enumerate() {
             assert_eq!(models(&name, content), clean, "{name}, way {way}");
         }
-        // Rows of `0` and `1` that make no square may as well be either.
-        if !name.ends_with(".matrix") && !name.ends_with(".toggle") {
+        // Rows of `0` and `1` that make no square may be either, and only `.col` asks for colours.
+        if ![".matrix", ".toggle", ".col"]
+            .iter()
+            .any(|ending| name.ends_with(ending))
+        {
             assert_eq!(models("any.txt", &text), clean, "{name} without its ending");
         }
     }
@@ -62,7 +65,7 @@ fn a_spreadsheet_is_read_as_the_puzzle_that_it_holds() {
         ("1,0,0,2\n0,0,0,0\n0,3,0,0\n0,0,0,4\n", "sudoku", 1),
         (&sudokus, "sudoku", 2),
         ("red,blue\nblue,red\n-\n", "colour-sort", 1),
-        ("a,b\nx,1\ny,2\n", "set", 1),
+        ("colour,number\nx,1\ny,2\n", "set", 1),
     ] {
         let read: Vec<_> = models("a.csv", content)
             .iter()
@@ -136,6 +139,43 @@ fn nothing_is_claimed_that_rests_on_a_slip_in_reading() {
         scratch.run("solve a.cnf --json").json(0)["status"],
         "solved"
     );
+}
+
+#[test]
+fn no_line_that_could_be_data_is_dropped_and_no_part_stands_for_the_whole() {
+    let scratch = Scratch::new();
+    for (name, text, naming) in [
+        ("a.matrix", "1 O 1\n0 1 0\n1 0 1\n", "line 1"),
+        ("a.matrix", "Bob,1,0\n#1 Ann,0,1\n", "line 2"),
+        ("a.cnf", "p cnf 2 3\n1 0\n2 0\n", "3"),
+        ("a.edge", "p edge 3 3\ne 1 2\ne 2 3\n", "3"),
+        (
+            "a.set",
+            "red,oval,1\nred,bar,2\ngreen,oval,3\ngreen,bar,1\n",
+            "header",
+        ),
+        (
+            "a.csv",
+            "nurse,Mon,Tue\nAnn,early,late\nBob,late,off\n",
+            "--format",
+        ),
+        ("a.tubes", "# top first\nr b\nb r\n-\n", "top-first"),
+    ] {
+        scratch
+            .write(name, text)
+            .run(&format!("solve {name}"))
+            .is_refusal(&[name, naming]);
+    }
+}
+
+#[test]
+fn a_col_file_is_coloured_and_an_unusual_encoding_is_named() {
+    let scratch = Scratch::new();
+    scratch.write("a.col", "p edge 3 3\ne 1 2\ne 2 3\ne 3 1\n");
+    assert_eq!(scratch.run("solve a.col --json").json(0)["objective"], 3);
+    let level = "\u{feff}r b\nb r\n-\n".encode_utf16();
+    scratch.write("a.tubes", Vec::from_iter(level.flat_map(u16::to_le_bytes)));
+    assert!(scratch.run("solve a.tubes").err.contains("UTF-16"));
 }
 
 #[test]

@@ -153,7 +153,7 @@ fn only_the_engines_own_files_are_written_over() {
     scratch.write("engine.msc", "{}");
     scratch
         .run("minizinc .")
-        .is_refusal(&["engine.msc", "never written over"]);
+        .is_refusal(&["engine.msc", "not written over"]);
     assert_eq!(std::fs::read(scratch.path("engine.msc")).unwrap(), b"{}");
 }
 

@@ -106,14 +106,17 @@ fn a_step_that_fails_is_exit_1_and_a_file_that_is_no_certificate_exit_2() {
 #[test]
 fn nothing_is_overwritten_without_a_certificate() {
     let scratch = Scratch::new();
-    scratch
-        .write("three.json", QUEENS)
-        .write("old", "kept")
-        .write("old.lrat", "kept");
+    scratch.write("three.json", QUEENS);
+    let earlier = ["old", "old.lrat"].map(|name| {
+        scratch
+            .run(&format!("solve three.json --proof {name}"))
+            .text(1);
+        (name, fs::read(scratch.path(name)).unwrap())
+    });
     scratch.write("two.jsonl", format!("{QUEENS}\n{QUEENS}\n"));
     scratch
         .run("solve three.json --proof ./three.json")
-        .is_refusal(&["is an input"]);
+        .is_refusal(&["not written over"]);
     scratch
         .run("solve three.json --proof new --svg ./new")
         .is_refusal(&["a file each"]);
@@ -138,8 +141,8 @@ fn nothing_is_overwritten_without_a_certificate() {
             .unwrap()
             .contains("for an unsolvable puzzle")
     );
-    for name in ["old", "old.lrat"] {
-        assert_eq!(fs::read_to_string(scratch.path(name)).unwrap(), "kept");
+    for (name, content) in earlier {
+        assert_eq!(fs::read(scratch.path(name)).unwrap(), content);
     }
     assert_eq!(fs::read_dir(scratch.path("")).unwrap().count(), 4);
 }

@@ -5,8 +5,6 @@
 //! colouring is one such weighting, and the sum of coordinates modulo 4 under tetrominoes another.
 //! Such arguments are usually made by hand. We find them by sparse elimination modulo prime powers,
 //! and give up where that grows dense.
-//!
-//! Source: common knowledge; no text was consulted.
 
 use super::tuning::{INVARIANT_BASE_WORK, INVARIANT_WORK_PER_ENTRY, PRIME_POWERS};
 use crate::control::Control;

@@ -3,8 +3,6 @@
 //! Each option in turn is taken if the rest can still be covered by later ones, which is a smaller
 //! exact cover. Plain self-reduction asks that for every option. Here the last cover found, the
 //! *incumbent*, answers for its own options, so only the others cost a search.
-//!
-//! Source: common knowledge; no text was consulted.
 
 use crate::backend::Findings;
 use crate::error::Stop;

@@ -3,8 +3,6 @@
 //!
 //! A beam search adds a vertex at a time, and keeps the partial orders that promise the fewest states
 //! to a dynamic programme. The beam is widened while that is cheap beside the work that is at stake.
-//!
-//! Source: common knowledge; no text was consulted.
 
 use std::hash::BuildHasher;
 

@@ -79,7 +79,7 @@ fn count_by_window(variables: i32, reach: i32, clauses: &[Vec<i32>]) -> Count {
 }
 
 proptest! {
-    #![proptest_config(crate::seeded::cases(500))]
+    #![proptest_config(crate::seeded::cases(200))]
 
     #[test]
     fn small_formulas_agree_with_brute_force(clauses in clauses(11, 5, 1..=4, 0..30), shown in 0..=12usize) {

@@ -5,7 +5,7 @@
 //! them are full, and which are the two ends of one piece of path. All choices that agree on that are
 //! one state. So the work grows with the width of the graph, and not with the number of its tours.
 //!
-//! Source: common knowledge; no text was consulted. The method usually builds a decision diagram. We
+//! The method usually builds a decision diagram. We
 //! keep only counts, find the order of the [`steps`] from the graph, and first work out which
 //! [`degrees`] can occur at all. States with equal degrees stay together in a [`layer`], so merging
 //! them needs no large table.

@@ -4,8 +4,6 @@
 //! The solutions are a coset of a linear code, the null space. Each of its blocks goes to the
 //! [Walsh-Hadamard transform](walsh_hadamard) if it is small, and else to [information
 //! sets](super::information_sets) in rounds of doubling effort.
-//!
-//! Source: common knowledge; no text was consulted.
 
 use super::blocks::Block;
 use super::dense_core::Core;

@@ -2,8 +2,6 @@
 //!
 //! The ones must be a hitting set of the odd equations, so any packing of those equations, whole or
 //! fractional, is a lower bound. We take two greedy packings, and solve no linear program.
-//!
-//! Source: common knowledge; no text was consulted.
 
 use crate::model::Gf2;
 

@@ -204,7 +204,7 @@ fn every_kernel_and_number_of_threads_finds_the_same_solution() {
 
 #[test]
 fn a_light_solution_is_proved_far_past_the_reach_of_the_transform() {
-    let system = planted(1, [160, 80, 60, 6]);
+    let system = planted(2, [160, 80, 60, 6]);
     assert_eq!(ask(&system, Query::Best).answers.pop().unwrap().len(), 6);
 }
 

@@ -4,8 +4,6 @@
 //! patching closes the gap with one edge, which a sparse graph seldom has, so we mend it by a short
 //! augmenting path. The move is kept if it leaves no more subtours than before. Unlike a walk this
 //! has no direction, so it suits strips and narrow passages.
-//!
-//! Source: common knowledge; no text was consulted.
 
 use rand::RngExt;
 use rand::seq::IndexedRandom;

@@ -199,7 +199,7 @@ fn is_true(graph: &Graph, witness: &Witness) -> bool {
 }
 
 proptest! {
-    #![proptest_config(cases(600))]
+    #![proptest_config(cases(250))]
 
     #[test]
     fn every_query_agrees_with_brute_force_and_every_witness_is_true(graph in graphs(1..=7)) {

@@ -44,14 +44,14 @@ fn assert_solved(model: &Constraints) {
 #[test]
 fn each_kind_of_constraint_agrees_with_brute_force() {
     for kind in 0..KINDS {
-        proptest!(crate::seeded::cases(60), |(model in small_models(Some(kind), 3))| {
+        proptest!(crate::seeded::cases(25), |(model in small_models(Some(kind), 3))| {
             assert_solved(&model);
         });
     }
 }
 
 proptest! {
-    #![proptest_config(crate::seeded::cases(600))]
+    #![proptest_config(crate::seeded::cases(250))]
 
     #[test]
     fn mixed_constraints_agree_with_brute_force(model in small_models(None, 4)) {

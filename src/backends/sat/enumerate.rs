@@ -3,8 +3,6 @@
 //! A blocking clause is projected onto the shown variables, and in an antichain onto the true
 //! ones. Variables that are in no clause are never enumerated by the solver: each doubles the
 //! count.
-//!
-//! Source: common knowledge; no text was consulted.
 
 use num_bigint::BigUint;
 

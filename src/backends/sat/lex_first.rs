@@ -3,8 +3,6 @@
 //! A solution in which a variable is true comes before any that agrees with it on the earlier
 //! variables, but has that one false. Plain self-reduction asks a question for each variable. We
 //! ask one for each run of variables that are false in the last solution found, the *incumbent*.
-//!
-//! Source: common knowledge; no text was consulted.
 
 use super::session::{Session, literals};
 use crate::backend::Findings;

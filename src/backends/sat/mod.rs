@@ -7,6 +7,7 @@ mod batsat;
 mod core_guided;
 mod descent;
 mod enumerate;
+#[cfg(any(test, feature = "cli"))]
 mod external;
 mod lex_first;
 mod limits;
@@ -16,8 +17,6 @@ mod session;
 mod tests;
 mod tuning;
 mod varisat;
-
-use std::path::PathBuf;
 
 #[cfg(any(test, fuzzing))]
 pub(crate) use external::read_output;
@@ -98,7 +97,8 @@ impl Sat {
 
     /// Runs `program` with `arguments` and then the path of a DIMACS file. It must print `s` and `v`
     /// lines.
-    pub fn external(name: &str, program: PathBuf, arguments: Vec<String>) -> Self {
+    #[cfg(any(test, feature = "cli"))]
+    pub fn external(name: &str, program: std::path::PathBuf, arguments: Vec<String>) -> Self {
         Sat {
             name: name.into(),
             start: Box::new(move |control| {

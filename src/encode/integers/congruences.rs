@@ -5,8 +5,6 @@
 //! are known. Where the modulus is not prime, a multiple of an equation may lose its first term and
 //! say something new; the Howell form has those too, so that no choice from the last variable
 //! backwards leads to a dead end.
-//!
-//! Source: common knowledge; no text was consulted.
 
 use std::hash::Hash;
 

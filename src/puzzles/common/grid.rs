@@ -194,7 +194,7 @@ impl<'a> Rectangle<'a> {
                 || above.last().is_some_and(is_id)
                 || labels.iter().any(|label| !is_cells(label));
             is_telling && is_sequence(labels.iter().map(String::as_str))
-                || (labels.len() > 1 || !above.is_empty())
+                || labels.len() > usize::from(above.is_empty())
                     && labels.iter().all(is_name)
                     && labels.iter().all_unique()
         };

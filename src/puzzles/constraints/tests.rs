@@ -196,9 +196,8 @@ fn depth_is_taken_up_to_the_limit_on_a_small_stack() {
                 .contains("128")
         );
     };
-    // A main thread has 1 MiB on Windows. A debug build has larger frames.
-    let stack = if cfg!(debug_assertions) { 2 } else { 1 } << 20;
-    let thread = std::thread::Builder::new().stack_size(stack);
+    let thread =
+        std::thread::Builder::new().stack_size(crate::platform::threads::SMALL_STACK_BYTES);
     thread.spawn(run).unwrap().join().unwrap();
 }
 

@@ -60,7 +60,7 @@ fn argument(letter: char, length: usize, picks: &mut impl Iterator<Item = usize>
 fn every_builtin_is_encoded_as_it_is_checked() {
     for &(name, builtin, letters) in SIGNATURES {
         let taken = std::cell::Cell::new(0);
-        proptest!(crate::seeded::cases(24), |(picks in vec(0..840_usize, 40))| {
+        proptest!(crate::seeded::cases(12), |(picks in vec(0..840_usize, 40))| {
             let (length, hidden, mut rest) = (picks[0] % 4, picks[1] % 4, picks[3..].iter().copied());
             let mut arguments = letters.chars().map(|own| argument(own, length, &mut rest)).collect_vec();
             let suffix = ["", "_reif", "_imp"][if builtin.is_condition() { picks[2] % 3 } else { 0 }];

@@ -186,6 +186,24 @@ fn read(source: &mut Source<'_>) -> Result<Nonogram> {
     }
     let rows = clues(&sections, ["rows", "height"], source)?;
     let cols = clues(&sections, ["columns", "width"], source)?;
+    // A blank line may as well be where a clue was lost, and then the totals differ.
+    let total = |clues: &[Vec<u32>]| {
+        clues
+            .iter()
+            .flatten()
+            .map(|&run| u64::from(run))
+            .sum::<u64>()
+    };
+    if total(&rows) != total(&cols) && rows.iter().chain(&cols).any(Vec::is_empty) {
+        let cause = format!(
+            "a clue seems to be missing: with each blank line as a line with no run, the rows have {} filled cells and the columns {}",
+            total(&rows),
+            total(&cols)
+        );
+        return Err(source
+            .error(source.text(), cause)
+            .with_help("write 0 for a line with no run"));
+    }
     let saved = only(&sections, "saved", source)?;
     let given = saved.map(|saved| given(saved, [rows.len(), cols.len()], source));
     Ok(Nonogram {
@@ -253,8 +271,13 @@ mod tests {
         for (from, to, said) in [
             (
                 "height 3",
-                "height 4",
-                "line 4, column 1: `rows` has 3 clues, but `height` is 4",
+                "height 5",
+                "line 4, column 1: `rows` has 3 clues, but `height` is 5",
+            ),
+            (
+                "0\n2\n",
+                "0\n",
+                "line 1, column 1: a clue seems to be missing",
             ),
             ("1,1", "1,1a", "line 10, column 3: `1a` has a colour"),
             (

@@ -56,7 +56,7 @@ fn each_kind_of_constraint_keeps_its_solutions_one_for_one() {
 }
 
 proptest! {
-    #![proptest_config(crate::seeded::cases(200))]
+    #![proptest_config(crate::seeded::cases(100))]
 
     #[test]
     fn constraints_that_share_literals_keep_their_solutions(

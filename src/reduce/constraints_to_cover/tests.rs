@@ -32,7 +32,7 @@ fn is_kept(integers: &Constraints) -> bool {
 #[test]
 fn a_model_that_is_taken_keeps_its_solutions() {
     let taken = std::cell::Cell::new(0);
-    proptest!(crate::seeded::cases(1500), |(model in small_models(None, 2))| {
+    proptest!(crate::seeded::cases(600), |(model in small_models(None, 2))| {
         taken.update(|taken| taken + u32::from(is_kept(&model)));
     });
     assert!(taken.get() > 50, "only {} were taken", taken.get());

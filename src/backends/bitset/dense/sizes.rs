@@ -3,8 +3,6 @@
 //! Where units are many and each has few options, a step rules out only a few. Taking those off the
 //! sizes is then less work than looking at every unit again, as a [`Table`] does. It also shows which
 //! unit has run out, so ties can go to the one that has failed the most.
-//!
-//! Source: common knowledge; no text was consulted.
 
 use super::layout::Layout;
 use super::table::{Columns, Table, each_bit, ones};

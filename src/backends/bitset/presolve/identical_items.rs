@@ -3,8 +3,6 @@
 //! Items that have the same options apart from themselves, such as equal pieces, become one item
 //! with a multiplicity, so that the search does not permute them. They are found from the options
 //! alone, and the encoder need state no symmetry.
-//!
-//! Source: common knowledge; no text was consulted.
 
 use rustc_hash::FxHashMap;
 

@@ -4,8 +4,6 @@
 //! *hole*. The search can then branch on cells, and a cell that nothing covers spends a hole at
 //! once. Beyond plain slack, the holes have an exact number, and the modular invariants fix their
 //! total weight.
-//!
-//! Source: common knowledge; no text was consulted.
 
 use std::array::from_fn;
 

@@ -3,8 +3,6 @@
 //! Each node holds the lesser of its two children. A leaf is a block of items and not one, and is
 //! brought up to date only when the least is asked for, as a node of the search changes many
 //! neighbouring ranks.
-//!
-//! Source: common knowledge; no text was consulted.
 
 use crate::backends::bitset::tuning::TOURNAMENT_BLOCK;
 

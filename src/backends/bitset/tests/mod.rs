@@ -17,6 +17,7 @@ use crate::backend::Transcript;
 use crate::backends::common::simd::{Job, Portable};
 use crate::control::Options;
 use crate::model::{Bounds, Count, Lists, Shard, Use, small_covers};
+use crate::platform::threads;
 
 /// The usual tuning and, for each kernel, some that skip the trial and take every other turn.
 fn tunings() -> Vec<Tuning> {
@@ -57,9 +58,9 @@ fn tunings() -> Vec<Tuning> {
 
 fn run_on(threads: usize, tuning: Tuning, cover: &ExactCover, query: Query) -> Transcript {
     let control = Control::new(&Options::default().threads(threads));
-    let mut transcript = Transcript::of(&control, |findings| {
-        tuning.solve(cover, query, &control, findings)
-    });
+    let solve = |findings: &mut Findings<'_>| tuning.solve(cover, query, &control, findings);
+    // A test's own stack is too small for the dense search without optimisation.
+    let mut transcript = threads::beside(|| Transcript::of(&control, solve), || ());
     transcript.ending.as_ref().unwrap();
     transcript
         .answers
@@ -301,7 +302,7 @@ fn every_kernel_walks_the_same_tree_at_every_width() {
             .into_iter()
             .chain((2..6).map(|shape| (shape, Bounds { low: 0, high: 30 })));
         let cover = tiling([side, side], &shapes.collect_vec());
-        let walk_with = |mut dense: Box<dyn Dense>| {
+        let walk = |mut dense: Box<dyn Dense>| {
             let (control, mut answers) = (Control::for_tests(), Vec::new());
             let mut keep = |answer: &[u32]| {
                 answers.push(answer.to_vec());
@@ -315,6 +316,7 @@ fn every_kernel_walks_the_same_tree_at_every_width() {
             drop(walk);
             (ending, answers)
         };
+        let walk_with = |dense| threads::beside(|| walk(dense), || ());
         let plain = dense::Packer {
             repacking: Repacking::WhereItPays,
             has_fast_extract: false,
@@ -426,14 +428,14 @@ fn the_lp_bound_sees_that_five_squares_need_a_side_of_six() {
 #[test]
 fn a_deep_solution_needs_no_deep_stack() {
     let solve = || {
-        run(
-            Tuning::new(Kernel::chosen().unwrap()),
-            &dominoes([120, 120], &[]),
-            Query::Best,
-        )
+        let (tuning, control) = (Tuning::new(Kernel::chosen().unwrap()), Control::for_tests());
+        let cover = dominoes([120, 120], &[]);
+        Transcript::of(&control, |findings| {
+            tuning.solve(&cover, Query::Best, &control, findings)
+        })
     };
     let solved = std::thread::Builder::new()
-        .stack_size(1 << 20)
+        .stack_size(threads::SMALL_STACK_BYTES)
         .spawn(solve)
         .unwrap()
         .join()

@@ -10,6 +10,8 @@
 use crate::backends::propagate::solver::Solver;
 use crate::backends::propagate::store::{Atom, Change, Reason, Store};
 use crate::backends::propagate::tuning::{MINIMISED_DEPTH, MINIMISED_SCOPE, work};
+use crate::control::Ticker;
+use crate::error::Stop;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Mark {
@@ -83,9 +85,13 @@ impl Analysis {
     }
 
     /// Learns from the solver's conflict. `None` means that the root itself is refuted.
-    pub fn analyse(&mut self, solver: &mut Solver) -> Option<Lesson> {
+    pub fn analyse(
+        &mut self,
+        solver: &mut Solver,
+        ticker: &mut Ticker<'_>,
+    ) -> Result<Option<Lesson>, Stop> {
         if solver.store.level() == 0 {
-            return None;
+            return Ok(None);
         }
         self.prepare(&solver.store);
         self.work = solver.explain_conflict(&mut self.atoms);
@@ -94,7 +100,9 @@ impl Analysis {
             .atoms
             .iter()
             .filter_map(|&atom| causes(store, atom).next());
-        let mut position = latest.map(|cause| cause.0).max()?;
+        let Some(mut position) = latest.map(|cause| cause.0).max() else {
+            return Ok(None);
+        };
         let level = store.trail()[position as usize].level;
         self.need_atoms(store, level);
         while self.open_cells > 1 {
@@ -108,6 +116,8 @@ impl Analysis {
                 }
                 self.work += solver.explain(position, goal, reason, &mut self.atoms);
                 self.need_atoms(&solver.store, level);
+                solver.store.work += std::mem::take(&mut self.work);
+                solver.report_if_due(ticker)?;
             }
             position -= 1;
         }
@@ -121,13 +131,14 @@ impl Analysis {
             .iter()
             .filter(is_last)
             .map(|&own| self.marks[own as usize].1)
-            .reduce(Atom::and)?;
+            .reduce(Atom::and)
+            .expect("one cell is left open");
         self.by_cell[last.cell() as usize] = 0;
         self.minimise(solver);
         let lesson = self.write_nogood(last, &solver.store);
         solver.store.work +=
             self.work + work::CONFLICT + work::ANALYSED * self.touched.len() as u64;
-        Some(lesson)
+        Ok(Some(lesson))
     }
 
     fn prepare(&mut self, store: &Store) {

@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use super::activity::Activity;
 use super::advice::Advisor;
-use super::analysis::Analysis;
+use super::analysis::{Analysis, Lesson};
 use super::{Incumbent, Progress, aim, half_with, towards};
 use crate::backends::propagate::compile::{Plan, Problem, Role, Variable};
 use crate::backends::propagate::solver::Solver;
@@ -160,9 +160,8 @@ impl<'a> Learner<'a> {
         self.is_refuted |= nogoods.post(&mut atoms, (0, 0), store).is_err();
     }
 
-    /// Learns from a conflict and goes back. `None` means that the root is refuted.
-    fn learn(&mut self) -> Option<()> {
-        let lesson = self.analysis.analyse(&mut self.solver)?;
+    /// Keeps the nogood of the last conflict, and goes back.
+    fn learn(&mut self, lesson: &Lesson) {
         let conflict = self.analysis.conflicts;
         for atom in self.analysis.involved() {
             let number = self.plan.variable_of[atom.cell() as usize];
@@ -187,7 +186,6 @@ impl<'a> Learner<'a> {
         };
         let outcome = store.impose(!nogood[0], reason);
         debug_assert!(outcome.is_ok());
-        Some(())
     }
 
     fn restart(&mut self) -> Outcome {
@@ -319,7 +317,10 @@ impl<'a> Learner<'a> {
                 match self.creep {
                     // Analysis would take time in the square of the steps.
                     Some(_) => self.block_decisions(),
-                    None => self.is_refuted = self.learn().is_none(),
+                    None => match self.analysis.analyse(&mut self.solver, ticker)? {
+                        Some(lesson) => self.learn(&lesson),
+                        None => self.is_refuted = true,
+                    },
                 }
             } else if self.solver.store.work >= until {
                 return Ok(Progress::Paused);

@@ -115,6 +115,14 @@ impl Solver {
         ticker.tick_by(ticks)
     }
 
+    #[inline]
+    pub fn report_if_due(&mut self, ticker: &mut Ticker<'_>) -> Result<(), Stop> {
+        match self.store.work >= self.reported + WORK_PER_REPORT {
+            true => self.report(ticker),
+            false => Ok(()),
+        }
+    }
+
     /// Adds the failures since the last time to the counters of `--stats`.
     pub fn count(&mut self, control: &Control) {
         let name = if self.store.is_learning {
@@ -129,9 +137,7 @@ impl Solver {
     /// Propagates to a fixed point, and returns whether there was no conflict.
     pub fn propagate(&mut self, ticker: &mut Ticker<'_>) -> Result<bool, Stop> {
         loop {
-            if self.store.work >= self.reported + WORK_PER_REPORT {
-                self.report(ticker)?;
-            }
+            self.report_if_due(ticker)?;
             let outcome = if let Some(position) = self.store.next_event() {
                 self.culprit = None;
                 self.announce(position)

@@ -1,5 +1,6 @@
 //! The backend against brute force, under tunings that between them make every method run.
 
+mod growth;
 mod models;
 mod propagation;
 
@@ -129,7 +130,7 @@ fn agrees_with_brute_force(model: &Constraints, tuning: Tuning) -> Result<(), Te
 }
 
 proptest! {
-    #![proptest_config(cases(600))]
+    #![proptest_config(cases(300))]
 
     #[test]
     fn small_models_agree_with_brute_force(model in small_models(None, 4), tuning in tunings()) {

@@ -173,7 +173,7 @@ const SMALL: [&str; 4] = ["C", "C", "C", "G"];
 const HUGE: [&str; 3] = ["H R H", "(H R H) or b[2]", "all_different([H, H])"];
 
 proptest! {
-    #![proptest_config(crate::seeded::cases(1500))]
+    #![proptest_config(crate::seeded::cases(600))]
 
     #[test]
     fn a_flattened_model_has_just_the_solutions_that_pass_the_check(seed: u64) {
