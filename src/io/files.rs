@@ -71,7 +71,7 @@ fn target(path: &Path) -> io::Result<Option<PathBuf>> {
     }
 }
 
-/// A draft with no name, so that nothing is left of it however the process ends.
+/// A draft with no name, so that nothing is left if the process ends while it is being written.
 fn unnamed_beside(target: &Path) -> io::Result<File> {
     tempfile::tempfile_in(target.parent().unwrap_or(target))
 }

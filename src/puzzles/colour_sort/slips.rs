@@ -168,7 +168,10 @@ pub(super) fn header(tubes: &[Vec<String>]) -> Option<(usize, String)> {
             at,
             format!(
                 "there is a tubeful of each colour only without the {end} {}",
-                counted(lines, "line")
+                match lines {
+                    1 => "line".into(),
+                    _ => counted(lines, "line"),
+                }
             ),
         ))
     })

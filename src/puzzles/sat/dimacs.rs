@@ -55,18 +55,12 @@ fn read(source: &mut Source<'_>) -> Result<Sat> {
             reader.unended.extend(reader.open.map(|_| line));
         }
     }
-    let stated = reader.header.as_ref().map(|header| header.clauses);
-    let is_whole = stated == Some(reader.sat.clauses.len() + reader.sat.xors.len());
     let mut after = source
         .lines()
         .skip_while(|line| !line.starts_with('%'))
         .skip(1);
     if let Some(line) = after.find(|&line| line != "0" && !is_comment(line)) {
-        let cause = "this line comes after `%`, which ends the file";
-        match is_whole {
-            true => source.warn(line, cause),
-            false => return Err(source.error(line, cause)),
-        }
+        return Err(source.error(line, "this line comes after `%`, which ends the file"));
     }
     reader.finish(source)
 }
@@ -310,8 +304,8 @@ mod tests {
                 "line 1, column 1: this line does not end with 0",
             ),
             (
-                "1 0\n%\n-1 0",
-                "line 3, column 1: this line comes after `%`",
+                "p cnf 1 1\n1 0\n%\n-1 0",
+                "line 4, column 1: this line comes after `%`",
             ),
             (
                 "p cnf 2 1\n1 2 0\n0",

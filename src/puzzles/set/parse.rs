@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::warnings::misspelling;
+use super::warnings::{id_column, misspelling};
 use super::{Set, Value, usual_size};
 use crate::error::{Error, Result};
 use crate::puzzle::{Format, Source};
@@ -204,7 +204,7 @@ fn read(source: &mut Source<'_>) -> Result<Set> {
         size: usual_size(),
     };
     let help = "mend it or, if it is meant, write the deck as a model in JSON";
-    match misspelling(&set) {
+    match misspelling(&set).or_else(|| id_column(&set, true)) {
         Some(cause) => Err(Error::input(cause).with_help(help)),
         None => Ok(set),
     }
@@ -336,6 +336,10 @@ mod tests {
             (
                 "x,1\nx,2\ny,1",
                 "line 1, column 1: this line looks like a card",
+            ),
+            (
+                "id,shape\n1,oval\n2,oval",
+                "`id` is different on every card",
             ),
             (
                 "Red,1,Oval\nGreen,2,Wave",

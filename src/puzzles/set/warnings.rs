@@ -25,10 +25,23 @@ fn totals(puzzle: &Set) -> impl Iterator<Item = (&String, Totals<'_>)> {
     puzzle.features.iter().zip(totals)
 }
 
+fn is_named_id(name: &str) -> bool {
+    ["id", "#", "no", "no.", "index"].contains(&&*name.to_lowercase())
+}
+
 fn is_id(name: &str, totals: &Totals<'_>, puzzle: &Set) -> bool {
-    let is_named_id = ["id", "#", "no", "no.", "index"].contains(&&*name.to_lowercase());
     let is_long = totals.len() > puzzle.size.saturating_add(1).max(4);
-    totals.len() == puzzle.cards.len() && (is_named_id || is_long)
+    totals.len() == puzzle.cards.len() && (is_named_id(name) || is_long)
+}
+
+/// The first feature that only numbers or names the cards. With `by_name` it must be called so.
+pub(super) fn id_column(puzzle: &Set, by_name: bool) -> Option<String> {
+    let (name, _) = totals(puzzle)
+        .find(|(name, totals)| is_id(name, totals, puzzle) && (!by_name || is_named_id(name)))?;
+    Some(format!(
+        "`{}` is different on every card and looks like an id, but it counts as a feature",
+        escaped(name)
+    ))
 }
 
 fn names(totals: &Totals<'_>) -> Vec<String> {
@@ -43,11 +56,8 @@ pub(super) fn doubt(puzzle: &Set) -> Result<()> {
 
 pub(super) fn warnings(puzzle: &Set) -> Vec<String> {
     let mut warnings = Vec::from_iter(misspelling(puzzle));
-    for (name, totals) in totals(puzzle) {
-        if is_id(name, &totals, puzzle) {
-            let name = escaped(name);
-            warnings.push(format!("`{name}` is different on every card and looks like an id, but it counts as a feature"));
-        }
+    warnings.extend(id_column(puzzle, false));
+    for (_, totals) in totals(puzzle) {
         warnings.extend(differing_in_case(
             &mut names(&totals).iter().map(String::as_str),
         ));
