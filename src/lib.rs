@@ -99,6 +99,7 @@ mod json;
 
 pub mod model;
 
+mod cdcl;
 mod certify;
 mod clauses;
 

@@ -10,7 +10,7 @@ const LAYERS: [&[&str]; 14] = [
     &["control"],
     &["show"],
     &["json", "model"],
-    &["clauses", "certify"],
+    &["cdcl", "clauses", "certify"],
     &["encode"],
     &["puzzle", "backend"],
     &["puzzles", "reduce", "backends"],

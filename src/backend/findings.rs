@@ -1,7 +1,10 @@
 //! Where a backend reports.
 
+use std::sync::Arc;
+
 use sha2::{Digest, Sha256};
 
+use crate::cdcl::Derivation;
 use crate::control::Progress;
 use crate::error::Stop;
 use crate::model::{Count, Witness};
@@ -23,6 +26,8 @@ pub(crate) struct Reported {
     pub count: Count,
     pub bound: Option<i128>,
     pub witness: Witness,
+    /// The record of a search that has refuted clauses, if a proof is wanted.
+    pub derivation: Option<Arc<Derivation>>,
     /// For a shard, the hash of how the whole count was split.
     pub split: Option<String>,
 }
@@ -33,6 +38,7 @@ impl Default for Reported {
             count: Count::default(),
             bound: None,
             witness: Witness::Exhausted,
+            derivation: None,
             split: None,
         }
     }
@@ -99,6 +105,10 @@ impl<'a> Findings<'a> {
     pub fn refute(&mut self, witness: Witness) {
         self.reported.witness = witness;
     }
+
+    pub(crate) fn derived(&mut self, derivation: Option<Derivation>) {
+        self.reported.derivation = derivation.map(Arc::new);
+    }
 }
 
 /// All that a backend said about one query.
@@ -131,6 +141,7 @@ impl Transcript {
             bound,
             witness,
             split,
+            ..
         } = findings.finish();
         Transcript {
             ending,

@@ -1,11 +1,10 @@
 //! The built-in backends: one folder each. None knows a puzzle.
 //!
-//! A technique's file opens with its name, its idea, its source and where we depart from that.
+//! A technique's file opens with its name and its idea.
 //! `docs/terms.md` explains the terms and lists the sources. Each folder's numbers are in its
 //! `tuning.rs`, except those that a data layout or an instruction set fixes.
 
 mod common;
-pub(crate) use common::{numbering::Numbering, teardown::note_loaded};
 
 // Exact covers.
 pub(crate) mod bitset;
@@ -26,7 +25,7 @@ pub(crate) mod propagate;
 
 // Clauses.
 pub(crate) mod components;
-mod sat;
+pub(crate) mod sat;
 pub(crate) use sat::Sat;
 #[cfg(any(test, fuzzing))]
 pub(crate) use sat::read_output;

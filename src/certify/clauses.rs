@@ -3,11 +3,16 @@
 //! The clauses are numbered from 1. A *lemma* is a new clause with a number of its own and *hints*:
 //! if all its literals are false, each clause that they name leaves one literal to be true, until
 //! one leaves none. The last lemma is empty.
+//!
+//! A lemma may also *define* the next unused variable `x` as a conjunction. It is `x ¬a ¬b …`, and
+//! those that follow it at once may be `¬x a`, `¬x b` and so on. Any solution stays one if `x` is
+//! given the value of the conjunction. These are the only RAT steps that are checked.
 
 use rustc_hash::FxHashMap;
 
+use super::lazy_clauses::REASONS;
 use super::reader::narrow;
-use super::{Checked, Flaw, Reader, lazy_clauses};
+use super::{Checked, Flaw, Reader};
 use crate::control::Control;
 use crate::error::Error;
 use crate::model::Cnf;
@@ -18,6 +23,8 @@ struct Formula<'a> {
     /// For each variable from 1, the sign of its true literal or 0, and those that are not 0.
     signs: Vec<i8>,
     assigned: Vec<usize>,
+    /// The lemma that has defined the highest variable, until one that is no part of that comes.
+    definition: Vec<i32>,
 }
 
 pub(crate) fn check(cnf: &Cnf, reader: &mut Reader<'_>, control: &Control) -> Checked {
@@ -26,6 +33,7 @@ pub(crate) fn check(cnf: &Cnf, reader: &mut Reader<'_>, control: &Control) -> Ch
         added: FxHashMap::default(),
         signs: control.filled(0, cnf.variables + 1)?,
         assigned: Vec::new(),
+        definition: Vec::new(),
     };
     loop {
         reader.begin_step();
@@ -36,18 +44,12 @@ pub(crate) fn check(cnf: &Cnf, reader: &mut Reader<'_>, control: &Control) -> Ch
         } else if let Some(numbers) = reader.take::<i64>("d")? {
             // The first number is that of the last lemma.
             (numbers.iter().skip(1)).for_each(|number| _ = formula.added.remove(number));
-        } else if let Some(numbers) = reader.take::<u32>("subtour")? {
+        } else if let Some((word, make)) =
+            (REASONS.iter()).find(|own| reader.words() == Some(own.0))
+        {
+            let numbers = reader.take::<u32>(word)?.unwrap_or_default();
             let (number, reason) = numbers.split_first().unwrap_or((&0, &[]));
-            formula.add(
-                (*number).into(),
-                lazy_clauses::subtour(cnf, reason, control)?,
-            )?;
-        } else if let Some(numbers) = reader.take::<u32>("separator")? {
-            let (number, reason) = numbers.split_first().unwrap_or((&0, &[]));
-            formula.add(
-                (*number).into(),
-                lazy_clauses::separator(cnf, reason, control)?,
-            )?;
+            formula.add((*number).into(), make(cnf, reason, control)?)?;
         } else {
             return Err(Flaw::False("the lemmas end before the empty clause".into()));
         }
@@ -70,15 +72,32 @@ impl Formula<'_> {
                 "a lemma is a number, literals, 0, hints and 0".into(),
             ));
         };
-        if hints.iter().any(|&hint| hint < 0) {
-            let cause = "a lemma has negative hints, and RAT steps are not checked";
-            return Err(Error::unsupported(cause).into());
-        }
+        let unused = self.signs.len() as i64;
+        let is_definition = literals.first() == Some(&unused);
         let mut lemma: Vec<i32> = Vec::with_capacity(literals.len());
         for &literal in literals {
-            let is_known = literal.unsigned_abs() <= self.cnf.variables as u64;
+            let is_known =
+                literal.unsigned_abs() < unused as u64 || is_definition && lemma.is_empty();
             ensure!(is_known, "there is no literal {literal}");
             lemma.push(narrow(literal.into())?);
+        }
+        if is_definition {
+            self.signs.push(0);
+            self.definition.clone_from(&lemma);
+            self.definition[1..].sort_unstable();
+            return self.add(*number, lemma).map(|()| false);
+        }
+        if let ([defined, negated_inputs @ ..], &[first, input]) =
+            (&self.definition[..], &lemma[..])
+            && first == -defined
+            && negated_inputs.binary_search(&-input).is_ok()
+        {
+            return self.add(*number, lemma).map(|()| false);
+        }
+        self.definition.clear();
+        if hints.iter().any(|&hint| hint < 0) {
+            let cause = "a lemma has negative hints, and of RAT steps only definitions are checked";
+            return Err(Error::unsupported(cause).into());
         }
         let follows = self.leads_to_conflict(&lemma, hints, control)?;
         ensure!(follows, "lemma {number} does not follow from its hints");

@@ -58,7 +58,7 @@ pub(super) struct Solve {
 
 impl Solve {
     pub fn run(mut self, mut context: Context<'_>) -> Result<Exit> {
-        let options = context.options(&self.limits)?;
+        let options = context.options(&self.limits)?.proof(self.proof.as_deref());
         self.svg
             .iter()
             .try_for_each(|out| files::check_output(out, svg::is_ours))?;

@@ -19,6 +19,7 @@ use crate::platform::threads::{self, locked};
 use crate::platform::{Instant, memory};
 pub(crate) use counters::Counters;
 pub use options::Options;
+pub(crate) use options::ProofFormat;
 pub(crate) use progress::Progress;
 pub use ticker::Ticker;
 use turns::Link;

@@ -1,6 +1,7 @@
 //! What a caller may choose about a run.
 
 use std::panic::RefUnwindSafe;
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
@@ -23,9 +24,32 @@ pub struct Options {
     pub(crate) seed: u64,
     pub(crate) interrupt: Option<Arc<AtomicBool>>,
     pub(crate) wants_stats: bool,
+    pub(crate) proof: Option<ProofFormat>,
     /// Whether a search for the best solution hands over each better one as it comes.
     pub(crate) wants_improvements: bool,
     pub(crate) watcher: Option<Watcher>,
+}
+
+/// What a proof is written as.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ProofFormat {
+    /// The engine's own, which may hold LRAT.
+    Certificate,
+    /// Lemmas with numbers and hints.
+    Lrat,
+    /// The lemmas alone.
+    Drat,
+}
+
+impl ProofFormat {
+    /// The one that the ending of `path` asks for.
+    pub fn of(path: &Path) -> Self {
+        match path.extension().unwrap_or_default() {
+            ending if ending.eq_ignore_ascii_case("lrat") => ProofFormat::Lrat,
+            ending if ending.eq_ignore_ascii_case("drat") => ProofFormat::Drat,
+            _ => ProofFormat::Certificate,
+        }
+    }
 }
 
 impl Options {
@@ -70,6 +94,13 @@ impl Options {
     /// Puts the model's size and the backend's own counters into the result's `stats`.
     pub fn stats(mut self, is_wanted: bool) -> Self {
         self.wants_stats = is_wanted;
+        self
+    }
+
+    /// Says that [`Engine::prove`](crate::Engine::prove) will be given this path. A search of clauses
+    /// then records its steps in a temporary file, so that they need not be searched again.
+    pub fn proof(mut self, path: Option<&Path>) -> Self {
+        self.proof = path.map(ProofFormat::of);
         self
     }
 

@@ -33,7 +33,7 @@ pub(crate) fn completed(model: &Model, answer: &[u32], control: &Control) -> Res
         Ok(())
     };
     let mut findings = Findings::new(control.progress(), &mut keep);
-    Sat::batsat().solve(&Model::Cnf(fixed), Query::Best, control, &mut findings)?;
+    Sat::cdcl().solve(&Model::Cnf(fixed), Query::Best, control, &mut findings)?;
     drop(findings);
     Ok(whole)
 }

@@ -10,6 +10,9 @@ mod tuning;
 mod witness;
 mod writer;
 
+use std::sync::Arc;
+
+use crate::cdcl::Derivation;
 use crate::certify::Refutation;
 use crate::model::Kind;
 pub(crate) use witness::confirm;
@@ -35,4 +38,6 @@ pub(crate) struct Refuted {
     pub through: Option<Kind>,
     /// What its witness came to, if that is short.
     pub refutation: Option<Refutation>,
+    /// The record of its search, if that was of clauses and a proof was wanted.
+    pub derivation: Option<Arc<Derivation>>,
 }

@@ -12,6 +12,3 @@ pub(super) const ITEMS_PER_SLACK: i128 = 3;
 pub(super) const MOST_RECOUNTED: u64 = 20_000;
 /// The numbers on one line of a list.
 pub(super) const LINE_NUMBERS: usize = 20;
-/// What the SAT solver and its own checker take for a variable, and for a clause.
-pub(super) const BYTES_PER_VARIABLE: usize = 300;
-pub(super) const BYTES_PER_CLAUSE: usize = 150;

@@ -7,25 +7,15 @@ use itertools::Itertools;
 use super::{Engine, Instance, Status};
 use crate::backends::{gauss, hamilton};
 use crate::certify::{self, Best, Flaw, HEADER, Refutation, VERSION, states};
-use crate::control::Control;
+use crate::control::{Control, ProofFormat};
 use crate::encode::next_stage;
 use crate::error::{Error, ErrorKind, Result, Stop};
 use crate::io::read::guess::PACKED_ENDINGS;
 use crate::io::report::Report;
 use crate::io::{files, messages};
 use crate::model::{Kind, Model};
-use crate::prove::clauses::{self, Format};
-use crate::prove::{Writer, confirm, cover, helpers};
+use crate::prove::{Refuted, Writer, clauses, confirm, cover, helpers};
 use crate::reduce::cheaper_than;
-
-/// The standard format that the ending of `path` asks for, with its name.
-pub(super) fn standard_format(path: &Path) -> Option<(Format, &'static str)> {
-    let formats = [(Format::Lrat, "lrat"), (Format::Drat, "drat")];
-    let ending = path.extension()?;
-    formats
-        .into_iter()
-        .find(|(_, name)| ending.eq_ignore_ascii_case(name))
-}
 
 /// Refuses a path that a certificate cannot be written to, or that holds something else.
 pub(crate) fn check_proof_path(path: &Path) -> Result<()> {
@@ -35,9 +25,9 @@ pub(crate) fn check_proof_path(path: &Path) -> Result<()> {
         return Err(Error::input(cause).in_file(path.display().to_string()));
     }
     let are_steps = |start: &str| start.chars().all(|mark| "0123456789-d \n".contains(mark));
-    match standard_format(path) {
-        Some(_) => files::check_output(path, are_steps),
-        None => files::check_output(path, |start| start.starts_with(HEADER)),
+    match ProofFormat::of(path) {
+        ProofFormat::Certificate => files::check_output(path, |start| start.starts_with(HEADER)),
+        _ => files::check_output(path, are_steps),
     }
 }
 
@@ -50,8 +40,9 @@ impl Engine {
     /// names its kind in [`Report::proof`]. [`Engine::verify`] checks it. The endings `.lrat` and
     /// `.drat` ask for a refutation, in that format, of the clauses that [`Engine::export`] writes.
     ///
-    /// The file is written whole or not at all, and over no file but an earlier certificate. If there is no such
-    /// claim, a warning is added to the report. If no certificate can be made within the limits,
+    /// It may take a second search, unless the report was made with [`Options::proof`](crate::Options::proof).
+    /// The file is written whole or not at all, and over no file but an earlier certificate. If there
+    /// is no such claim, a warning is added to the report. If no certificate can be made within the limits,
     /// the report also says that it was [stopped](Report::stopped).
     ///
     /// ```
@@ -88,9 +79,11 @@ impl Engine {
         let failed = |cause| files::unwritable(path, &cause);
         let written = files::try_write(path, |out| {
             let mut writer = Writer::new(out, &failed, control);
-            match standard_format(path) {
-                Some(format) => self.write_standard(instance, report, format, &mut writer, control),
-                None => self.write_certificate(instance, report, &mut writer, control),
+            match ProofFormat::of(path) {
+                ProofFormat::Certificate => {
+                    self.write_certificate(instance, report, &mut writer, control)
+                }
+                format => self.write_standard(instance, report, format, &mut writer, control),
             }?;
             kind = writer.kinds.iter().unique().join("+");
             Ok(())
@@ -119,22 +112,35 @@ impl Engine {
         &self,
         instance: &Instance,
         report: &Report,
-        (format, name): (Format, &'static str),
+        format: ProofFormat,
         writer: &mut Writer<'_>,
         control: &Control,
     ) -> Result<()> {
+        let name = if format == ProofFormat::Lrat {
+            "lrat"
+        } else {
+            "drat"
+        };
         if report.status == Status::Optimal {
             return Err(Error::unsupported(format!(
                 "the ending .{name} is for an unsolvable puzzle, and any other certifies an optimum"
             )));
         }
         writer.kinds.push(name);
-        clauses::refute(
-            &self.exported_clauses(instance, control)?,
-            format,
-            writer,
-            control,
-        )
+        let (cnf, evidence) = (self.exported_clauses(instance, control)?, &report.evidence);
+        // An export has the very clauses that were searched only if those were the puzzle's own.
+        match &evidence.refuted[..] {
+            [
+                Refuted {
+                    through: None,
+                    derivation: Some(derivation),
+                    ..
+                },
+            ] if evidence.encoder == 0 && derivation.unnamed.is_none() => {
+                clauses::write(derivation, format, writer, control)
+            }
+            _ => clauses::refute(&cnf, format, writer, control),
+        }
     }
 
     fn write_certificate(
@@ -167,10 +173,14 @@ impl Engine {
             Ok::<_, Error>((encoding.model, is_staged))
         };
         for (number, refuted) in evidence.refuted.iter().enumerate() {
-            match &refuted.refutation {
-                Some(refutation) => writer.refutation(refutation, refuted.through),
-                None => self.refute(&stage(number)?.0, refuted.through, writer, control),
-            }?;
+            if let Some(refutation) = &refuted.refutation {
+                writer.refutation(refutation, refuted.through)?;
+            } else if let Some(derivation) = &refuted.derivation {
+                writer.begin_refutation("clauses", refuted.through)?;
+                clauses::write(derivation, ProofFormat::Certificate, writer, control)?;
+            } else {
+                self.refute(&stage(number)?.0, refuted.through, writer, control)?;
+            }
         }
         if let Some((answer, _)) = best {
             let (model, is_staged) = stage(evidence.refuted.len())?;
@@ -270,7 +280,7 @@ impl Engine {
         writer.begin_refutation("clauses", through)?;
         clauses::refute(
             cheaper.as_ref().unwrap_or(cnf),
-            Format::Lrat,
+            ProofFormat::Certificate,
             writer,
             control,
         )

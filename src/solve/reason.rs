@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::cdcl::Derivation;
 use crate::certify::Flaw;
 use crate::control::Control;
 use crate::encode::Explainer;
@@ -15,6 +16,7 @@ use crate::show::words::counted;
 pub(super) struct Testimony {
     pub backend: String,
     pub witness: Witness,
+    pub derivation: Option<Arc<Derivation>>,
     /// The kind of model that the backend saw, and that model if the witness speaks of a reduction.
     pub kind: Kind,
     pub reduced: Option<Arc<Reduced>>,
@@ -36,6 +38,7 @@ impl Testimony {
         Ok(Refuted {
             through,
             refutation,
+            derivation: self.derivation.take(),
         })
     }
 

@@ -284,6 +284,7 @@ impl<'a> Run<'a> {
             testimony: Testimony {
                 backend,
                 witness: reported.witness,
+                derivation: reported.derivation,
                 kind,
                 reduced: witnessed,
             },

@@ -37,6 +37,7 @@ impl Engine {
             .backend(crate::backends::search::Astar::default())
             .backend(crate::backends::search::Bfs)
             .backend(crate::backends::propagate::Propagate::default())
+            .backend(crate::backends::Sat::cdcl())
             // Other people's solvers.
             .backend(crate::backends::DancingLinks)
             .backend(crate::backends::Pumpkin)

@@ -6,15 +6,13 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use super::proof::standard_format;
 use super::{Engine, Instance, Status};
 use crate::certify::{self, Best, Checked, Flaw, HEADER, Reader, Refutation, VERSION};
-use crate::control::Control;
+use crate::control::{Control, ProofFormat};
 use crate::encode::next_stage;
 use crate::error::{Error, ErrorKind, Result};
 use crate::io::read::{bytes, stream};
 use crate::model::{Kind, Model};
-use crate::prove::clauses::Format;
 use crate::puzzle::Score;
 use crate::puzzle::erased::{AnyEncoding, AnyPuzzle};
 use crate::reduce::cheaper_than;
@@ -70,9 +68,8 @@ impl Engine {
         path: &Path,
         control: &Control,
     ) -> Result<Verification> {
-        let format = standard_format(path).map(|(format, _)| format);
-        let verification = match format {
-            Some(Format::Drat) => Err(Error::input(
+        let verification = match ProofFormat::of(path) {
+            ProofFormat::Drat => Err(Error::input(
                 "a DRAT proof has no hints, so checking it takes a search",
             )
             .with_help("give it to a DRAT checker, or write a proof that ends in .lrat")),

@@ -70,7 +70,7 @@ impl Backend for Miscounter {
 fn a_sound_encoder_passes_with_its_count() {
     let agreed = verify_example::<Pair>();
     assert_eq!(agreed.count, Some(6));
-    assert_eq!(agreed.backends, ["batsat", "varisat", "components"]);
+    assert_eq!(agreed.backends, ["cdcl", "batsat", "varisat", "components"]);
 }
 
 #[test]

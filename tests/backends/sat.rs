@@ -53,7 +53,7 @@ fn shown_variables_alone_tell_solutions_apart() {
         ("[]", 1),
         ("[1,2,3,4,5,6]", 20),
     ] {
-        for backend in ["auto", "components", "batsat", "varisat"] {
+        for backend in ["auto", "components", "cdcl", "batsat", "varisat"] {
             let counted = folder.run(&format!("count a.json -D show={show} --backend {backend}"));
             assert_eq!(
                 counted.exits(0).out,

@@ -295,6 +295,35 @@ fn forged_steps_fail_for_their_own_reasons() {
         ),
         (&pair, "refutation clauses\n2 2 0 1 2 0", "not free"),
         (&pair, "refutation clauses\n3 9 0 1 0", "no literal 9"),
+        // A definition must be of the next unused variable, over others, and be complete at once.
+        (&pair, "refutation clauses\n3 4 -1 0 0", "no literal 4"),
+        (&pair, "refutation clauses\n3 3 -3 0 0", "no literal -3"),
+        (&pair, "refutation clauses\n3 -3 0 0", "no literal -3"),
+        (
+            &pair,
+            "refutation clauses\n3 3 -1 0 0\n4 3 1 0 0",
+            "lemma 4 does not",
+        ),
+        (
+            &pair,
+            "refutation clauses\n3 3 -1 0 0\n4 -3 -1 0 0",
+            "lemma 4 does not",
+        ),
+        (
+            &pair,
+            "refutation clauses\n3 3 -1 0 0\n4 -3 -2 0 0",
+            "lemma 4 does not",
+        ),
+        (
+            &pair,
+            "refutation clauses\n3 3 0 0\n4 -3 0 0",
+            "lemma 4 does not",
+        ),
+        (
+            &pair,
+            "refutation clauses\n3 3 -1 0 0\n4 2 0 1 2 0\n5 -3 1 0 0",
+            "lemma 5 does not",
+        ),
         (&pair, "refutation trivial", "does not fit"),
         (&pair, "refutation clauses through sat", "already"),
         (

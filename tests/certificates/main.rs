@@ -2,6 +2,7 @@
 
 mod claims;
 mod forgeries;
+mod searches;
 #[path = "../../src/seeded.rs"]
 mod seeded;
 

@@ -103,7 +103,7 @@ fn the_cheapest_cover_is_found_by_every_backend_that_takes_costs() {
     let options = json!([["a", "b", "c"], ["a"], ["b", "c"], ["a", "b"], ["c"]]);
     let mut model = json!({"puzzle": "exact-cover", "items": ["a", "b", "c"], "options": options, "costs": [9, 4, 4, 5, 2]});
     scratch.write("m.json", model.to_string());
-    for backend in ["auto", "propagate", "pumpkin", "batsat", "varisat"] {
+    for backend in ["auto", "propagate", "pumpkin", "cdcl", "batsat", "varisat"] {
         let result = scratch
             .run(&format!("solve m.json --json --backend {backend}"))
             .json(0);

@@ -7,10 +7,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::Duration;
 
-use engine::{Control, Error, ErrorKind, Result};
+use engine::{Control, Error, ErrorKind, Options, Result};
 use pyo3::prelude::*;
-
-use crate::arguments::Limits;
 
 /// What the package calls a model that is given as a dict.
 const DICT: &str = "the dict";
@@ -36,12 +34,12 @@ pub struct Job<T> {
 impl<T: Send + 'static> Job<T> {
     /// `work` may send results before its last, and learns whether they are still wanted.
     pub fn start(
-        limits: Limits,
+        options: Options,
         work: impl FnOnce(&Control, &dyn Fn(T) -> bool) -> Result<T> + Send + 'static,
     ) -> PyResult<Self> {
         let ((sender, results), interrupt) =
             (sync_channel(MOST_WAITING), Arc::<AtomicBool>::default());
-        let options = limits.options().interrupt(interrupt.clone());
+        let options = options.interrupt(interrupt.clone());
         thread::Builder::new()
             .stack_size(STACK_BYTES)
             .spawn(move || {

@@ -91,7 +91,8 @@ impl Stream {
 
 #[pyfunction]
 fn answer(py: Python<'_>, source: Source, question: Question, limits: Limits) -> PyResult<Answer> {
-    let job = Job::start(limits, move |control, _| {
+    let options = limits.options().proof(question.proof.as_deref());
+    let job = Job::start(options, move |control, _| {
         source.with_puzzle(control, |instance| {
             let mut report = ENGINE.report(instance, &question.request()?, control)?;
             if let Some(path) = &question.proof {
@@ -105,7 +106,7 @@ fn answer(py: Python<'_>, source: Source, question: Question, limits: Limits) ->
 
 #[pyfunction]
 fn stream(source: Source, question: Question, limits: Limits) -> PyResult<Stream> {
-    let job = Job::start(limits, move |control, send| {
+    let job = Job::start(limits.options(), move |control, send| {
         let instance = source.load(control)?;
         let report = ENGINE.stream(&instance, &question.request()?, control, |_, solution| {
             Ok(if send(Step::Solution(json(&solution)?)) {
@@ -127,7 +128,7 @@ fn check(
     answer: Source,
     limits: Limits,
 ) -> PyResult<(String, String)> {
-    let job = Job::start(limits, move |control, _| {
+    let job = Job::start(limits.options(), move |control, _| {
         let instance = source.load(control)?;
         let verdict = ENGINE.check(
             &instance,
@@ -147,7 +148,7 @@ fn verify(
     proof: PathBuf,
     limits: Limits,
 ) -> PyResult<(String, String)> {
-    let job = Job::start(limits, move |control, _| {
+    let job = Job::start(limits.options(), move |control, _| {
         let verification = ENGINE.verify(&source.load(control)?, &proof, control)?;
         Ok((json(&verification)?, verification.to_string()))
     });
@@ -169,7 +170,7 @@ fn model(
     limits: Limits,
     make: impl FnOnce(&Control) -> Result<Instance> + Send + 'static,
 ) -> PyResult<String> {
-    let job = Job::start(limits, move |control, _| {
+    let job = Job::start(limits.options(), move |control, _| {
         Ok(exported(&make(control)?, "jsonl", control)?.0)
     });
     job?.next(py)
@@ -183,7 +184,7 @@ fn export(
     format: String,
     limits: Limits,
 ) -> PyResult<(String, Vec<String>)> {
-    Job::start(limits, move |control, _| {
+    Job::start(limits.options(), move |control, _| {
         exported(&source.load(control)?, &format, control)
     })?
     .next(py)
@@ -215,7 +216,10 @@ fn generate(
 
 #[pyfunction]
 fn catalogue(py: Python<'_>, limits: Limits) -> PyResult<String> {
-    Job::start(limits, |control, _| json(&ENGINE.catalogue(control)?))?.next(py)
+    Job::start(limits.options(), |control, _| {
+        json(&ENGINE.catalogue(control)?)
+    })?
+    .next(py)
 }
 
 #[pymodule]

@@ -4,6 +4,7 @@
 //! is incremental solving under assumptions.
 
 mod batsat;
+mod cdcl;
 mod core_guided;
 mod descent;
 mod enumerate;
@@ -12,6 +13,7 @@ mod external;
 mod lex_first;
 mod limits;
 mod minimise;
+mod premises;
 mod session;
 #[cfg(test)]
 mod tests;
@@ -24,9 +26,10 @@ pub(crate) use external::read_output;
 use super::common::numbering::Numbering;
 use super::wrong_kind;
 use crate::backend::{Backend, Findings, Share};
-use crate::control::Control;
+use crate::cdcl::{Derivation, Verdict};
+use crate::control::{Control, ProofFormat};
 use crate::error::Result;
-use crate::model::{Feature, Kind, Model, Objective, Query};
+use crate::model::{Cnf, Feature, Kind, Model, Objective, Query};
 use session::Session;
 
 /// An incremental SAT solver. Literals are as in DIMACS, over densely numbered variables.
@@ -58,13 +61,21 @@ trait Solver {
     fn core(&self, assumed: &[i32]) -> Vec<i32> {
         assumed.to_vec()
     }
-}
 
-/// How a question with a budget ended.
-enum Verdict {
-    Solved(Vec<bool>),
-    Refuted,
-    Paused,
+    /// Asks a solver with no clauses yet to record what it derives. Returns whether it will.
+    fn record(&mut self, _: Derivation) -> bool {
+        false
+    }
+
+    /// Adds a lazy clause, whose `reason` goes into the record.
+    fn add_lazy(&mut self, clause: &[i32], _reason: &[u32]) {
+        self.add(clause);
+    }
+
+    /// Ends the record.
+    fn derivation(&mut self) -> Option<Derivation> {
+        None
+    }
 }
 
 /// Makes a solver with no clauses, which keeps to the limits of a run.
@@ -79,11 +90,19 @@ pub(crate) struct Sat {
 }
 
 impl Sat {
+    pub fn cdcl() -> Self {
+        Sat {
+            name: "cdcl".into(),
+            start: Box::new(cdcl::start),
+            takes_turns: true,
+        }
+    }
+
     pub fn batsat() -> Self {
         Sat {
             name: "batsat".into(),
             start: Box::new(batsat::start),
-            takes_turns: true,
+            takes_turns: false,
         }
     }
 
@@ -150,16 +169,18 @@ impl Backend for Sat {
         };
         let is_ordered = model.objective() == Objective::FirstInOrder && !query.is_count();
         let is_weighted = (query, model.objective()) == (Query::Best, Objective::Cheapest);
-        let numbering = match is_ordered || is_weighted || cnf.has_lazy_clauses() {
-            true => Numbering::every_variable(cnf, control)?,
-            false => Numbering::mentioned_variables(cnf, control)?,
-        };
-        let session = &mut Session::new(cnf, &numbering, &*self.start, control)?;
+        let numbering = numbering(cnf, is_ordered || is_weighted, control)?;
+        let is_plain = (query, model.objective()) == (Query::Best, Objective::Any);
+        let proof = control.options().proof.filter(|_| is_plain);
+        let session = &mut Session::new(cnf, &numbering, &*self.start, proof, control)?;
         match (query, model.objective()) {
-            (Query::Best, Objective::Any) => match session.solve(&[])? {
-                Some(values) => Ok(findings.solution(&numbering.answer(&values))?),
-                None => Ok(()),
-            },
+            (Query::Best, Objective::Any) => {
+                match session.solve(&[])? {
+                    Some(values) => findings.solution(&numbering.answer(&values))?,
+                    None => findings.derived(session.derivation()),
+                }
+                Ok(())
+            }
             (Query::Best, Objective::Fewest) => minimise::fewest(session, findings),
             (Query::Best, Objective::Cheapest) => minimise::cheapest(session, findings),
             (Query::Best, Objective::FirstInOrder) => lex_first::first(session, findings),
@@ -168,4 +189,23 @@ impl Backend for Sat {
             _ => enumerate::count(session, findings),
         }
     }
+}
+
+fn numbering(cnf: &Cnf, needs_all: bool, control: &Control) -> Result<Numbering> {
+    Ok(match needs_all || cnf.has_lazy_clauses() {
+        true => Numbering::every_variable(cnf, control)?,
+        false => Numbering::mentioned_variables(cnf, control)?,
+    })
+}
+
+/// The record of a search that refutes `cnf`, unless that has a solution.
+pub(crate) fn refutation(
+    cnf: &Cnf,
+    format: ProofFormat,
+    control: &Control,
+) -> Result<Option<Derivation>> {
+    let numbering = numbering(cnf, false, control)?;
+    let mut session = Session::new(cnf, &numbering, &cdcl::start, Some(format), control)?;
+    let is_refuted = session.solve(&[])?.is_none();
+    Ok(session.derivation().filter(|_| is_refuted))
 }

@@ -2,10 +2,11 @@
 //! and solves again until there is none.
 
 use super::tuning::{BYTES_PER_VARIABLE, NEGLIGIBLE_VARIABLES};
-use super::{Numbering, Solver, Start, Verdict};
+use super::{Numbering, Solver, Start, Verdict, premises};
 use crate::backends::common::teardown::note_loaded;
+use crate::cdcl::Derivation;
 use crate::clauses::ClauseWriter;
-use crate::control::Control;
+use crate::control::{Control, ProofFormat};
 use crate::error::{Result, Stop};
 use crate::model::{Cnf, literal_of};
 
@@ -18,22 +19,32 @@ pub(super) struct Session<'a> {
     solver: Box<dyn Solver + 'a>,
     /// The model's, and those added since.
     variables: usize,
+    is_recording: bool,
 }
 
 impl<'a> Session<'a> {
+    /// With a `proof` to record, no clauses but lazy ones may be added.
     pub fn new(
         cnf: &'a Cnf,
         numbering: &'a Numbering,
         start: &'a Start,
+        proof: Option<ProofFormat>,
         control: &'a Control,
     ) -> Result<Self> {
+        let mut solver = start(control);
+        let is_recording = proof.is_some_and(|format| {
+            // Not all other checkers take the steps that add a variable.
+            let unnamed = (format == ProofFormat::Certificate).then_some(cnf.variables as u32);
+            solver.record(Derivation::new(cnf.clauses.len() as u32, unnamed))
+        });
         let mut session = Session {
             cnf,
             numbering,
             control,
             start,
-            solver: start(control),
+            solver,
             variables: numbering.variables(),
+            is_recording,
         };
         session.load(cnf, |literal| numbering.literal(literal))?;
         Ok(session)
@@ -105,9 +116,24 @@ impl<'a> Session<'a> {
                 values.truncate(self.numbering.originals());
                 return Ok(Verdict::Solved(values));
             }
-            broken.iter().for_each(|clause| self.solver.add(clause));
+            if self.is_recording {
+                for (clause, reason) in premises::broken(self.cnf, &values, self.control)? {
+                    self.solver.add_lazy(&clause, &reason);
+                }
+            } else {
+                broken.iter().for_each(|clause| self.solver.add(clause));
+            }
             *budget = budget.saturating_sub(1);
         }
+    }
+
+    /// Ends the record, if there is one, and gives it the model's numbers for its variables.
+    pub fn derivation(&mut self) -> Option<Derivation> {
+        let mut derivation = self.solver.derivation()?;
+        for name in derivation.names.iter_mut().flatten() {
+            *name = self.numbering.old(*name as usize);
+        }
+        Some(derivation)
     }
 
     pub fn can_pause(&self) -> bool {

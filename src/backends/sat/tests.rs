@@ -123,8 +123,8 @@ fn plain(variables: usize, clauses: Vec<Vec<i32>>) -> Cnf {
     }
 }
 
-fn built_in() -> [Sat; 2] {
-    [Sat::batsat(), Sat::varisat()]
+fn built_in() -> [Sat; 3] {
+    [Sat::cdcl(), Sat::batsat(), Sat::varisat()]
 }
 
 proptest! {
@@ -150,10 +150,10 @@ proptest! {
         let answers = cnf.all_answers();
         let wanted = answers.iter().map(part).sorted().dedup().collect_vec();
         let model = Model::Cnf(cnf);
-        let listed = Transcript::complete(&Sat::batsat(), &model, Query::All).answers;
+        let listed = Transcript::complete(&Sat::cdcl(), &model, Query::All).answers;
         prop_assert!(listed.iter().all(|answer| answers.contains(answer)));
         prop_assert_eq!(&listed.iter().map(part).sorted().collect_vec(), &wanted);
-        let count = Transcript::complete(&Sat::batsat(), &model, Query::Count).count;
+        let count = Transcript::complete(&Sat::cdcl(), &model, Query::Count).count;
         prop_assert_eq!(count, (wanted.len() as u64).into());
     }
 
@@ -163,7 +163,7 @@ proptest! {
         let answers = cnf.all_answers().into_iter().dedup().collect_vec();
         let is_part = |a: &Vec<u32>, b: &Vec<u32>| a != b && a.iter().all(|v| b.contains(v));
         cnf.is_antichain = !answers.iter().any(|a| answers.iter().any(|b| is_part(a, b)));
-        let found = Transcript::complete(&Sat::batsat(), &Model::Cnf(cnf), Query::Count);
+        let found = Transcript::complete(&Sat::cdcl(), &Model::Cnf(cnf), Query::Count);
         prop_assert_eq!(found.count, (answers.len() as u64).into());
     }
 }

@@ -1,4 +1,4 @@
-//! The tuning numbers of the SAT driver. The solvers themselves run with their own defaults.
+//! The tuning numbers of the SAT driver. Other people's solvers run with their own defaults.
 
 use crate::backend::Share;
 use crate::model::{Model, Objective, Query};
@@ -30,7 +30,7 @@ pub(super) const MOST_MINIMISED: usize = 200;
 pub(super) const MINIMISING_CONFLICTS: u64 = 50;
 // Taking turns.
 
-/// The part of `batsat` in the portfolio. `model` is the puzzle's own.
+/// The part of `cdcl` in the portfolio. `model` is the puzzle's own.
 pub(super) fn share(model: &Model, query: Query) -> Share {
     let entries = model.entries() as u64;
     let percent = match (model, query) {

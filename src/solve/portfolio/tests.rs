@@ -466,7 +466,7 @@ fn real_backends_agree_on_which_solutions_are_the_same() {
     fn listed<P: Puzzle>(puzzle: P, once: impl Backend + 'static) -> usize {
         let engine = Engine::empty()
             .backend(once)
-            .backend(Eager(Sat::batsat()))
+            .backend(Eager(Sat::cdcl()))
             .backend(Eager(Sat::varisat()))
             .reductions(&[crate::reduce::COVER_TO_CNF, crate::reduce::GRAPH_TO_CNF]);
         let result = on_any_threads(listing(&engine, puzzle, usize::MAX));

@@ -16,6 +16,7 @@ use crate::backends::propagate::store::{Atom, Domains, Outcome, Reason};
 use crate::backends::propagate::tuning::{
     CREEPING_STEPS, MOST_ENUMERATED, NOGOOD_GROWTH, PROBE_PERIOD, Tuning, work,
 };
+use crate::cdcl::luby;
 use crate::control::{Random, Ticker};
 use crate::error::Stop;
 
@@ -52,14 +53,6 @@ pub struct Learner<'a> {
     /// The lowest level at which bounds have crept, if they have.
     creep: Option<u32>,
     is_refuted: bool,
-}
-
-/// 1, 1, 2, 1, 1, 2, 4, ... from `index` 1.
-fn luby(index: u64) -> u64 {
-    match (index + 1).is_power_of_two() {
-        true => index.div_ceil(2),
-        false => luby(index + 1 - (1 << index.ilog2())),
-    }
 }
 
 impl<'a> Learner<'a> {

@@ -1,0 +1,55 @@
+//! The engine's own [solver](crate::cdcl).
+
+use super::Solver;
+use crate::cdcl::{self, Derivation, Tuning, Verdict};
+use crate::control::Control;
+use crate::error::{Result, Stop};
+
+pub(super) fn start(control: &Control) -> Box<dyn Solver + '_> {
+    Box::new(cdcl::Solver::new(control, &Tuning::DEFAULT))
+}
+
+impl Solver for cdcl::Solver<'_> {
+    fn add(&mut self, clause: &[i32]) {
+        self.add_given(clause);
+    }
+
+    fn solve(&mut self, variables: usize, assumed: &[i32]) -> Result<Option<Vec<bool>>> {
+        match self.solve_within(variables, assumed, &mut { u64::MAX })? {
+            Verdict::Solved(values) => Ok(Some(values)),
+            Verdict::Refuted => Ok(None),
+            Verdict::Paused => Err(Stop::GaveUp.into()),
+        }
+    }
+
+    fn can_pause(&self) -> bool {
+        true
+    }
+
+    fn solve_within(
+        &mut self,
+        variables: usize,
+        assumed: &[i32],
+        budget: &mut u64,
+    ) -> Result<Verdict> {
+        self.grow(variables);
+        self.search(assumed, budget)
+    }
+
+    fn core(&self, _: &[i32]) -> Vec<i32> {
+        self.failed().to_vec()
+    }
+
+    fn record(&mut self, derivation: Derivation) -> bool {
+        self.record_in(derivation);
+        true
+    }
+
+    fn add_lazy(&mut self, clause: &[i32], reason: &[u32]) {
+        self.add_premise(clause, reason);
+    }
+
+    fn derivation(&mut self) -> Option<Derivation> {
+        self.take_derivation()
+    }
+}
