@@ -12,7 +12,8 @@ pub(super) struct Proof {
     /// So many literals of the root have one.
     proved: usize,
     hints: Vec<ClauseId>,
-    is_seen: Vec<bool>,
+    /// For each variable that the lemma in hand has met, its false literal, and else `NONE`.
+    falsified: Vec<Lit>,
     seen: Vec<Lit>,
     positions: Vec<u32>,
 }
@@ -24,7 +25,7 @@ impl Proof {
             units: Vec::new(),
             proved: 0,
             hints: Vec::new(),
-            is_seen: Vec::new(),
+            falsified: Vec::new(),
             seen: Vec::new(),
             positions: Vec::new(),
         }
@@ -32,7 +33,7 @@ impl Proof {
 
     pub fn grow(&mut self, variables: usize) {
         self.units.resize(variables, 0);
-        self.is_seen.resize(variables, false);
+        self.falsified.resize(variables, Lit::NONE);
     }
 
     pub fn note_unit(&mut self, literal: Lit, id: ClauseId) {
@@ -57,20 +58,39 @@ impl Proof {
         }
     }
 
-    /// Derives `lemma` from the clauses of `chain`, which propagate in turn.
+    /// Derives `lemma` from the clauses of `chain`, which propagate in turn. The values of the root
+    /// may make some of them needless.
     pub fn resolve<'c>(
         &mut self,
         lemma: &[Lit],
-        chain: impl Iterator<Item = (ClauseId, &'c [Lit])> + Clone,
+        chain: impl Iterator<Item = (ClauseId, &'c [Lit])>,
         trail: &Trail,
     ) -> ClauseId {
         self.begin(lemma);
-        for &literal in chain.clone().flat_map(|(_, literals)| literals) {
-            if trail.value(literal) < 0 && self.see(literal) {
-                self.hints.push(self.units[literal.variable()]);
+        for (id, literals) in chain {
+            if literals
+                .iter()
+                .any(|&one| self.falsified[one.variable()] == !one)
+            {
+                continue;
+            }
+            let mut unit = None;
+            for &literal in literals {
+                if self.falsified[literal.variable()] == literal {
+                    continue;
+                } else if trail.value(literal) < 0 {
+                    self.see(literal);
+                    self.hints.push(self.units[literal.variable()]);
+                } else {
+                    unit = Some(literal);
+                }
+            }
+            self.hints.push(id);
+            match unit {
+                Some(unit) => self.see(!unit),
+                None => break,
             }
         }
-        self.hints.extend(chain.map(|(id, _)| id));
         self.finish(lemma)
     }
 
@@ -114,19 +134,17 @@ impl Proof {
         }
     }
 
-    /// Returns whether the variable is new to this lemma.
     #[inline]
-    fn see(&mut self, literal: Lit) -> bool {
-        let is_new = !std::mem::replace(&mut self.is_seen[literal.variable()], true);
-        if is_new {
+    fn see(&mut self, literal: Lit) {
+        if self.falsified[literal.variable()] == Lit::NONE {
+            self.falsified[literal.variable()] = literal;
             self.seen.push(literal);
         }
-        is_new
     }
 
     fn finish(&mut self, lemma: &[Lit]) -> ClauseId {
         for literal in self.seen.drain(..) {
-            self.is_seen[literal.variable()] = false;
+            self.falsified[literal.variable()] = Lit::NONE;
         }
         self.derivation.push(lemma, Grounds::Hints(&self.hints))
     }

@@ -61,7 +61,7 @@ fn a_solver_that_repeats_itself_does_not_inflate_a_count() {
 fn a_false_refutation_is_exposed_by_comparing() {
     let run = with_solver("echo s UNSATISFIABLE").run(COMPARE).exits(4);
     let run = run
-        .says("batsat says solved")
+        .says("cdcl says solved")
         .says("external says unsolvable");
     assert_eq!(run.json()["agree"], false);
 }

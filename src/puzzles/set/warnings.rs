@@ -31,7 +31,7 @@ fn is_named_id(name: &str) -> bool {
 
 fn is_id(name: &str, totals: &Totals<'_>, puzzle: &Set) -> bool {
     let is_long = totals.len() > puzzle.size.saturating_add(1).max(4);
-    totals.len() == puzzle.cards.len() && (is_named_id(name) || is_long)
+    totals.len() == puzzle.cards.len().max(2) && (is_named_id(name) || is_long)
 }
 
 /// The first feature that only numbers or names the cards. With `by_name` it must be called so.
