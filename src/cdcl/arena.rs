@@ -28,8 +28,7 @@ pub(super) mod flag {
 #[repr(C)]
 pub(super) struct Header {
     pub size: u32,
-    /// Where the last search for a literal to watch ended.
-    pub searched: u16,
+    searched: u16,
     /// The LBD, or glue: how many decision levels its literals span, less one.
     pub lbd: u8,
     /// The flags in the low bits, and above them how many reductions it may still go unused.
@@ -49,6 +48,26 @@ impl Header {
     #[inline]
     pub fn set(&mut self, flag: u8, is_set: bool) {
         self.state = self.state & !flag | if is_set { flag } else { 0 };
+    }
+
+    /// About where the last search for a literal to watch ended.
+    #[inline]
+    pub fn searched(&self) -> usize {
+        (usize::from(self.searched) << self.searched_shift()).max(2)
+    }
+
+    #[inline]
+    pub fn set_searched(&mut self, place: usize) {
+        self.searched = (place >> self.searched_shift()) as u16;
+    }
+
+    /// In a very long clause only the high bits of a place are kept.
+    #[inline]
+    fn searched_shift(&self) -> u32 {
+        match self.size >> u16::BITS {
+            0 => 0,
+            high => high.ilog2() + 1,
+        }
     }
 
     #[inline]

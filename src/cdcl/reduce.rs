@@ -40,7 +40,7 @@ impl Tiers {
     }
 }
 
-/// The formula must be at its root, and has been reduced `reductions` times before.
+/// The formula must be at its root, and `reductions` counts this one too.
 pub(super) fn reduce(formula: &mut Formula, tiers: &Tiers, reductions: u64) -> Result<()> {
     let ([first, second], arena) = (tiers.limits(), &mut formula.arena);
     let (mut clauses, mut candidates) = (arena.unsettled(), Vec::new());

@@ -12,7 +12,8 @@ use super::tuning::{REASON_SIDE_DECISIONS, SLOW_WINDOW, Tuning, growth, simplify
 use super::variables::Variables;
 use super::{ClauseId, Derivation, Grounds, Lit};
 use crate::control::Control;
-use crate::error::Result;
+use crate::error::{Result, Stop};
+use crate::model::Lists;
 
 /// How a question with a budget has ended.
 #[derive(Debug)]
@@ -74,6 +75,10 @@ pub(crate) struct Solver<'a> {
     reason_delay: (u64, u64),
     has_searched: bool,
     given: ClauseId,
+    /// The clauses that have been added since the last search. They may name eliminated variables,
+    /// which are restored all at once.
+    waiting: Lists<Lit>,
+    waiting_ids: Vec<ClauseId>,
     clause: Vec<Lit>,
     core: Vec<i32>,
 }
@@ -104,6 +109,8 @@ impl<'a> Solver<'a> {
             reason_delay: (0, 0),
             has_searched: false,
             given: 0,
+            waiting: Lists::default(),
+            waiting_ids: Vec::new(),
             clause: Vec::new(),
 
             core: Vec::new(),
@@ -164,15 +171,33 @@ impl<'a> Solver<'a> {
     fn add_with(&mut self, literals: &[i32], reason: Option<&[u32]>) {
         let mut clause = std::mem::take(&mut self.clause);
         self.import(literals, &mut clause);
-        if self.has_searched {
-            self.freeze(&clause);
-        }
+
         let id = match self.formula.proof.as_mut().zip(reason) {
             Some((proof, reason)) => proof.derivation.push(&clause, Grounds::Premise(reason)),
             None => self.given,
         };
-        self.formula.add_given(&mut clause, id);
+        if self.has_searched {
+            self.waiting.push(clause.iter().copied());
+            self.waiting_ids.push(id);
+        } else if !self.formula.arena.is_full() {
+            self.formula.add_given(&mut clause, id);
+        }
         self.clause = clause;
+    }
+
+    /// Goes back to the root, and takes in the waiting clauses and the variables of `assumed`.
+    fn prepare(&mut self, assumed: &[Lit]) -> Result<()> {
+        let waiting = std::mem::take(&mut self.waiting);
+        self.freeze(&[waiting.entries(), assumed].concat());
+        for (clause, id) in waiting.iter().zip(std::mem::take(&mut self.waiting_ids)) {
+            self.formula.spend(2 + clause.len() / 4)?;
+            clause.clone_into(&mut self.clause);
+            self.formula.add_given(&mut self.clause, id);
+        }
+        match self.formula.arena.is_full() {
+            true => Err(Stop::GaveUp.into()),
+            false => Ok(()),
+        }
     }
 
     /// Ends the record, if there is one.
@@ -193,7 +218,7 @@ impl<'a> Solver<'a> {
     pub fn search(&mut self, assumptions: &[i32], budget: &mut u64) -> Result<Verdict> {
         let mut assumed = Vec::new();
         self.import(assumptions, &mut assumed);
-        self.freeze(&assumed);
+        self.prepare(&assumed)?;
         self.has_searched = true;
         self.core.clear();
         while !self.formula.is_refuted {

@@ -324,6 +324,19 @@ fn larger_formulas_agree_with_varisat_and_reach_every_technique() {
 }
 
 #[test]
+fn a_very_long_clause_is_scanned_about_once_along_a_branch() {
+    // Scanning it again for each literal would take billions of steps.
+    const SIZE: i32 = 150_000;
+    let mut clauses = vec![Vec::from_iter(-SIZE..0)];
+    clauses.extend((1..SIZE).map(|variable| vec![-variable, variable + 1]));
+    let control = Control::for_tests();
+    let mut solver = Solver::new(&control, &Tuning::DEFAULT);
+    clauses.iter().for_each(|clause| solver.add_given(clause));
+    let verdict = solver.search(&[1], &mut 10).unwrap();
+    assert!(matches!(verdict, Verdict::Refuted) && solver.failed() == [1]);
+}
+
+#[test]
 fn an_empty_clause_is_refuted_and_no_clauses_are_solved() {
     let control = Control::for_tests();
     assert!(!solve(2, &[vec![1, 2], vec![]], &EAGER, &control));

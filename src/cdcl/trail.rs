@@ -8,7 +8,8 @@ use super::arena::{Arena, ClauseRef};
 pub(super) struct Assignment {
     pub level: u32,
     pub position: u32,
-    /// `NONE` for a decision. In a long reason the implied literal is the first.
+    /// `NONE` for a decision. In a long reason the implied literal is the first. At the root it may
+    /// be `NONE` too, or have been collected.
     pub reason: ClauseRef,
     /// The other literal of a binary reason, which saves a visit to the clause, or else `NONE`.
     pub other: Lit,

@@ -115,7 +115,8 @@ pub(super) fn break_weights(literals: usize, clauses: usize) -> Vec<f32> {
 
 // Simplifying.
 
-/// Each technique gets so many percent of the search's work since its last turn, or of this least.
+/// Each technique gets so many percent of the search's work since its last turn, which is counted
+/// as at least this much.
 pub(super) const LEAST_SEARCHED: u64 = 10_000_000;
 pub(super) const PROBING_PERCENT: u64 = 2;
 pub(super) const VIVIFYING_PERCENT: u64 = 10;

@@ -116,8 +116,8 @@ impl Watches {
                     watches[kept - 1].blocker = other;
                     continue;
                 }
-                if let Some(open) = open_place(literals, header.searched.into(), &trail.values) {
-                    header.searched = open.min(u16::MAX.into()) as u16;
+                if let Some(open) = open_place(literals, header.searched(), &trail.values) {
+                    header.set_searched(open);
                     let replacement = std::mem::replace(&mut literals[open], falsified);
                     (literals[0], literals[1]) = (other, replacement);
                     self.0[replacement.index()].push(Watch {
@@ -132,7 +132,7 @@ impl Watches {
                 } else {
                     (literals[0], literals[1]) = (other, falsified);
                     trail.assign(other, watch.clause(), Lit::NONE);
-                    lines += 1;
+                    lines += 1 + literals.len() / 32;
                 }
             }
             let unread = watches.len() - read;

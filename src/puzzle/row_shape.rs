@@ -6,6 +6,9 @@ use rustc_hash::FxHashSet;
 const SAMPLED_ROWS: usize = 200;
 const SEPARATORS: [char; 3] = ['\t', ';', ','];
 
+/// What people write for a 0 or a 1.
+const BITS: [&str; 8] = ["o", "l", "i", "x", "true", "false", "yes", "no"];
+
 /// What the rows of one file have in common.
 pub(super) struct RowShape<'a> {
     /// Whether the cells are parted as a spreadsheet parts them, and so may hold spaces.
@@ -61,8 +64,45 @@ impl<'a> RowShape<'a> {
             || is_numeric(cell) && self.widest.iter().any(is_alike)
     }
 
-    /// Whether `line` has about as many cells as a row, and half of them could be a row's.
+    /// Whether `line` could be a row with some slips in it.
     pub fn is_near(&self, line: &str) -> bool {
+        let own = cells(line, self.is_separated);
+        match (&own[..], &self.widest[..]) {
+            ([word], [row]) if self.has_marks_of(word, row) => true,
+            _ => {
+                self.shares_cells(line)
+                    || !line.trim_start().starts_with("# ") && self.ends_as_row(&own)
+            }
+        }
+    }
+
+    /// For rows of marks with nothing between: whether `word` has as many, and nearly all could be
+    /// a row's.
+    fn has_marks_of(&self, word: &str, row: &str) -> bool {
+        let is_used =
+            |mark: char| (self.values.iter()).any(|own| own.contains(mark.to_ascii_lowercase()));
+        let others = word
+            .chars()
+            .filter(|&mark| !is_used(mark) && !"#OolI".contains(mark));
+        let size = word.chars().count() - usize::from(word.starts_with('#'));
+        (size..=word.chars().count()).contains(&row.chars().count())
+            && word.contains(|mark| mark != '#')
+            && others.count() <= usize::from(word.chars().filter(|&mark| is_used(mark)).count() > 2)
+    }
+
+    /// For rows of numbers: whether `own` is a name and then such cells, however they are spelt.
+    fn ends_as_row(&self, own: &[&str]) -> bool {
+        let numbers = self.widest.iter().filter(|cell| is_numeric(cell)).count();
+        let is_cell =
+            |cell: &&&str| self.could_be_cell(cell) || BITS.contains(&&*cell.to_lowercase());
+        let last = own.iter().rev().take_while(is_cell).count();
+        // A spreadsheet may leave its zeros empty.
+        let is_whole = last == numbers && last > 2 || self.is_separated && last + 1 >= own.len();
+        numbers > 1 && last > 1 && is_whole
+    }
+
+    /// Whether `line` has about as many cells as a row, and half of them could be a row's.
+    fn shares_cells(&self, line: &str) -> bool {
         let (own, width) = (cells(line, self.is_separated), self.widest.len());
         // A `#` that stands alone marks a comment, unless it has just the place of a cell.
         let is_marked = line.trim_start().starts_with("# ");
@@ -100,6 +140,13 @@ mod tests {
             ("Ann,1,O,1", "Bob,1,1,0/Cy,0,1,0"),
             ("Ann,O,1", "Bob,1,1/Cy,0,1"),
             ("#1 Ann,1,0,1", "Bob,1,1,0"),
+            ("Ann,1,O,O,1", "Bob,1,1,0,0"),
+            ("Ann,x,,x", "Bob,1,1,0"),
+            ("Ann,TRUE,FALSE,TRUE", "Bob,1,1,0"),
+            ("#1 Ann Lee 1 0 1", "Bob 1 1 0"),
+            ("#.#", ".x./x.x"),
+            ("#x-", "x-x"),
+            ("OlO", "111/010"),
             ("#N/A,1", "0,1"),
             ("# 1 0", "0 1 0"),
             ("#01", "010/111"),
@@ -122,6 +169,10 @@ mod tests {
             ("shift,Mon,Tue,Wed", "Bob,1,1,0"),
             ("Week 12,,,", "Bob,1,1,0"),
             ("f1,f2", "10,11"),
+            ("name,x,y", "Bob,1,0"),
+            ("Tool", "0110"),
+            ("###", "010"),
+            ("Part I", "0 1 1"),
             ("# level 1", "1 2 1"),
             ("# no red here at all", "blue red blue"),
         ] {

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use super::definitions::{COLUMNS, Neighbourhood};
 use super::occurrences::Occurrences;
 use crate::cdcl::Lit;
-use crate::cdcl::formula::Formula;
+use crate::cdcl::formula::{Formula, Status};
 use crate::cdcl::tuning::MOST_GATE_OCCURRENCES;
 use crate::error::Result;
 
@@ -41,7 +41,7 @@ struct Closure {
     users: Vec<Vec<u32>>,
 }
 
-/// Adds the equivalences as binary clauses, and returns how many there are. The formula must have
+/// Adds the equivalences as binary clauses, and returns how many are of use. The formula must have
 /// been [collected](Formula::collect).
 pub(super) fn close(formula: &mut Formula) -> Result<u64> {
     let variables = 0..formula.variables();
@@ -79,7 +79,12 @@ pub(super) fn close(formula: &mut Formula) -> Result<u64> {
             && prove(&mut vec![output, !other], cases, formula)
         {
             closure.merge([output, other], &mut waiting);
-            merged += 1;
+            // Two frozen variables both stay, and are found again each time.
+            merged += u64::from(
+                [output, other]
+                    .iter()
+                    .any(|one| formula.status[one.variable()] == Status::Active),
+            );
         }
     }
     Ok(merged)

@@ -99,7 +99,8 @@ impl Neighbourhood {
         mark_inputs(is_marked, true);
         let base = own.iter_mut().find(|(clause, _)| {
             let mut literals = arena.literals(*clause).iter();
-            literals.all(|&literal| literal == output || is_marked[(!literal).index()])
+            literals.len() <= opposed.len() + 1
+                && literals.all(|&literal| literal == output || is_marked[(!literal).index()])
         });
         mark_inputs(is_marked, false);
         let (base, is_defining) = base?;

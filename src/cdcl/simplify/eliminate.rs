@@ -129,7 +129,10 @@ impl Eliminator<'_, '_> {
         if self.near.sides.iter().any(Vec::is_empty) {
             return Ok(true);
         }
-        if removed > MOST_OCCURRENCES {
+        let is_long = |own: &(ClauseRef, bool)| {
+            self.formula.arena.literals(own.0).len() > MOST_RESOLVENT_SIZE
+        };
+        if removed > MOST_OCCURRENCES || self.near.sides.iter().flatten().any(is_long) {
             return Ok(false);
         }
         let is_defined =

@@ -78,16 +78,19 @@ impl Factoring {
         let (mut matches, mut own) = (Vec::new(), Vec::new());
         for (quotient, base) in (0..).zip(occurrences.of(first)) {
             formula.spend(2)?;
+            if formula.arena.literals(base.clause).len() > MOST_FACTORED_SIZE {
+                continue;
+            }
             formula.arena.literals(base.clause).clone_into(&mut own);
             own.retain(|&literal| literal != first);
             let rarest = own
                 .iter()
                 .map(|&one| occurrences.of(one))
                 .min_by_key(|list| list.len());
-            let Some(rarest) = rarest.filter(|_| own.len() < MOST_FACTORED_SIZE) else {
+            let Some(rarest) = rarest else {
                 continue;
             };
-            // A clause that is there twice must count once.
+            // The quotient is marked 1, and its factors 2, so that none is matched twice.
             let (variables, start) = (signature(&own), matches.len());
             own.iter().for_each(|one| self.counts[one.index()] = 1);
             formula.work += rarest.len() as u64 / 8;

@@ -17,15 +17,18 @@ pub(super) fn substitute(formula: &mut Formula, extension: &mut Extension) -> Re
     let representatives = representatives(formula)?;
     let is_own = |literal: Lit| representatives[literal.index()] == literal;
     let literals = (0..representatives.len()).map(Lit::from_index);
-    if literals.clone().all(is_own) {
+    let is_replaced = |literal: Lit, formula: &Formula| {
+        !is_own(literal) && formula.status[literal.variable()] == Status::Active
+    };
+    if !literals
+        .clone()
+        .any(|literal| is_replaced(literal, formula))
+    {
         return Ok(());
     }
     let mut given = formula.arena.all();
     let Some(links) = link(&representatives, formula)? else {
         return Ok(());
-    };
-    let is_replaced = |literal: Lit, formula: &Formula| {
-        !is_own(literal) && formula.status[literal.variable()] == Status::Active
     };
     let (mut lemma, mut chain) = (Vec::new(), Vec::new());
     while let Some(clause) = given.next(&formula.arena) {
@@ -82,10 +85,12 @@ fn link(representatives: &[Lit], formula: &mut Formula) -> Result<Option<Vec<Cla
                 if cause == !own {
                     return Ok(refute(own, formula));
                 }
-                let chain = [watch.clause(), links[literal.index()]];
-                let (lemma, chain) = ([!cause, own], &chain[..if literal == own { 1 } else { 2 }]);
-                let id = formula.prove_by_chain(&lemma, chain);
-                links[cause.index()] = formula.arena.push(&lemma, None, id);
+                links[cause.index()] = watch.clause();
+                if literal != own {
+                    let (lemma, chain) = ([!cause, own], [watch.clause(), links[literal.index()]]);
+                    let id = formula.prove_by_chain(&lemma, &chain);
+                    links[cause.index()] = formula.arena.push(&lemma, None, id);
+                }
                 queue.push(cause);
             }
         }

@@ -23,6 +23,7 @@ pub(super) fn subsume(
         formula.spend(2)?;
         formula.arena.header_mut(clause).set(flag::SUBSUMING, true);
         formula.arena.literals(clause).clone_into(&mut own);
+        formula.work += own.len() as u64 / 8;
         let count = |one: Lit| occurrences.of(one).len() + occurrences.of(!one).len();
         let rarest = own.iter().copied().min_by_key(|&literal| count(literal));
         let Some(rarest) = rarest.filter(|&rarest| {
@@ -42,7 +43,7 @@ pub(super) fn subsume(
                 if variables & !other.variables != 0 || other.clause == clause {
                     continue;
                 }
-                formula.work += 1;
+                formula.spend(1 + formula.arena.literals(other.clause).len() / 8)?;
                 let Some(clash) = compare(own.len(), is_marked, other.clause, formula) else {
                     continue;
                 };

@@ -21,21 +21,39 @@ fn is_comment(line: &str) -> bool {
     line.starts_with('#') && words(line).next().and_then(palette::named).is_none()
 }
 
+/// Whether a comment says "top first", "bottom on the right" or the like. "Top 100" does not.
+fn puts_top_first(comment: &str) -> bool {
+    let comment = comment.to_lowercase();
+    let is_end = |word: &&str| ["top", "bottom"].contains(word);
+    let words = comment
+        .split(|mark: char| !mark.is_alphanumeric())
+        .filter(|word| !word.is_empty());
+    let mut words = words.skip_while(|word| !is_end(word));
+    let is_top = match words.next() {
+        Some(end) => end == "top",
+        None => return false,
+    };
+    let after = Vec::from_iter(words.take_while(|word| !is_end(word)));
+    let is_ranking = after
+        .first()
+        .is_some_and(|word| word.parse::<u32>().is_ok());
+    match is_top {
+        true => !is_ranking,
+        false => after
+            .iter()
+            .any(|word| ["last", "right", "end"].contains(word)),
+    }
+}
+
 /// Refuses a comment that may be a tube, or that puts the top of a tube first unless `-D` says too.
 fn pass_over_comments<'a>(tubes: &[&'a str], source: &Source<'a>) -> Result<()> {
     let mut comments = source.lines().filter(|line| is_comment(line));
-    source.pass_over(&mut comments.clone(), &mut tubes.iter().copied())?;
-    let begins_at_top = |line: &&str| {
-        let words = line
-            .split(|mark: char| !mark.is_alphabetic())
-            .map(str::to_lowercase);
-        words
-            .into_iter()
-            .find(|word| word == "top" || word == "bottom")
-            == Some("top".into())
-    };
-    match comments
-        .find(begins_at_top)
+    source.pass_over(&mut comments, &mut tubes.iter().copied())?;
+    let mut remarks = source
+        .lines()
+        .filter_map(|line| Some(&line[line.find('#')?..]));
+    match remarks
+        .find(|remark| puts_top_first(remark))
         .filter(|_| source.setting("order").is_none())
     {
         Some(line) => Err(source
@@ -503,5 +521,32 @@ mod tests {
                 prop_assert!(crate::puzzle::Puzzle::validate(&puzzle).is_ok());
             }
         }
+    }
+
+    #[test]
+    fn a_comment_on_the_order_is_told_from_others() {
+        for comment in [
+            "# top first",
+            "# Top to bottom",
+            "# bottom last",
+            "# bottom is on the right",
+        ] {
+            assert!(puts_top_first(comment), "{comment}");
+        }
+        for comment in [
+            "# Top 100 hardest levels",
+            "# bottom first, top last",
+            "# level 3",
+        ] {
+            assert!(!puts_top_first(comment), "{comment}");
+        }
+        assert!(
+            tubes(
+                "red blue # top first
+blue red
+-"
+            )
+            .contains("from its top")
+        );
     }
 }

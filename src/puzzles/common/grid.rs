@@ -137,6 +137,8 @@ pub(crate) struct Rectangle<'a> {
     is_mark: IsMark<'a>,
     /// What is above the first row of cells.
     rows_above: usize,
+    /// The line that gives the numbers of rows and columns, in either order.
+    size: Option<Row<'a>>,
     /// Whether each row begins with its number or name.
     is_labelled: bool,
     /// The last of those rows, if it has several cells.
@@ -164,6 +166,7 @@ impl<'a> Rectangle<'a> {
         let numbers = filled()
             .nth(above.len())
             .filter(|row| is_size(row) || has_numbers(row));
+        let size = numbers.clone().filter(|row| row.filled().count() == 2);
         above.extend(numbers);
         let mut below = filled().skip(above.len());
         let (first, second) = (below.next(), below.next());
@@ -217,6 +220,7 @@ impl<'a> Rectangle<'a> {
             text,
             is_mark,
             rows_above: above.len(),
+            size,
             is_labelled: has_labels(&above, above.len()),
             header: above.pop().filter(|header| width(header) > 1),
         }
@@ -311,9 +315,22 @@ impl<'a> Rectangle<'a> {
             }
             visit(line)?;
         }
-        match shape {
-            Some(_) => Ok(()),
-            None => Err(source.error(self.text, format!("there is no row of cells, each {marks}"))),
+        let Some((_, width)) = shape else {
+            return Err(source.error(self.text, format!("there is no row of cells, each {marks}")));
+        };
+        let Some(size) = &self.size else {
+            return Ok(());
+        };
+        let (height, stated) = (
+            self.rows().count(),
+            Vec::from_iter(size.filled().flat_map(str::parse::<usize>)),
+        );
+        match stated == [height, width] || stated == [width, height] {
+            true => Ok(()),
+            false => Err(source.error(
+                size.text,
+                format!("this is not the size of the grid, which is {height} × {width}"),
+            )),
         }
     }
 }
@@ -378,6 +395,10 @@ mod tests {
     fn a_slip_is_refused_at_its_place_and_never_taken_for_a_title() {
         for (text, start) in [
             ("01\n1l", "line 2, column 2"),
+            (
+                "4 3\n1 0 1\n1 1 0\n0 1 1",
+                "line 1, column 1: this is not the size",
+            ),
             ("1Ol10\n11111", "line 1, column 2"),
             ("Ann,1,O,1\nBob,1,1,0\nCy,0,1,0", "line 1, column 1"),
             ("Bob,1,1,0\n#1 Ann,1,0,1\nCy,0,1,0", "line 2, column 1"),

@@ -42,9 +42,10 @@ fn pairs_alike<'a>(names: Names<'_, 'a>, form: fn(&str) -> String) -> Vec<[&'a s
         .collect()
 }
 
-/// Refuses two `names` that differ only in spaces or Unicode form, which is seldom meant or seen.
+/// Refuses two `names` that differ only in stray spaces or Unicode form, which is seldom meant or
+/// seen.
 pub(crate) fn refuse_lookalikes(names: Names<'_, '_>) -> Result<()> {
-    let form = |name: &str| name.nfc().filter(|mark| !mark.is_whitespace()).collect();
+    let form = |name: &str| String::from_iter(name.nfc()).split_whitespace().join(" ");
     let Some(pair) = pairs_alike(names, form).pop() else {
         return Ok(());
     };
@@ -53,11 +54,11 @@ pub(crate) fn refuse_lookalikes(names: Names<'_, '_>) -> Result<()> {
     Err(Error::input(cause).with_help("write one name in one way, and two names differently"))
 }
 
-/// A warning for each of the first few `names` that differ from another only in case.
+/// A warning for each of the first few `names` that differ from another only in case or spacing.
 pub(crate) fn differing_in_case(names: Names<'_, '_>) -> Vec<String> {
     let warning = |pair: [&str; 2]| {
         let [first, second] = pair.map(escaped);
-        format!("`{first}` and `{second}` differ only in case or form, and are two names")
+        format!("`{first}` and `{second}` differ only in case or spacing, and are two names")
     };
     let pairs = pairs_alike(names, |name| folded(name).replace(' ', ""));
     pairs.into_iter().map(warning).collect()

@@ -19,6 +19,7 @@ const BUFFER_BYTES: usize = 256;
 /// which gives an error its place.
 pub(crate) type Cell<'a> = Cow<'a, str>;
 
+#[derive(Clone)]
 pub(crate) struct Row<'a> {
     /// All of it, as it is in the source.
     pub text: &'a str,

@@ -200,8 +200,13 @@ fn read_edges(source: &mut Source<'_>) -> Result<Graph> {
         }
     }
     // Some programs list an edge in each direction, and count it once.
-    if graph.edges.len() != 2 * stated {
-        source.expect(header, "edge", stated, graph.edges.len())?;
+    if ![stated, 2 * stated].contains(&graph.edges.len()) {
+        let distinct = graph
+            .edges
+            .iter()
+            .map(|&[a, b]| [a.min(b), a.max(b)])
+            .unique();
+        source.expect(header, "edge", stated, distinct.count())?;
     }
     let (goal, words) = match source.ending() {
         "col" => (Goal::Colouring, "a colouring"),
@@ -270,6 +275,10 @@ mod tests {
             ),
             ("p edge 2 1\ne 0 1", "no vertex 0"),
             ("p edge 2 2\ne 1 2", "says 2 edges, but the file has 1"),
+            (
+                "p edge 3 3\ne 1 2\ne 2 1\ne 2 3\ne 3 2",
+                "says 3 edges, but the file has 2",
+            ),
             ("p edge 4000000000 0", "limit"),
             ("e 1 2", "must begin with `p edge"),
         ] {

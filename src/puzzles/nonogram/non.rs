@@ -20,6 +20,8 @@ struct Section<'a> {
     key: &'a str,
     value: &'a str,
     lines: Vec<&'a str>,
+    /// A comment among them, or a bare word after them, that may be a mistyped clue.
+    doubt: Option<&'a str>,
 }
 
 impl Section<'_> {
@@ -34,6 +36,7 @@ fn sections(text: &str) -> Vec<Section<'_>> {
         key,
         value,
         lines: Vec::new(),
+        doubt: None,
     };
     let mut sections = vec![section("", "")];
     for line in text.lines().map(str::trim) {
@@ -41,6 +44,13 @@ fn sections(text: &str) -> Vec<Section<'_>> {
         let is_key = key.chars().take_while(|mark| mark.is_alphabetic()).count() > 1
             && !key.chars().all(|mark| "lIOo".contains(mark));
         let is_comment = line.starts_with('#') && !line[1..].starts_with(char::is_numeric);
+        let is_stray =
+            is_key && value.is_empty() && !LISTS.iter().any(|own| own.eq_ignore_ascii_case(key));
+        let is_numbers =
+            is_comment && line.contains(char::is_numeric) && !line.contains(char::is_alphabetic);
+        if let Some(last) = sections.last_mut().filter(|_| is_stray || is_numbers) {
+            last.doubt.get_or_insert(line);
+        }
         match sections.last_mut() {
             _ if is_key => sections.push(section(key, value.trim())),
             Some(last) if !is_comment => last.lines.push(line),
@@ -100,11 +110,18 @@ fn clues(
         key: place,
         value,
         lines,
+        doubt,
     } = only(sections, key, source)?.ok_or_else(missing)?;
     if !value.is_empty() {
         return Err(source.error(value, "a clue needs a line of its own"));
     }
     let stated = only(sections, size, source)?.map(|own| number(own.value, source));
+    if let Some(line) = doubt.filter(|_| stated.is_none()) {
+        return Err(source.error(
+            line,
+            format!("this line may be a clue, and no `{size}` says whether it is"),
+        ));
+    }
     let filled = Vec::from_iter(lines.iter().copied().filter(|line| !line.is_empty()));
     let end = lines
         .iter()
@@ -254,6 +271,14 @@ mod tests {
         ] {
             assert!(fits(text));
             assert_eq!(rewritten(text), CLEAN);
+        }
+    }
+
+    #[test]
+    fn without_a_size_a_word_or_a_comment_among_the_clues_is_refused() {
+        for slip in ["two", "# 2"] {
+            let text = format!("rows\n1\n1\n{slip}\ncolumns\n2\n2");
+            assert!(rewritten(&text).starts_with("line 4, column 1: this line may be a clue"));
         }
     }
 

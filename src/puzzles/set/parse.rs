@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::warnings::{id_column, misspelling};
+use super::warnings::misspelling;
 use super::{Set, Value, usual_size};
 use crate::error::{Error, Result};
 use crate::puzzle::{Format, Source};
@@ -124,7 +124,9 @@ fn refuse_cards_left_out<'a>(
         !name.is_empty() && values.any(is_alike)
     };
     let values = header.cells.iter().enumerate().filter(|&own| is_value(own));
-    if 3 * values.count() >= header.filled().count() && !grid::is_header(header) {
+    // No feature is called by the name of a colour.
+    let has_colour = values.clone().any(|(_, name)| is_colour(name));
+    if (has_colour || 3 * values.count() >= header.filled().count()) && !grid::is_header(header) {
         let cause = "this line looks like a card, so the header of features seems to be missing";
         return Err(source.error(header.text, cause));
     }
@@ -204,7 +206,7 @@ fn read(source: &mut Source<'_>) -> Result<Set> {
         size: usual_size(),
     };
     let help = "mend it or, if it is meant, write the deck as a model in JSON";
-    match misspelling(&set).or_else(|| id_column(&set, true)) {
+    match misspelling(&set) {
         Some(cause) => Err(Error::input(cause).with_help(help)),
         None => Ok(set),
     }
@@ -338,8 +340,8 @@ mod tests {
                 "line 1, column 1: this line looks like a card",
             ),
             (
-                "id,shape\n1,oval\n2,oval",
-                "`id` is different on every card",
+                "red,oval,solid,one\ngreen,wave,open,two",
+                "header of features seems",
             ),
             (
                 "Red,1,Oval\nGreen,2,Wave",

@@ -25,23 +25,10 @@ fn totals(puzzle: &Set) -> impl Iterator<Item = (&String, Totals<'_>)> {
     puzzle.features.iter().zip(totals)
 }
 
-fn is_named_id(name: &str) -> bool {
-    ["id", "#", "no", "no.", "index"].contains(&&*name.to_lowercase())
-}
-
 fn is_id(name: &str, totals: &Totals<'_>, puzzle: &Set) -> bool {
+    let is_named_id = ["id", "#", "no", "no.", "index"].contains(&&*name.to_lowercase());
     let is_long = totals.len() > puzzle.size.saturating_add(1).max(4);
-    totals.len() == puzzle.cards.len().max(2) && (is_named_id(name) || is_long)
-}
-
-/// The first feature that only numbers or names the cards. With `by_name` it must be called so.
-pub(super) fn id_column(puzzle: &Set, by_name: bool) -> Option<String> {
-    let (name, _) = totals(puzzle)
-        .find(|(name, totals)| is_id(name, totals, puzzle) && (!by_name || is_named_id(name)))?;
-    Some(format!(
-        "`{}` is different on every card and looks like an id, but it counts as a feature",
-        escaped(name)
-    ))
+    totals.len() == puzzle.cards.len() && (is_named_id || is_long)
 }
 
 fn names(totals: &Totals<'_>) -> Vec<String> {
@@ -56,8 +43,11 @@ pub(super) fn doubt(puzzle: &Set) -> Result<()> {
 
 pub(super) fn warnings(puzzle: &Set) -> Vec<String> {
     let mut warnings = Vec::from_iter(misspelling(puzzle));
-    warnings.extend(id_column(puzzle, false));
-    for (_, totals) in totals(puzzle) {
+    for (name, totals) in totals(puzzle) {
+        if is_id(name, &totals, puzzle) {
+            let name = escaped(name);
+            warnings.push(format!("`{name}` is different on every card and looks like an id, but it counts as a feature"));
+        }
         warnings.extend(differing_in_case(
             &mut names(&totals).iter().map(String::as_str),
         ));
@@ -97,7 +87,8 @@ fn misspelt_value(totals: &Totals<'_>, size: usize) -> Option<String> {
             .iter()
             .zip(totals.values())
             .filter(|&(_, &total)| total > 1)
-            .map(|(other, _)| other.as_str());
+            .map(|(other, _)| other.as_str())
+            .filter(|other| strsim::damerau_levenshtein(name, other) <= 1 + name.len() / 6);
         let near = is_suspect.then(|| nearest(name, others))??;
         let (name, near) = (escaped(name), escaped(near));
         Some(format!(
@@ -123,5 +114,6 @@ mod tests {
         assert!(warned(r#"1,1,"1""#).contains("quotes"));
         assert!(warned(r#"1,1,"1.0""#).contains("both 1 and 1.0"));
         assert_eq!(warned(r#""red","green","blue""#), "");
+        assert_eq!(warned(r#""red","red","green","green","blue","grey""#), "");
     }
 }

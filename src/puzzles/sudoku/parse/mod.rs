@@ -25,19 +25,36 @@ const USUAL_SIDES: [usize; 7] = [4, 6, 8, 9, 12, 16, 25];
 
 fn parts(text: &str) -> Vec<&str> {
     match collection::is_collection(text) {
+        _ if regions(text).is_some() => Vec::new(),
         true => collection::lines(text),
-        false => Some(square::grids(text))
-            .filter(|grids| !grids.iter().skip(1).any(|grid| is_regions(grid)))
-            .unwrap_or_default(),
+        false => square::grids(text),
     }
 }
 
-/// Whether a grid has no blank and has equal neighbours all over, as the regions of a jigsaw do.
-fn is_regions(grid: &str) -> bool {
-    square::square(&square::rows(grid)).is_some_and(|cells| {
+/// A grid or a word near the start that has no blank and has equal neighbours all over, as the
+/// regions of a jigsaw do. One that is alone is a puzzle with clashing clues.
+fn regions(text: &str) -> Option<&str> {
+    let are_regions = |cells: &[Cell<'_>]| {
         let repeats = cells.iter().tuple_windows().filter(|(a, b)| a == b);
         4 * repeats.count() >= cells.len() && !cells.iter().any(|cell| is_blank(cell))
-    })
+    };
+    let start = text
+        .match_indices('\n')
+        .nth(100)
+        .map_or(text, |(end, _)| &text[..end]);
+    if collection::is_collection(start) || !start.trim().contains('\n') {
+        let words = start.split(|mark: char| mark.is_whitespace() || ",;\"".contains(mark));
+        let is_square = |word: &&str| {
+            USUAL_SIDES.iter().any(|side| side * side == word.len()) && !word.contains('?')
+        };
+        let mut squares = words.filter(is_square);
+        squares.clone().nth(1)?;
+        return squares.find(|&word| are_regions(&marks(&[word.into()])));
+    }
+    let grids = Some(square::grids(start)).filter(|grids| grids.len() > 1)?;
+    let is_regions =
+        |grid: &&str| square::square(&square::rows(grid)).is_some_and(|cells| are_regions(&cells));
+    grids.into_iter().find(is_regions)
 }
 
 /// A mark for each cell of a row: its words, or else their characters. Large grids are also typed
@@ -80,9 +97,10 @@ fn fits(text: &str) -> bool {
         let clashes = houses.clone().count() - houses.unique().count();
         // Rows of `0` and `1` are lights, and the clues of a small slitherlink go up to 3.
         let highest = clues.map(|(_, digit)| digit).max().unwrap_or(0);
-        let is_telling = match side {
-            4 => highest > if square::has_size(text) { 3 } else { 1 },
-            _ => highest > 1 || marks.iter().any(|mark| mark == "."),
+        let is_telling = match highest {
+            0 | 1 => side > 4 && marks.iter().any(|mark| mark == "."),
+            2 | 3 => !part.trim().contains('\n'),
+            _ => true,
         };
         USUAL_SIDES.contains(&side)
             && is_telling
@@ -165,11 +183,7 @@ fn read(source: &mut Source<'_>) -> Result<Sudoku> {
         .iter()
         .filter(|row| row.width() > 0 && !square::is_title(row));
     let kept = Vec::from_iter(kept.map(|row| row.text));
-    if let Some(regions) = square::grids(text)
-        .iter()
-        .skip(1)
-        .find(|own| is_regions(own))
-    {
+    if let Some(regions) = regions(text) {
         let help = "a jigsaw is a model with the field `regions`";
         let error = source.error(
             regions,

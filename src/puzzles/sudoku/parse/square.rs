@@ -45,11 +45,6 @@ fn is_size(row: &Row<'_>) -> bool {
     row.cells.len() <= 2 && row.width() > 0 && row.filled().all(is_side)
 }
 
-pub(super) fn has_size(text: &str) -> bool {
-    let first = grid::rows(text).find(|row| row.width() > 0);
-    first.is_some_and(|row| is_size(&row))
-}
-
 /// The rows of a text, without the rules that are drawn between them, or the state of a game that
 /// a `.sdk` file goes on with.
 pub(super) fn rows(text: &str) -> Vec<Row<'_>> {

@@ -233,6 +233,15 @@ fn the_regions_of_a_jigsaw_are_neither_a_second_grid_nor_titles() {
     let grid = "- - - -\n3 - - -\n- - - -\n1 - 3 4\n";
     let numbered = puzzles(&format!("{grid}1 1 1 2\n3 1 2 2\n3 3 4 2\n3 4 4 4"));
     assert!(numbered[0].starts_with("line 5, column 1: this grid looks like regions"));
+    for text in [
+        format!("1112\n3122\n3342\n3444\n\n{grid}"),
+        "1.....2..3.....4 1112312233423444".into(),
+        "puzzle,regions\n1.....2..3.....4,1112312233423444".into(),
+        format!("2{}\n{}", ".".repeat(80), "111222333".repeat(9)),
+    ] {
+        assert!(puzzles(&text)[0].contains("looks like regions"), "{text}");
+    }
+    assert!(!fits(".3.1\n2...\n..3.\n1..2"));
     let lettered = puzzles(&format!("{grid}A A A B\nC A B B\nC C D B\nC D D D"));
     assert!(lettered[0].starts_with("line 7, column 1"), "{lettered:?}");
 }
