@@ -10,8 +10,8 @@ use std::time::Instant;
 use common::Runner;
 use itertools::{Itertools, iproduct};
 use rand::SeedableRng;
-use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::index::sample;
+use rand_chacha::ChaCha8Rng;
 
 type Clauses = Vec<Vec<i32>>;
 
@@ -96,7 +96,7 @@ fn factors_of_32_bits(number: u32) -> Clauses {
 }
 
 fn random_triples(variables: usize, count: usize) -> Clauses {
-    let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
+    let mut random = ChaCha8Rng::seed_from_u64(1);
     let literal = |code: usize| (code as i32 / 2 + 1) * [1, -1][code % 2];
     let clause = |_| {
         sample(&mut random, 2 * variables, 3)

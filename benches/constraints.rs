@@ -8,8 +8,8 @@ use std::process::{Command, ExitCode};
 
 use common::{Runner, example};
 use itertools::Itertools;
-use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
 use serde_json::{Value, json};
 
 const LIMIT_SECONDS: f64 = 20.0;
@@ -50,7 +50,7 @@ fn counted() -> Vec<(&'static str, Value)> {
 }
 
 fn optimised() -> Vec<(&'static str, Value)> {
-    let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
+    let mut random = ChaCha8Rng::seed_from_u64(1);
     let mut table = |rows: usize, cols: usize, most: i64| {
         let row = |_| {
             (0..cols)

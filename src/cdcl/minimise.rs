@@ -1,13 +1,13 @@
 //! Shortens a learnt clause without adding a level to it.
 //!
-//! *Shrinking* replaces all the literals of one level by that level's unique implication point.
-//! Where that would bring in literals that the clause does not imply, *recursive minimisation*
+//! *Shrinking* replaces many literals of one level by that level's unique implication point. Where
+//! they are few, or that would bring in literals that the clause does not imply, *recursive minimisation*
 //! drops each literal that the others imply.
 
 use super::Lit;
 use super::arena::ClauseRef;
 use super::formula::Formula;
-use super::tuning::MINIMISED_DEPTH;
+use super::tuning::{LEAST_SHRUNK, MINIMISED_DEPTH};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Mark {
@@ -56,7 +56,7 @@ impl Minimiser {
             let (level, first) = block[0];
             self.firsts[level as usize] = first + 1;
             levels += 1;
-            if block.len() > 1
+            if block.len() >= LEAST_SHRUNK
                 && let Some(point) = self.shrink(block, formula)
             {
                 clause.push(point);

@@ -21,7 +21,7 @@ impl Tuning {
         rephase_interval: 1000,
         mode_interval: 1000,
         first_probe: 100,
-        first_elimination: 500,
+        first_elimination: 2000,
         probe_interval: 100,
         eliminate_interval: 500,
     };
@@ -69,6 +69,8 @@ pub(super) const SLOW_WINDOW: f64 = 1e5;
 /// The focused mode restarts when the fast average is so many times the slow one.
 pub(super) const RESTART_MARGIN: f64 = 1.1;
 pub(super) const ACTIVITY_DECAY: f64 = 0.95;
+/// Shrinking makes a clause less general, which on tours costs more than a few literals save.
+pub(super) const LEAST_SHRUNK: usize = if cfg!(test) { 2 } else { 8 };
 pub(super) const MINIMISED_DEPTH: u32 = 200;
 /// Reasons are bumped while there are fewer decisions than this for each conflict, and if they
 /// make the bumped variables at most so many times as many.

@@ -35,6 +35,7 @@ pub(crate) fn read_without<T: DeserializeOwned>(
         left_out,
         is_at_key: false,
         is_ignored: false,
+        may_ignore: true,
     })
 }
 
@@ -47,6 +48,8 @@ struct Reader<'de> {
     is_at_key: bool,
     /// Whether the type has had no use for the last value.
     is_ignored: bool,
+    /// Whether the next value is anything but that of an unknown field.
+    may_ignore: bool,
 }
 
 enum Token<'de> {
@@ -243,6 +246,7 @@ impl Inside<'_, '_> {
             self.key = self.reader.text()?.0;
             if self.reader.levels > 1 || !self.reader.left_out.contains(&&*self.key) {
                 self.reader.is_at_key = true;
+                self.reader.may_ignore = self.known.contains(&&*self.key);
                 return Ok(true);
             }
             self.reader.skip();
@@ -275,7 +279,7 @@ impl<'de> de::SeqAccess<'de> for Inside<'_, 'de> {
         if self.is_at_end() {
             return Ok(None);
         }
-        self.taken += 1;
+        (self.taken, self.reader.may_ignore) = (self.taken + 1, true);
         match seed.deserialize(&mut *self.reader) {
             Ok(value) => Ok(Some(value)),
             Err(fault) => Err(self.at_element(fault)),
@@ -354,7 +358,11 @@ impl<'de> Deserializer<'de> for &mut Reader<'de> {
         }
     }
 
-    fn deserialize_ignored_any<V: Visitor<'de>>(self, _: V) -> Result<V::Value, Fault> {
+    fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+        if self.may_ignore {
+            self.skip();
+            return visitor.visit_unit();
+        }
         self.is_ignored = true;
         Err(self.is_not(&"nothing"))
     }
@@ -554,5 +562,23 @@ mod tests {
                 (said, is_out_of_range)
             );
         }
+    }
+
+    #[test]
+    fn a_type_may_ignore_a_value_of_its_own_but_no_unknown_field() {
+        #[derive(serde::Deserialize)]
+        struct Own {
+            _note: de::IgnoredAny,
+            list: Vec<de::IgnoredAny>,
+        }
+        let own = |text| super::read::<Own>(serde_json::from_str(text).unwrap());
+        assert_eq!(
+            own(r#"{"_note": {"a": 1}, "list": [1, [2]]}"#)
+                .unwrap()
+                .list
+                .len(),
+            2
+        );
+        assert!(own(r#"{"_note": 1, "list": [1], "other": 1}"#).is_err());
     }
 }
