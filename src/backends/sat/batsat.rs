@@ -11,7 +11,7 @@ use super::limits::Limits;
 use super::tuning::batsat_ticks;
 use super::{Solver, Verdict};
 use crate::control::Control;
-use crate::error::{Result, Stop};
+use crate::error::Result;
 use crate::model::{literal_of, variable_of};
 
 struct Batsat<'a> {
@@ -105,34 +105,25 @@ impl Solver for Batsat<'_> {
         self.solver.add_clause_reuse(&mut clause);
     }
 
-    fn solve(&mut self, variables: usize, assumed: &[i32]) -> Result<Option<Vec<bool>>> {
+    fn solve(&mut self, variables: usize, assumed: &[i32], budget: &mut u64) -> Result<Verdict> {
         let assumed = self.literals(assumed);
+        self.solver.cb_mut().budget = *budget;
         let verdict = self.solver.solve_limited_th(&mut self.trail, &assumed);
+        *budget = std::mem::replace(&mut self.solver.cb_mut().budget, u64::MAX);
         if verdict == lbool::UNDEF {
-            return Err(self.trail.limits.stopped().unwrap_or(Stop::GaveUp).into());
+            return (self.trail.limits.stopped())
+                .map_or(Ok(Verdict::Paused), |stop| Err(stop.into()));
         }
         let model = self.solver.get_model();
         let values = (0..variables).map(|variable| model.get(variable) == Some(&lbool::TRUE));
-        Ok((verdict == lbool::TRUE).then(|| values.collect()))
+        Ok(match verdict == lbool::TRUE {
+            true => Verdict::Solved(values.collect()),
+            false => Verdict::Refuted,
+        })
     }
 
     fn can_pause(&self) -> bool {
         true
-    }
-
-    fn solve_within(
-        &mut self,
-        variables: usize,
-        assumed: &[i32],
-        budget: &mut u64,
-    ) -> Result<Verdict> {
-        self.solver.cb_mut().budget = *budget;
-        let values = self.solve(variables, assumed);
-        *budget = std::mem::replace(&mut self.solver.cb_mut().budget, u64::MAX);
-        match values {
-            Err(_) if self.trail.limits.stopped().is_none() => Ok(Verdict::Paused),
-            values => Ok(values?.map_or(Verdict::Refuted, Verdict::Solved)),
-        }
     }
 
     fn core(&self, _: &[i32]) -> Vec<i32> {

@@ -3,7 +3,7 @@
 use super::Solver;
 use crate::cdcl::{self, Derivation, Tuning, Verdict};
 use crate::control::Control;
-use crate::error::{Result, Stop};
+use crate::error::Result;
 
 pub(super) fn start(control: &Control) -> Box<dyn Solver + '_> {
     Box::new(cdcl::Solver::new(control, &Tuning::DEFAULT))
@@ -14,24 +14,11 @@ impl Solver for cdcl::Solver<'_> {
         self.add_given(clause);
     }
 
-    fn solve(&mut self, variables: usize, assumed: &[i32]) -> Result<Option<Vec<bool>>> {
-        match self.solve_within(variables, assumed, &mut { u64::MAX })? {
-            Verdict::Solved(values) => Ok(Some(values)),
-            Verdict::Refuted => Ok(None),
-            Verdict::Paused => Err(Stop::GaveUp.into()),
-        }
-    }
-
     fn can_pause(&self) -> bool {
         true
     }
 
-    fn solve_within(
-        &mut self,
-        variables: usize,
-        assumed: &[i32],
-        budget: &mut u64,
-    ) -> Result<Verdict> {
+    fn solve(&mut self, variables: usize, assumed: &[i32], budget: &mut u64) -> Result<Verdict> {
         self.grow(variables);
         self.search(assumed, budget)
     }

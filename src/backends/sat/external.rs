@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus, Stdio};
 use std::time::Duration;
 
-use super::Solver;
+use super::{Solver, Verdict};
 use crate::control::Control;
 use crate::error::{Error, Result, Stop};
 use crate::model::{Cnf, holds, variable_of};
@@ -78,11 +78,13 @@ impl Solver for External<'_> {
         self.cnf.clauses.push(clause.iter().copied());
     }
 
-    fn solve(&mut self, variables: usize, assumed: &[i32]) -> Result<Option<Vec<bool>>> {
+    fn solve(&mut self, variables: usize, assumed: &[i32], _: &mut u64) -> Result<Verdict> {
         self.cnf.variables = variables;
         let lasting = self.cnf.clauses.len();
         assumed.iter().for_each(|&literal| self.add(&[literal]));
-        let answer = self.ask();
+        let answer = self
+            .ask()
+            .map(|values| values.map_or(Verdict::Refuted, Verdict::Solved));
         self.cnf.clauses.truncate(lasting);
         // Whatever went wrong at a limit went wrong because of it.
         answer.or_else(|error| {

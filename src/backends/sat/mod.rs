@@ -36,25 +36,13 @@ use session::Session;
 trait Solver {
     fn add(&mut self, clause: &[i32]);
 
-    /// Values for the first `variables` that satisfy the clauses and the `assumed` literals, or
-    /// `None` if there are none. After an error the solver is not used again.
-    fn solve(&mut self, variables: usize, assumed: &[i32]) -> Result<Option<Vec<bool>>>;
+    /// Looks for values of the first `variables` that satisfy the clauses and the `assumed` literals.
+    /// After an error the solver is not used again.
+    fn solve(&mut self, variables: usize, assumed: &[i32], budget: &mut u64) -> Result<Verdict>;
 
-    /// Whether [`Solver::solve_within`] keeps to its budget.
+    /// Whether [`Solver::solve`] takes its conflicts off `budget`, and pauses when none is left.
     fn can_pause(&self) -> bool {
         false
-    }
-
-    /// Like [`Solver::solve`], but takes its conflicts off `budget`, and pauses when none is left.
-    fn solve_within(
-        &mut self,
-        variables: usize,
-        assumed: &[i32],
-        _budget: &mut u64,
-    ) -> Result<Verdict> {
-        Ok(self
-            .solve(variables, assumed)?
-            .map_or(Verdict::Refuted, Verdict::Solved))
     }
 
     /// After a refutation, some of its `assumed` literals that cannot all be true.

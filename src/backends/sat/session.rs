@@ -107,7 +107,7 @@ impl<'a> Session<'a> {
             self.control.ticker().tick_by(assumed.len() as u64 / 4)?;
             self.control.check()?;
             self.control.add_to_counter("questions", 1);
-            let mut values = match self.solver.solve_within(self.variables, assumed, budget)? {
+            let mut values = match self.solver.solve(self.variables, assumed, budget)? {
                 Verdict::Solved(values) => values,
                 other => return Ok(other),
             };

@@ -6,8 +6,8 @@ use std::rc::Rc;
 
 use varisat::{ExtendFormula, Lit, ProofFormat};
 
-use super::Solver;
 use super::limits::Limits;
+use super::{Solver, Verdict};
 use crate::control::Control;
 use crate::error::{Error, Result};
 
@@ -48,18 +48,18 @@ impl Solver for Varisat<'_> {
         self.solver.add_clause(&literals(clause));
     }
 
-    fn solve(&mut self, variables: usize, assumed: &[i32]) -> Result<Option<Vec<bool>>> {
+    fn solve(&mut self, variables: usize, assumed: &[i32], _: &mut u64) -> Result<Verdict> {
         self.solver.assume(&literals(assumed));
         if let Err(cause) = self.solver.solve() {
             let fault = || Error::internal(format!("varisat failed: {cause}"));
             return Err(self.limits.stopped().map_or_else(fault, Error::from));
         }
-        Ok(self.solver.model().map(|model| {
+        Ok(self.solver.model().map_or(Verdict::Refuted, |model| {
             let mut values = vec![false; variables];
             for literal in model {
                 values[literal.index()] = literal.is_positive();
             }
-            values
+            Verdict::Solved(values)
         }))
     }
 

@@ -13,6 +13,9 @@ use crate::show::words::{counted, escaped};
 /// Whether a character can be a cell.
 pub(crate) type IsMark<'f> = &'f dyn Fn(char) -> bool;
 
+/// What heads a column of row numbers, and then one of names.
+const CORNERS: [&str; 5] = ["id", "row", "index", "no", "name"];
+
 /// What a typist puts between cells.
 fn is_spacing(mark: char) -> bool {
     let is_box_drawing = ('\u{2500}'..='\u{257f}').contains(&mark);
@@ -190,9 +193,7 @@ impl<'a> Rectangle<'a> {
             let is_name =
                 |label: &String| label.contains(|c: char| c.is_alphabetic() && !is_mark(c));
             // A column that could be cells is taken for labels only if the header has none for it.
-            let is_id = |header: &Row<'_>| {
-                ["id", "row", "index", "no"].contains(&&*header.cells[0].to_lowercase())
-            };
+            let is_id = |header: &Row<'_>| CORNERS[..4].contains(&&*header.cells[0].to_lowercase());
             let is_telling = is_wider
                 || above.last().is_some_and(is_id)
                 || labels.iter().any(|label| !is_cells(label));
@@ -201,8 +202,14 @@ impl<'a> Rectangle<'a> {
                     && labels.iter().all(is_name)
                     && labels.iter().all_unique()
         };
+        // `Ann,0,1` counts up as a header does.
+        let is_named_row = |row: &Row<'_>| {
+            let name = row.filled().next().unwrap_or_default().to_lowercase();
+            !is_cells(&name) && !CORNERS.contains(&&*name) && row.filled().skip(1).all(is_cells)
+        };
         if let (Some(first), Some(second)) = (first, second)
             && is_header(&first)
+            && !is_named_row(&first)
         {
             // A first row of `0 1 2` over as many cells might be a row, in which 2 is a slip.
             let is_telling = first.filled().filter(|label| !is_cells(label)).count() > 1
@@ -387,6 +394,8 @@ mod tests {
     fn cells_that_happen_to_count_are_kept() {
         assert_eq!(read("shift,Mon,Tue\nAnn,1,1"), "11");
         assert_eq!(read("0 1\n1 0"), "01/10");
+        assert_eq!(read("Ann,0,1\nBob,1,0"), "01/10");
+        assert_eq!(read("name,0,1\nBob,1,0"), "10");
         assert_eq!(read("00 01\n01 10"), "0001/0110");
         assert_eq!(read(",0,1\n0,0,1\n1,1,0"), "01/10");
     }
@@ -395,6 +404,7 @@ mod tests {
     fn a_slip_is_refused_at_its_place_and_never_taken_for_a_title() {
         for (text, start) in [
             ("01\n1l", "line 2, column 2"),
+            ("name,A,B,C\nAnn,,0,1\nBob,0,1,0\nCy,1,1,0", "line 2"),
             (
                 "4 3\n1 0 1\n1 1 0\n0 1 1",
                 "line 1, column 1: this is not the size",

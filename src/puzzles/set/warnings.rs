@@ -76,7 +76,12 @@ fn misspelt_value(totals: &Totals<'_>, size: usize) -> Option<String> {
         let number = |name: &str| name.parse::<f64>().ok();
         let is_same_number =
             |other: &&String| number(name).is_some() && number(other) == number(name);
-        if let Some(other) = names[..at].iter().find(is_same_number) {
+        let is_same_word =
+            |other: &&String| other.trim_end_matches('.') == name.trim_end_matches('.');
+        if let Some(other) = names[..at]
+            .iter()
+            .find(|other| is_same_number(other) || is_same_word(other))
+        {
             return Some(format!(
                 "has both {other} and {name}, which are different values"
             ));
@@ -111,6 +116,7 @@ mod tests {
     fn ids_misspellings_and_quoted_numbers_are_pointed_out() {
         assert!(warned("1,2,3,4,5").contains("looks like an id"));
         assert!(warned(r#""red","red","rde","blue","green""#).contains("other value is `red`"));
+        assert!(warned(r#""oval.","oval""#).contains("both oval. and oval"));
         assert!(warned(r#"1,1,"1""#).contains("quotes"));
         assert!(warned(r#"1,1,"1.0""#).contains("both 1 and 1.0"));
         assert_eq!(warned(r#""red","green","blue""#), "");
