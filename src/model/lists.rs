@@ -82,7 +82,6 @@ impl<T> Lists<T> {
     }
 
     /// Keeps the first `lists` lists.
-    #[cfg(any(test, feature = "cli"))]
     pub fn truncate(&mut self, lists: usize) {
         self.entries.truncate(self.bounds[lists] as usize);
         self.bounds.truncate(lists + 1);
