@@ -270,9 +270,11 @@ impl<'a> Rectangle<'a> {
             let cells = &row.cells[..row.width()];
             let line: String = row.filled().collect();
             let indent = cells.iter().take_while(|cell| cell.is_empty()).count();
-            let (margin, width) = *shape.get_or_insert((indent, line.chars().count()));
+            let (margin, width, first) =
+                *shape.get_or_insert((indent, line.chars().count(), row.text));
             // An empty cell may mean anything, and passing over it would shift the cells after it.
-            let shifted = (indent != margin).then_some(row.text);
+            let shifted =
+                (indent != margin).then_some(if indent < margin { first } else { row.text });
             if let Some(empty) = shifted.or(cells[indent..]
                 .iter()
                 .map(|cell| &**cell)
@@ -322,7 +324,7 @@ impl<'a> Rectangle<'a> {
             }
             visit(line)?;
         }
-        let Some((_, width)) = shape else {
+        let Some((_, width, _)) = shape else {
             return Err(source.error(self.text, format!("there is no row of cells, each {marks}")));
         };
         let Some(size) = &self.size else {
