@@ -160,6 +160,10 @@ impl Derivation {
         for chunk in (0..=self.chunks.len()).rev() {
             control.check()?;
             for step in self.steps(chunk, &mut buffer)?.iter().rev() {
+                // A lemma may have an added variable without resting on its definition.
+                if matches!(step.grounds, Grounds::Blocked(_)) {
+                    last_uses[own_place(step)] = last_uses[own_place(step)].max(step.id);
+                }
                 if last_uses[own_place(step)] > 0 {
                     for at in step.hints().iter().filter_map(|&hint| place(hint)) {
                         last_uses[at] = last_uses[at].max(step.id);

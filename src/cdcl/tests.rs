@@ -135,6 +135,7 @@ fn by_varisat(_: i32, clauses: &[Vec<i32>]) -> bool {
 fn assert_refutes(derivation: &Derivation, clauses: &[Vec<i32>], control: &Control) {
     let mut known: BTreeMap<ClauseId, Vec<i32>> = (1..).zip(clauses.iter().cloned()).collect();
     let (mut is_refuted, unnamed) = (false, derivation.unnamed.unwrap());
+    let mut defined = Vec::new();
     let mut check = |step: &derivation::Step<'_>, done: &[ClauseId]| {
         let named = |own: &Lit| {
             let name = derivation.names[own.variable()];
@@ -142,6 +143,11 @@ fn assert_refutes(derivation: &Derivation, clauses: &[Vec<i32>], control: &Contr
             if own.is_positive() { number } else { -number }
         };
         let clause = step.clause.iter().map(named).collect_vec();
+        if matches!(step.grounds, Grounds::Blocked([])) {
+            defined.push(clause[0]);
+        }
+        let is_known = |one: &i32| one.unsigned_abs() <= unnamed || defined.contains(&one.abs());
+        assert!(clause.iter().all(is_known));
         match step.grounds {
             Grounds::Premise(_) => {}
             Grounds::Blocked(opposed) => {

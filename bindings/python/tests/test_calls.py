@@ -124,7 +124,7 @@ def test_a_certificate_verifies_for_its_own_puzzle_alone(tmp_path):
     assert not moved and moved.line == 4 and moved.flaw in str(moved)
     model = tmp_path / "lights.json"
     model.write_text(json.dumps(lights))
-    with pytest.raises(pe.InputError, match="never written over"):
+    with pytest.raises(pe.InputError, match="not written over"):
         pe.solve(model, proof=model)
     with pytest.raises(pe.InputError, match="line 1"):
         pe.verify(lights, model)
