@@ -31,6 +31,12 @@ fn parts(text: &str) -> Vec<&str> {
     }
 }
 
+/// Looking for squares among many short blocks is slow, and the first few are enough.
+fn first_lines(text: &str) -> &str {
+    let mut ends = text.match_indices('\n');
+    ends.nth(100).map_or(text, |(end, _)| &text[..end])
+}
+
 /// A grid or a word near the start that has no blank and has equal neighbours all over, as the
 /// regions of a jigsaw do. One that is alone is a puzzle with clashing clues.
 fn regions(text: &str) -> Option<&str> {
@@ -38,10 +44,7 @@ fn regions(text: &str) -> Option<&str> {
         let repeats = cells.iter().tuple_windows().filter(|(a, b)| a == b);
         4 * repeats.count() >= cells.len() && !cells.iter().any(|cell| is_blank(cell))
     };
-    let start = text
-        .match_indices('\n')
-        .nth(100)
-        .map_or(text, |(end, _)| &text[..end]);
+    let start = first_lines(text);
     if collection::is_collection(start) || !start.trim().contains('\n') {
         let words = start.split(|mark: char| mark.is_whitespace() || ",;\"".contains(mark));
         let is_square = |word: &&str| {
@@ -107,12 +110,7 @@ fn fits(text: &str) -> bool {
             && clashes <= side / 3 - usize::from(side == 4)
             && digits.iter().filter(|digit| digit.is_none()).count() <= side / 8
     };
-    // Looking for squares among many short blocks is slow, and the first few are enough.
-    let start = text
-        .match_indices('\n')
-        .nth(100)
-        .map_or(text, |(end, _)| &text[..end]);
-    let parts = Some(parts(sample(start))).filter(|parts| !parts.is_empty());
+    let parts = Some(parts(sample(first_lines(text)))).filter(|parts| !parts.is_empty());
     parts.unwrap_or(vec![text]).iter().take(3).any(is_sudoku)
 }
 
