@@ -142,7 +142,7 @@ pub mod play {
     pub use crate::solve::{Advice, Length, Play};
 }
 
-pub use backend::{Backend, Findings, Share};
+pub use backend::{Backend, Findings, Incremental, Predicate, Reply, Share};
 pub use control::{Control, Glimpse, Options, Ticker};
 pub use error::{Error, ErrorKind, Place, Result, Stop};
 pub use io::read::{Document, Entry, Input};

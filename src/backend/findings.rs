@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use sha2::{Digest, Sha256};
 
-use crate::cdcl::Derivation;
+use super::Record;
 use crate::control::Progress;
 use crate::error::Stop;
 use crate::model::{Count, Witness};
@@ -12,12 +12,17 @@ use crate::show::words::hexadecimal;
 
 type Receiver<'a> = &'a mut dyn FnMut(&[u32]) -> Result<(), Stop>;
 
+/// The other backends that take turns on a model.
+pub(crate) trait Company {
+    fn hear_bound(&self, bound: i128);
+    fn best_answer(&self) -> Option<Vec<u32>>;
+}
+
 /// Collects what a [`Backend`](super::Backend) finds, so that nothing is lost when it is stopped.
 pub struct Findings<'a> {
     receiver: Receiver<'a>,
     progress: &'a Progress,
-    /// Is told each lower bound as it comes.
-    watcher: Option<&'a dyn Fn(i128)>,
+    company: Option<&'a dyn Company>,
     reported: Reported,
 }
 
@@ -26,8 +31,8 @@ pub(crate) struct Reported {
     pub count: Count,
     pub bound: Option<i128>,
     pub witness: Witness,
-    /// The record of a search that has refuted clauses, if a proof is wanted.
-    pub derivation: Option<Arc<Derivation>>,
+    /// The steps of a search that has finished, if a proof is wanted.
+    pub record: Option<Arc<Record>>,
     /// For a shard, the hash of how the whole count was split.
     pub split: Option<String>,
 }
@@ -38,7 +43,7 @@ impl Default for Reported {
             count: Count::default(),
             bound: None,
             witness: Witness::Exhausted,
-            derivation: None,
+            record: None,
             split: None,
         }
     }
@@ -49,14 +54,14 @@ impl<'a> Findings<'a> {
         Findings {
             receiver,
             progress,
-            watcher: None,
+            company: None,
             reported: Reported::default(),
         }
     }
 
-    pub(crate) fn watched(self, watcher: &'a dyn Fn(i128)) -> Self {
-        let watcher = Some(watcher);
-        Findings { watcher, ..self }
+    pub(crate) fn among(self, company: &'a dyn Company) -> Self {
+        let company = Some(company);
+        Findings { company, ..self }
     }
 
     pub(crate) fn finish(self) -> Reported {
@@ -81,7 +86,13 @@ impl<'a> Findings<'a> {
     pub fn lower_bound(&mut self, bound: impl Into<i128>) {
         let bound = bound.into();
         self.reported.bound = self.reported.bound.max(Some(bound));
-        self.watcher.inspect(|tell| tell(bound));
+        self.company.inspect(|company| company.hear_bound(bound));
+    }
+
+    /// The solution whose cost is [`Control::cost_to_beat`](crate::Control::cost_to_beat), as an
+    /// answer to this backend's own model. A search does well to look near it.
+    pub fn answer_to_beat(&self) -> Option<Vec<u32>> {
+        self.company?.best_answer()
     }
 
     /// Says how a count was split into [shards](crate::model::Shard). `merge` adds up only shards
@@ -106,8 +117,8 @@ impl<'a> Findings<'a> {
         self.reported.witness = witness;
     }
 
-    pub(crate) fn derived(&mut self, derivation: Option<Derivation>) {
-        self.reported.derivation = derivation.map(Arc::new);
+    pub(crate) fn recorded(&mut self, record: Option<Record>) {
+        self.reported.record = record.map(Arc::new);
     }
 }
 
@@ -121,6 +132,7 @@ pub(crate) struct Transcript {
     pub bound: Option<i128>,
     pub witness: Witness,
     pub split: Option<String>,
+    pub record: Option<Arc<Record>>,
 }
 
 #[cfg(test)]
@@ -141,7 +153,7 @@ impl Transcript {
             bound,
             witness,
             split,
-            ..
+            record,
         } = findings.finish();
         Transcript {
             ending,
@@ -150,6 +162,7 @@ impl Transcript {
             bound,
             witness,
             split,
+            record,
         }
     }
 

@@ -1,15 +1,21 @@
 //! What a backend is, and where it reports.
 
 mod findings;
+mod incremental;
+mod record;
 mod share;
 
+use std::sync::Arc;
+
 use crate::control::Control;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::model::{Feature, Kind, Model, Query};
 pub use findings::Findings;
-pub(crate) use findings::Reported;
 #[cfg(test)]
 pub(crate) use findings::Transcript;
+pub(crate) use findings::{Company, Reported};
+pub use incremental::{Incremental, Predicate, Reply};
+pub(crate) use record::{Log, Record};
 pub use share::Share;
 
 /// An algorithm that solves models.
@@ -34,6 +40,25 @@ pub trait Backend: Send + Sync {
     /// backend that takes turns should [tick](crate::Ticker) about once in 100 ns.
     fn share(&self, _model: &Model, _query: Query) -> Share {
         Share::NONE
+    }
+
+    /// Searches that share no state, and that take turns in its place for this query. Each has the
+    /// backend's name, and its [share](Backend::share) is a part of the backend's. With none,
+    /// [`Backend::solve`] is called. `model` is the puzzle's own.
+    fn searches(&self, _model: &Model, _query: Query) -> Vec<Arc<dyn Backend>> {
+        Vec::new()
+    }
+
+    /// Loads `model` for one question after another, if it can.
+    fn incremental<'a>(
+        &'a self,
+        _model: &'a Model,
+        _control: &'a Control,
+    ) -> Result<Box<dyn Incremental + 'a>> {
+        Err(Error::unsupported(format!(
+            "{} does not solve incrementally",
+            self.name()
+        )))
     }
 
     /// Answers `query`, and tells `findings` what it finds on the way.

@@ -11,6 +11,8 @@ pub struct Share {
     pub(crate) delay: u64,
     pub(crate) ticks_per_solution: u64,
     pub(crate) uses_threads: bool,
+    /// Whether its search is the certificate, where one is wanted, once it has finished.
+    pub(crate) records: bool,
 }
 
 impl Share {
@@ -27,6 +29,7 @@ impl Share {
             delay: 0,
             ticks_per_solution: 0,
             uses_threads: false,
+            records: false,
         }
     }
 
@@ -50,5 +53,19 @@ impl Share {
     pub const fn on_all_threads(mut self) -> Self {
         self.uses_threads = true;
         self
+    }
+
+    pub(crate) const fn recording(mut self) -> Self {
+        self.records = true;
+        self
+    }
+
+    /// This as a part of `whole`.
+    pub(crate) fn of(self, whole: Share) -> Self {
+        Share {
+            percent: (self.percent * whole.percent).div_ceil(100),
+            delay: self.delay + whole.delay,
+            ..self
+        }
     }
 }

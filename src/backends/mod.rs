@@ -5,6 +5,7 @@
 //! `tuning.rs`, except those that a data layout or an instruction set fixes.
 
 mod common;
+pub(crate) mod incremental;
 
 // Exact covers.
 pub(crate) mod bitset;

@@ -31,7 +31,7 @@ impl Longest {
 
 #[derive(Default)]
 pub(super) struct Branching {
-    mode: Mode,
+    pub mode: Mode,
     queue: Vmtf,
     heap: Vsids,
     pub saved: Vec<bool>,
@@ -61,6 +61,16 @@ impl Branching {
         (0..self.saved.len())
             .rev()
             .for_each(|variable| self.reopen(variable));
+    }
+
+    pub fn suggest(&mut self, literals: &[Lit]) {
+        for phases in [
+            &mut self.saved,
+            &mut self.target.phases,
+            &mut self.best.phases,
+        ] {
+            (literals.iter()).for_each(|own| phases[own.variable()] = own.is_positive());
+        }
     }
 
     /// Takes note that `variable` is open again.

@@ -1,17 +1,12 @@
 //! The record of a search: each clause that it derived, and from which others.
 //!
-//! It is kept in chunks, all but the last in a temporary file. Most lemmas turn out not to be
-//! needed for the refutation, so a pass backwards *trims* them before any is read.
-
-use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom, Write};
-use std::sync::Mutex;
+//! Most lemmas turn out not to be needed for the refutation, so a pass backwards *trims* them before
+//! any is read.
 
 use super::Lit;
-use super::tuning::CHUNK_WORDS;
 use crate::control::Control;
 use crate::error::{Error, Result};
-use crate::platform::threads::locked;
+use crate::platform::spool::Spool;
 
 /// The given clauses are numbered from 1, and the steps after them.
 pub(crate) type ClauseId = u32;
@@ -32,6 +27,8 @@ pub(crate) enum Grounds<'a> {
     Blocked(&'a [ClauseId]),
     /// The caller has added the clause, for this reason of its own.
     Premise(&'a [u32]),
+    /// It is this lemma again, which the caller has paid a weight for. It is never trimmed.
+    Core(ClauseId, i128),
 }
 
 #[derive(Debug)]
@@ -46,12 +43,9 @@ pub(crate) struct Derivation {
     /// The first step whose clause is empty.
     refutation: Option<ClauseId>,
     /// A step is the kind of its grounds, the sizes of its clause and its grounds, and those two.
-    words: Vec<u32>,
-    /// For each chunk that is in the file: where it ends, and the id of its last step.
-    chunks: Vec<(u64, ClauseId)>,
-    file: Option<Mutex<File>>,
-    /// Why the record is not whole. The search goes on without it.
-    failure: Option<String>,
+    spool: Spool,
+    /// For each chunk, the id before its first.
+    starts: Vec<ClauseId>,
 }
 
 impl Derivation {
@@ -62,65 +56,42 @@ impl Derivation {
             given,
             last: given,
             refutation: None,
-            words: Vec::new(),
-            chunks: Vec::new(),
-            file: None,
-            failure: None,
+            spool: Spool::default(),
+            starts: vec![given],
         }
     }
 
     pub(super) fn push(&mut self, clause: &[Lit], grounds: Grounds<'_>) -> ClauseId {
-        if self.words.len() >= CHUNK_WORDS
-            && let Err(cause) = self.spill()
-        {
-            self.failure = Some(format!("a temporary file cannot be written: {cause}"));
-            self.words.clear();
-        }
         if self.last == ClauseId::MAX {
-            self.failure = Some("the proof has too many steps".into());
+            self.spool.failure = Some("the proof has too many steps".into());
         }
-        if self.failure.is_some() || self.refutation.is_some() {
+        if self.spool.failure.is_some() || self.refutation.is_some() {
             return self.last;
         }
+        let mut core = [0; 5];
         let (kind, numbers) = match grounds {
             Grounds::Hints(hints) => (0, hints),
             Grounds::Blocked(opposed) => (1, opposed),
             Grounds::Premise(reason) => (2, reason),
+            Grounds::Core(lemma, weight) => {
+                core[0] = lemma;
+                core[1..].copy_from_slice(&bytemuck::cast::<_, [u32; 4]>(weight));
+                (3, &core[..])
+            }
         };
-        (self.words).extend([kind, clause.len() as u32, numbers.len() as u32]);
-        self.words.extend_from_slice(bytemuck::cast_slice(clause));
-        self.words.extend_from_slice(numbers);
+        let words = self.spool.open_chunk();
+        words.extend([kind, clause.len() as u32, numbers.len() as u32]);
+        words.extend_from_slice(bytemuck::cast_slice(clause));
+        words.extend_from_slice(numbers);
+        self.starts.resize(self.spool.chunks(), self.last);
         self.last += 1;
         self.refutation = (clause.is_empty() && kind == 0).then_some(self.last);
         self.last
     }
 
-    fn spill(&mut self) -> io::Result<()> {
-        let file = match &self.file {
-            Some(file) => file,
-            None => self.file.insert(Mutex::new(tempfile::tempfile()?)),
-        };
-        let mut file = locked(file);
-        file.write_all(bytemuck::cast_slice(&self.words))?;
-        self.chunks.push((file.stream_position()?, self.last));
-        self.words.clear();
-        Ok(())
-    }
-
-    /// The steps of a chunk, which is read into `buffer` unless it is the last.
+    /// The steps of a chunk, which may be read into `buffer`.
     fn steps<'a>(&'a self, chunk: usize, buffer: &'a mut Vec<u32>) -> Result<Vec<Step<'a>>> {
-        let (start, mut id) = (chunk.checked_sub(1)).map_or((0, self.given), |at| self.chunks[at]);
-        let mut words = &self.words[..];
-        if let Some((file, &(end, _))) = self.file.as_ref().zip(self.chunks.get(chunk)) {
-            buffer.resize((end - start) as usize / size_of::<u32>(), 0);
-            let mut file = locked(file);
-            (file.seek(SeekFrom::Start(start)))
-                .and_then(|_| file.read_exact(bytemuck::cast_slice_mut(buffer)))
-                .map_err(|cause| {
-                    Error::unsupported(format!("a temporary file is lost: {cause}"))
-                })?;
-            words = buffer;
-        }
+        let (mut words, mut id) = (self.spool.read(chunk, buffer)?, self.starts[chunk]);
         let mut steps = Vec::new();
         while let [kind, size, count, rest @ ..] = words {
             let (clause, rest) = rest.split_at(*size as usize);
@@ -132,7 +103,11 @@ impl Derivation {
                 grounds: match kind {
                     0 => Grounds::Hints(numbers),
                     1 => Grounds::Blocked(numbers),
-                    _ => Grounds::Premise(numbers),
+                    2 => Grounds::Premise(numbers),
+                    _ => Grounds::Core(
+                        numbers[0],
+                        bytemuck::pod_read_unaligned(bytemuck::cast_slice(&numbers[1..])),
+                    ),
                 },
             });
         }
@@ -146,7 +121,7 @@ impl Derivation {
         control: &Control,
         visit: &mut dyn FnMut(&Step<'_>, &[ClauseId]) -> Result<()>,
     ) -> Result<()> {
-        if let Some(cause) = &self.failure {
+        if let Some(cause) = &self.spool.failure {
             return Err(Error::unsupported(cause.clone()));
         }
         let unproved = || Error::internal("clauses have been refuted without a proof");
@@ -157,11 +132,11 @@ impl Derivation {
         *last_uses.last_mut().ok_or_else(unproved)? = refutation;
         let own_place = |step: &Step<'_>| (step.id - self.given - 1) as usize;
         let mut buffer = Vec::new();
-        for chunk in (0..=self.chunks.len()).rev() {
+        for chunk in (0..self.starts.len()).rev() {
             control.check()?;
             for step in self.steps(chunk, &mut buffer)?.iter().rev() {
                 // A lemma may have an added variable without resting on its definition.
-                if matches!(step.grounds, Grounds::Blocked(_)) {
+                if matches!(step.grounds, Grounds::Blocked(_) | Grounds::Core(..)) {
                     last_uses[own_place(step)] = last_uses[own_place(step)].max(step.id);
                 }
                 if last_uses[own_place(step)] > 0 {
@@ -173,7 +148,7 @@ impl Derivation {
         }
         let (mut new_ids, mut id) = (control.filled(0, last_uses.len())?, self.given);
         let (mut hints, mut done) = (Vec::new(), Vec::new());
-        for chunk in 0..=self.chunks.len() {
+        for chunk in 0..self.starts.len() {
             control.check()?;
             let steps = self.steps(chunk, &mut buffer)?;
             for step in steps.iter().filter(|step| last_uses[own_place(step)] > 0) {
@@ -189,6 +164,7 @@ impl Derivation {
                 let grounds = match step.grounds {
                     Grounds::Hints(_) => Grounds::Hints(&hints),
                     Grounds::Blocked(_) => Grounds::Blocked(&hints),
+                    Grounds::Core(_, weight) => Grounds::Core(hints[0], weight),
                     premise => premise,
                 };
                 visit(
@@ -207,8 +183,9 @@ impl Derivation {
 
 impl Step<'_> {
     fn hints(&self) -> &[ClauseId] {
-        match self.grounds {
+        match &self.grounds {
             Grounds::Hints(hints) | Grounds::Blocked(hints) => hints,
+            Grounds::Core(lemma, _) => std::slice::from_ref(lemma),
             Grounds::Premise(_) => &[],
         }
     }

@@ -135,6 +135,21 @@ impl<'a> Formula<'a> {
         })
     }
 
+    /// Proves the lemma of a true `literal` and of the negations of the decisions that imply it.
+    pub fn prove_implied(&mut self, literal: Lit, negations: &[Lit]) -> ClauseId {
+        let assignment = *self.trail.of(literal);
+        match &mut self.proof {
+            Some(proof) if assignment.level == 0 => {
+                proof.prove_units(&self.trail, &self.arena);
+                proof.units[literal.variable()]
+            }
+            Some(_) if assignment.reason != ClauseRef::NONE => {
+                self.prove_by_trail(&[&[literal], negations].concat(), assignment.reason)
+            }
+            _ => 0,
+        }
+    }
+
     /// Proves a lemma at the root, from clauses that propagate in turn if it is false.
     pub fn prove_by_chain(&mut self, lemma: &[Lit], chain: &[ClauseRef]) -> ClauseId {
         self.proof.as_mut().map_or(0, |proof| {

@@ -8,7 +8,7 @@ use super::trail::Trail;
 pub(super) struct Proof {
     pub derivation: Derivation,
     /// The unit clause of each variable that has a value at the root.
-    units: Vec<ClauseId>,
+    pub units: Vec<ClauseId>,
     /// So many literals of the root have one.
     proved: usize,
     hints: Vec<ClauseId>,

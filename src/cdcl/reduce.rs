@@ -12,7 +12,7 @@ use crate::error::Result;
 
 /// How often clauses of each LBD have been used.
 #[derive(Clone)]
-pub(super) struct Tiers([u64; 256]);
+pub(crate) struct Tiers([u64; 256]);
 
 impl Default for Tiers {
     fn default() -> Self {
@@ -40,28 +40,41 @@ impl Tiers {
     }
 }
 
-/// The formula must be at its root, and `reductions` counts this one too.
-pub(super) fn reduce(formula: &mut Formula, tiers: &Tiers, reductions: u64) -> Result<()> {
-    let ([first, second], arena) = (tiers.limits(), &mut formula.arena);
-    let (mut clauses, mut candidates) = (arena.unsettled(), Vec::new());
-    while let Some(clause) = clauses.next(arena) {
-        let header = arena.header_mut(clause);
-        let life = header.life();
-        header.set_life(life.saturating_sub(1));
-        let is_kept = !header.is(flag::LEARNT)
-            || header.lbd <= first && life > 0
-            || header.lbd <= second && life >= Header::FULL_LIFE - 1;
-        if !is_kept {
-            candidates.push((Reverse((header.lbd, header.size)), clause));
-        }
-    }
+/// The reductions that a clause of the first tier outlives after a use.
+pub(crate) const FULL_LIFE: u8 = Header::FULL_LIFE;
+
+/// Which of the `learnt` clauses to delete. Each comes with its LBD, its size and what is left of
+/// its life. `reductions` counts this one too.
+pub(crate) fn least_promising<T: Ord + Copy>(
+    learnt: &[(T, u8, u32, u8)],
+    tiers: &Tiers,
+    reductions: u64,
+) -> impl Iterator<Item = T> + use<T> {
+    let [first, second] = tiers.limits();
+    let candidates = learnt.iter().filter_map(|&(clause, lbd, size, life)| {
+        let is_kept = lbd <= first && life > 0 || lbd <= second && life >= FULL_LIFE - 1;
+        (!is_kept).then_some((Reverse((lbd, size)), clause))
+    });
+    let mut candidates = Vec::from_iter(candidates);
     let deleted = (candidates.len() as f64 * deleted_share(reductions)) as usize;
     if deleted < candidates.len() {
         candidates.select_nth_unstable(deleted);
     }
-    for &(_, clause) in &candidates[..deleted] {
-        arena.discard(clause);
+    candidates.into_iter().take(deleted).map(|own| own.1)
+}
+
+/// The formula must be at its root.
+pub(super) fn reduce(formula: &mut Formula, tiers: &Tiers, reductions: u64) -> Result<()> {
+    let (mut clauses, mut learnt) = (formula.arena.unsettled(), Vec::new());
+    while let Some(clause) = clauses.next(&formula.arena) {
+        let header = formula.arena.header_mut(clause);
+        let life = header.life();
+        header.set_life(life.saturating_sub(1));
+        learnt.extend((header.is(flag::LEARNT)).then_some((clause, header.lbd, header.size, life)));
     }
-    formula.counts.deleted += deleted as u64;
+    for clause in least_promising(&learnt, tiers, reductions) {
+        formula.arena.discard(clause);
+        formula.counts.deleted += 1;
+    }
     formula.collect()
 }

@@ -1,9 +1,9 @@
 //! When to restart, in each of the two modes of the search.
 
-use super::tuning::{FAST_WINDOW, RESTART_MARGIN, SLOW_WINDOW, Tuning};
+use super::tuning::{FAST_WINDOW, RESTART_MARGIN, SLOW_WINDOW, Schedule};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum Mode {
+pub(crate) enum Mode {
     /// Restarts often and follows the latest conflicts, which suits refutations.
     #[default]
     Focused,
@@ -40,7 +40,7 @@ pub(super) struct Restarts {
 }
 
 /// 1, 1, 2, 1, 1, 2, 4, ... from `index` 1.
-pub(crate) fn luby(index: u64) -> u64 {
+fn luby(index: u64) -> u64 {
     match (index + 1).is_power_of_two() {
         true => index.div_ceil(2),
         false => luby(index + 1 - (1 << index.ilog2())),
@@ -63,16 +63,16 @@ impl Restarts {
             && (mode == Mode::Stable || self.fast.value > RESTART_MARGIN * self.slow.value)
     }
 
-    pub fn note_restart(&mut self, mode: Mode, tuning: &Tuning) {
+    pub fn note_restart(&mut self, mode: Mode, schedule: &Schedule) {
         (self.count, self.in_mode) = (self.count + 1, self.in_mode + 1);
         self.wait = match mode {
             Mode::Focused => (self.count + 9).ilog10().into(),
-            Mode::Stable => tuning.reluctant_period * luby(self.in_mode),
+            Mode::Stable => schedule.reluctant_period * luby(self.in_mode),
         };
     }
 
-    pub fn begin_mode(&mut self, mode: Mode, tuning: &Tuning) {
+    pub fn begin_mode(&mut self, mode: Mode, schedule: &Schedule) {
         self.in_mode = 0;
-        self.note_restart(mode, tuning);
+        self.note_restart(mode, schedule);
     }
 }

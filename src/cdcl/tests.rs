@@ -15,10 +15,12 @@ use crate::model::holds;
 type Clauses = Vec<Vec<i32>>;
 
 const EAGER: Tuning = Tuning {
-    reluctant_period: 1,
-    reduce_interval: 3,
+    schedule: Schedule {
+        reluctant_period: 1,
+        reduce_interval: 3,
+        mode_interval: 2,
+    },
     rephase_interval: 1,
-    mode_interval: 2,
     first_probe: 0,
     first_elimination: 0,
     probe_interval: 1,
@@ -27,10 +29,12 @@ const EAGER: Tuning = Tuning {
 
 /// Elimination comes first, and the search has time to learn between the tasks.
 const BRISK: Tuning = Tuning {
-    reluctant_period: 4,
-    reduce_interval: 20,
+    schedule: Schedule {
+        reluctant_period: 4,
+        reduce_interval: 20,
+        mode_interval: 10,
+    },
     rephase_interval: 5,
-    mode_interval: 10,
     first_probe: 5,
     first_elimination: 0,
     probe_interval: 1,

@@ -2,12 +2,29 @@
 
 use super::formula::Formula;
 
-/// The intervals between tasks, in conflicts, before they have grown. Tests make them short.
-pub(crate) struct Tuning {
+/// The intervals of the search, in conflicts, before they have grown.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Schedule {
     pub reluctant_period: u64,
     pub reduce_interval: u64,
-    pub rephase_interval: u64,
+    /// With 0, the search stays in its stable mode.
     pub mode_interval: u64,
+}
+
+impl Schedule {
+    pub(super) fn reduce_interval(&self, count: u64) -> u64 {
+        self.reduce_interval * (100 * count).isqrt() / 10
+    }
+
+    pub(super) fn mode_interval(&self, count: u64) -> u64 {
+        self.mode_interval * growth(count, 4) / 100
+    }
+}
+
+/// The same with those of the tasks on plain clauses. Tests make them short.
+pub(crate) struct Tuning {
+    pub schedule: Schedule,
+    pub rephase_interval: u64,
     pub first_probe: u64,
     pub first_elimination: u64,
     pub probe_interval: u64,
@@ -16,26 +33,20 @@ pub(crate) struct Tuning {
 
 impl Tuning {
     pub const DEFAULT: Tuning = Tuning {
-        reluctant_period: 1024,
-        reduce_interval: 700,
+        schedule: Schedule {
+            reluctant_period: 1024,
+            reduce_interval: 700,
+            mode_interval: 1000,
+        },
         rephase_interval: 1000,
-        mode_interval: 1000,
         first_probe: 100,
         first_elimination: 2000,
         probe_interval: 100,
         eliminate_interval: 500,
     };
 
-    pub(super) fn reduce_interval(&self, count: u64) -> u64 {
-        self.reduce_interval * (100 * count).isqrt() / 10
-    }
-
     pub(super) fn rephase_interval(&self, count: u64) -> u64 {
         self.rephase_interval * growth(count, 3) / 100
-    }
-
-    pub(super) fn mode_interval(&self, count: u64) -> u64 {
-        self.mode_interval * growth(count, 4) / 100
     }
 }
 
@@ -147,8 +158,3 @@ pub(super) const MOST_ADDED_CLAUSES: usize = 16;
 pub(super) const MOST_GATE_OCCURRENCES: usize = 200;
 /// The inputs of a definition are taken from so many clauses.
 pub(super) const MOST_DEFINING_SEEDS: usize = 12;
-
-// Proofs.
-
-/// A derivation keeps about so many words in memory. Tests make it use its file.
-pub(super) const CHUNK_WORDS: usize = if cfg!(test) { 200 } else { 1 << 20 };

@@ -6,7 +6,7 @@ const ABSENT: u32 = u32::MAX;
 const MOST_ACTIVITY: f64 = 1e150;
 
 /// A binary heap of variables. It has all that are open, and drops others when they reach its top.
-pub(super) struct Vsids {
+pub(crate) struct Vsids {
     activities: Vec<f64>,
     heap: Vec<u32>,
     places: Vec<u32>,
@@ -25,6 +25,18 @@ impl Default for Vsids {
 }
 
 impl Vsids {
+    /// Variables that are all open. Their first activities are below 1, so that they only order what
+    /// has not been in a conflict.
+    pub fn new(activities: Vec<f64>) -> Self {
+        let mut heap = Vsids {
+            places: vec![ABSENT; activities.len()],
+            activities,
+            ..Vsids::default()
+        };
+        (0..heap.places.len()).for_each(|variable| heap.reopen(variable));
+        heap
+    }
+
     pub fn grow(&mut self, variables: usize) {
         for variable in self.places.len()..variables {
             // As in the other order, the highest variable starts first.

@@ -10,12 +10,27 @@
 
 use rustc_hash::FxHashMap;
 
-use super::lazy_clauses::REASONS;
+use super::cores::Cores;
+use super::lazy_clauses::{separator, subtour};
 use super::reader::narrow;
 use super::{Checked, Flaw, Reader};
 use crate::control::Control;
 use crate::error::Error;
 use crate::model::Cnf;
+
+/// The reasons for a clause that is no lemma. Each has a line that starts with its word.
+#[derive(Clone, Copy)]
+pub(crate) enum Premise {
+    Subtour,
+    Separator,
+    Given,
+    Costly,
+    Guard,
+}
+
+impl Premise {
+    pub const WORDS: [&str; 5] = ["subtour", "separator", "given", "costly", "guard"];
+}
 
 struct Formula<'a> {
     cnf: &'a Cnf,
@@ -27,11 +42,18 @@ struct Formula<'a> {
     definition: Vec<i32>,
 }
 
-pub(crate) fn check(cnf: &Cnf, reader: &mut Reader<'_>, control: &Control) -> Checked {
+/// With `cores`, only the solutions that are cheaper than the best are ruled out.
+pub(crate) fn check(
+    cnf: &Cnf,
+    mut cores: Option<Cores>,
+    reader: &mut Reader<'_>,
+    control: &Control,
+) -> Checked {
+    let variables = cores.as_ref().map_or(cnf.variables, |own| own.variables);
     let mut formula = Formula {
         cnf,
         added: FxHashMap::default(),
-        signs: control.filled(0, cnf.variables + 1)?,
+        signs: control.filled(0, variables + 1)?,
         assigned: Vec::new(),
         definition: Vec::new(),
     };
@@ -44,19 +66,42 @@ pub(crate) fn check(cnf: &Cnf, reader: &mut Reader<'_>, control: &Control) -> Ch
         } else if let Some(numbers) = reader.take::<i64>("d")? {
             // The first number is that of the last lemma.
             (numbers.iter().skip(1)).for_each(|number| _ = formula.added.remove(number));
-        } else if let Some((word, make)) =
-            (REASONS.iter()).find(|own| reader.words() == Some(own.0))
-        {
-            let numbers = reader.take::<u32>(word)?.unwrap_or_default();
-            let (number, reason) = numbers.split_first().unwrap_or((&0, &[]));
-            formula.add((*number).into(), make(cnf, reason, control)?)?;
         } else {
-            return Err(Flaw::False("the lemmas end before the empty clause".into()));
+            let (number, reason) = reader.numbers().split_first().unwrap_or((&0, &[]));
+            let vertices = || {
+                reason
+                    .iter()
+                    .map(|&own| narrow(own))
+                    .collect::<Checked<Vec<u32>>>()
+            };
+            let clause = match (reader.words(), &mut cores, reason) {
+                (Some("subtour"), ..) => subtour(cnf, &vertices()?, control)?,
+                (Some("separator"), ..) => separator(cnf, &vertices()?, control)?,
+                (Some("core"), Some(cores), &[lemma, weight]) => {
+                    let clause = formula.clause(narrow(lemma)?)?;
+                    cores.pay(clause, weight).map(|()| clause.to_vec())?
+                }
+                (Some(word), Some(cores), _) if Premise::WORDS.contains(&word) => {
+                    cores.clause(word, reason)?
+                }
+                _ => return Err(Flaw::False("the lemmas end before the empty clause".into())),
+            };
+            formula.add(narrow(*number)?, clause)?;
+            reader.advance()?;
         }
     }
 }
 
 impl Formula<'_> {
+    fn clause(&self, number: i64) -> Checked<&[i32]> {
+        if let Some(clause) = self.added.get(&number) {
+            return Ok(clause);
+        }
+        let is_given = (1..=self.cnf.clauses.len() as i64).contains(&number);
+        ensure!(is_given, "there is no clause {number}");
+        Ok(&self.cnf.clauses[number as usize - 1])
+    }
+
     fn add(&mut self, number: i64, clause: Vec<i32>) -> Checked {
         let is_new = number > self.cnf.clauses.len() as i64
             && self.added.insert(number, clause.into()).is_none();
@@ -118,16 +163,7 @@ impl Formula<'_> {
             return Ok(true);
         }
         for &hint in hints {
-            let clause = match self.added.get(&hint) {
-                Some(clause) => clause,
-                None => {
-                    ensure!(
-                        hint <= self.cnf.clauses.len() as i64,
-                        "there is no clause {hint}"
-                    );
-                    &self.cnf.clauses[hint as usize - 1]
-                }
-            };
+            let clause = self.clause(hint)?;
             ticker.tick_by(clause.len() as u64 / 16)?;
             let mut open = clause.iter().filter(|&&literal| !self.is_false(literal));
             match open.next() {

@@ -7,15 +7,8 @@ use super::{Checked, Flaw, index};
 use crate::control::Control;
 use crate::model::Cnf;
 
-type Maker = fn(&Cnf, &[u32], &Control) -> Checked<Vec<i32>>;
-
-/// Each kind of reason: the word of its line, and what makes its clause.
-pub(crate) const REASONS: [(&str, Maker); 2] = [("subtour", subtour), ("separator", separator)];
-pub(crate) const SUBTOUR: u32 = 0;
-pub(crate) const SEPARATOR: u32 = 1;
-
 /// `reason` is a circuit, and some but not all of its vertices. An arc must leave those.
-fn subtour(cnf: &Cnf, reason: &[u32], control: &Control) -> Checked<Vec<i32>> {
+pub(crate) fn subtour(cnf: &Cnf, reason: &[u32], control: &Control) -> Checked<Vec<i32>> {
     let [circuit, vertices @ ..] = reason else {
         return Err(Flaw::False("a subtour names no circuit".into()));
     };
@@ -40,7 +33,7 @@ fn subtour(cnf: &Cnf, reason: &[u32], control: &Control) -> Checked<Vec<i32>> {
 
 /// `reason` is a region, two of its vertices, and others that every way between those must meet.
 /// If both are chosen, so is one of the others.
-fn separator(cnf: &Cnf, reason: &[u32], control: &Control) -> Checked<Vec<i32>> {
+pub(crate) fn separator(cnf: &Cnf, reason: &[u32], control: &Control) -> Checked<Vec<i32>> {
     let [region, a, b, between @ ..] = reason else {
         return Err(Flaw::False(
             "a separator names no region and two vertices".into(),

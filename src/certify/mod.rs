@@ -15,7 +15,9 @@ macro_rules! ensure {
 pub(crate) mod answer;
 pub(crate) mod basis;
 pub(crate) mod clauses;
+pub(crate) mod cores;
 pub(crate) mod degrees;
+pub(crate) mod inferences;
 pub(crate) mod lazy_clauses;
 mod reader;
 mod refutation;

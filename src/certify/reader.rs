@@ -11,10 +11,14 @@ pub(crate) const HEADER: &str = "engine-certificate";
 pub(crate) const VERSION: i128 = 1;
 
 /// Any other word shows that the file is damaged, or is no certificate.
-const WORDS: &str = "d state branch flips define answer weigh list aside check part block subtour \
+const WORDS: &str = "state branch flips define answer weigh list aside check part block subtour \
     separator merge remember modulus residue apart engine-certificate claim optimal unsolvable encoding \
     refutation through end trivial weights invariant tree sum basis sides cut dead-ends potentials \
-    states clauses exact-cover gf2 sat graph state-space constraints";
+    states clauses exact-cover gf2 sat graph state-space constraints cores bound count core given costly guard \
+    inferences restart alias flag gaps distinct sequence order total clique unroll combine rewrite relax \
+    lookup";
+/// These are too frequent to look for among those.
+const FREQUENT_WORDS: [&str; 4] = ["d", "case", "lemma", "close"];
 const MOST_LINE_BYTES: u64 = 64 << 20;
 
 pub(crate) struct Reader<'a> {
@@ -51,6 +55,10 @@ impl<'a> Reader<'a> {
     /// The words of the next line, with a space between them.
     pub fn words(&self) -> Option<&str> {
         self.words.as_deref()
+    }
+
+    pub fn numbers(&self) -> &[i128] {
+        &self.numbers
     }
 
     /// Notes that the next line begins a step.
@@ -114,7 +122,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads the next line that is not blank and no comment.
-    fn advance(&mut self) -> Checked {
+    pub fn advance(&mut self) -> Checked {
         let mut words = self.words.take().unwrap_or_default();
         words.clear();
         self.numbers.clear();
@@ -133,7 +141,9 @@ impl<'a> Reader<'a> {
             {
                 if let Ok(number) = token.parse() {
                     self.numbers.push(number);
-                } else if WORDS.split(' ').any(|word| word == token) {
+                } else if FREQUENT_WORDS.contains(&token)
+                    || WORDS.split(' ').any(|word| word == token)
+                {
                     words.extend([if words.is_empty() { "" } else { " " }, token]);
                 } else {
                     let shown: String = token.chars().take(20).collect();

@@ -1,6 +1,7 @@
 //! Encodings of constraints as clauses, which builders, reductions and backends share.
 
 mod cardinality;
+mod costs;
 mod cycle;
 mod decision_diagram;
 mod decomposition;
@@ -9,6 +10,7 @@ mod tuning;
 mod weighted_sum;
 mod writer;
 
+pub(crate) use costs::{CostClauses, Extension};
 pub(crate) use decomposition::{Decomposer, floor_quotient};
 pub(crate) use supports::Supports;
 pub(crate) use weighted_sum::WeightedSum;

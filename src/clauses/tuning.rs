@@ -16,3 +16,5 @@ pub(super) const MOST_IN_PARITY: usize = 4;
 pub(super) const MOST_COMPARED: usize = 64;
 /// A decision diagram with no more edges than this for each rung is no larger than adders.
 pub(super) const EDGES_PER_RUNG: u128 = 24;
+/// The edges that a decision diagram of the objective may take. A larger sum gets adders.
+pub(super) const COST_DIAGRAM_EDGES: usize = 1 << 18;

@@ -46,6 +46,7 @@ pub struct Control {
     memory_due_micros: AtomicU64,
     progress: Arc<Progress>,
     sufficient_bound: Option<u64>,
+    pub(crate) wants_selectors: bool,
     /// The ticks after which a side search gives up.
     tick_limit: Option<u64>,
     /// For a backend at work, the portfolio that it is in.
@@ -69,6 +70,7 @@ impl Control {
             memory_due_micros: AtomicU64::new(MEMORY_INTERVAL_MICROS),
             progress,
             sufficient_bound: None,
+            wants_selectors: false,
             tick_limit: None,
             link: None,
             counters: Mutex::default(),
@@ -99,6 +101,14 @@ impl Control {
         Control {
             sufficient_bound: Some(bound),
             ..self.copy()
+        }
+    }
+
+    /// The same for an encoder whose rules are each to get a selector.
+    pub(crate) fn with_selectors(&self) -> Self {
+        Control {
+            wants_selectors: true,
+            ..self.for_another_run()
         }
     }
 
@@ -275,6 +285,12 @@ impl Control {
     /// bounds, and its `Ok`, then speak only of the cheaper ones.
     pub fn cost_to_beat(&self) -> Option<i128> {
         self.turns()?.cost_to_beat()
+    }
+
+    /// Where backends take turns, makes this one take so many percent of its share from now on. It
+    /// suits a search that can tell how near it is to its end, and must not depend on a clock.
+    pub fn set_pace(&self, percent: u64) {
+        self.progress.pace.store(percent.max(1), Relaxed);
     }
 
     /// Adds to one of the backend's own counters, which [`Options::stats`] puts into the result:

@@ -12,6 +12,10 @@ use crate::platform::threads::locked;
 #[derive(Debug, Default)]
 pub(crate) struct Progress {
     ticks: AtomicU64,
+    /// The same, each divided by the pace at its time.
+    paced_ticks: AtomicU64,
+    /// The percentage of its share that a backend takes, or 0 if it has not said.
+    pub pace: AtomicU64,
     /// In a listing or a count, never more than there are.
     solutions: AtomicU64,
     /// The best lower bound on the cost so far.
@@ -45,7 +49,16 @@ impl Progress {
         self.ticks.load(Relaxed)
     }
 
+    pub fn paced_ticks(&self) -> u64 {
+        self.paced_ticks.load(Relaxed)
+    }
+
     pub fn add_ticks(&self, ticks: u64) {
+        let paced = match self.pace.load(Relaxed) {
+            0 => ticks,
+            pace => (100 * ticks).div_ceil(pace),
+        };
+        self.paced_ticks.fetch_add(paced, Relaxed);
         self.ticks.fetch_add(ticks, Relaxed);
         if let Some(whole) = &self.whole {
             whole.add_ticks(ticks);

@@ -35,6 +35,8 @@ pub struct Encoding<'a, S> {
     pub(crate) whole: Option<Later<'a, S>>,
     /// Whether the model's cost is the negative of what the puzzle maximises.
     pub(crate) is_maximised: bool,
+    /// Where they were asked for: each rule, with the variable that makes it hold. Those are in a row.
+    pub(crate) selectors: Vec<(usize, u32)>,
     /// What the author calls each original variable, for an exported file.
     labels: Option<Labels<'a>>,
     /// The same for the items of a cover, and for its colours.
@@ -68,6 +70,7 @@ impl<'a, S> Encoding<'a, S> {
             stage: None,
             whole: None,
             is_maximised: false,
+            selectors: Vec::new(),
             labels: None,
             item_names: None,
             _from_a_builder: (),
@@ -143,6 +146,7 @@ impl<'a, S> Encoding<'a, S> {
             stage,
             whole: self.whole.map(later),
             is_maximised: self.is_maximised,
+            selectors: self.selectors,
             labels: self.labels,
             item_names: self.item_names,
             _from_a_builder: (),

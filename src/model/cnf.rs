@@ -89,6 +89,15 @@ impl Cnf {
         self.base_cost
     }
 
+    /// The base cost and the ladders of either kind of objective.
+    pub(crate) fn ladders(&self) -> (i128, Lists<Rung>) {
+        let each = (0..self.originals as u32).map(|one| [(1, literal_of(one))]);
+        match self.objective {
+            Objective::Fewest => (0, each.collect()),
+            _ => (self.base_cost, self.costs.clone()),
+        }
+    }
+
     /// Asks for the least sum of the weights of the true variables, of which none is listed twice.
     pub(crate) fn weigh(&mut self, weights: impl IntoIterator<Item = (u32, i128)>) {
         self.objective = Objective::Cheapest;

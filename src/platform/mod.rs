@@ -3,6 +3,7 @@
 #[cfg(any(test, feature = "cli"))]
 pub(crate) mod child;
 pub(crate) mod memory;
+pub(crate) mod spool;
 #[cfg(feature = "cli")]
 pub(crate) mod terminal;
 pub(crate) mod threads;

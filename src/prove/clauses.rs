@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::Writer;
 use crate::backends::sat;
 use crate::cdcl::{ClauseId, Derivation, Grounds};
-use crate::certify::lazy_clauses::REASONS;
+use crate::certify::clauses::Premise;
 use crate::control::{Control, ProofFormat};
 use crate::error::{Error, Result};
 use crate::model::Cnf;
@@ -44,8 +44,11 @@ pub(crate) fn write(
             Grounds::Hints(hints) => (hints, 1),
             Grounds::Blocked(opposed) => (opposed, -1),
             Grounds::Premise(reason) => {
-                line.extend(reason[1..].iter().map(|&number| i64::from(number)));
-                return writer.line(REASONS[reason[0] as usize].0, line.iter().copied());
+                line.extend(reason[1..].iter().map(|&number| i64::from(number as i32)));
+                return writer.line(Premise::WORDS[reason[0] as usize], line.iter().copied());
+            }
+            Grounds::Core(lemma, weight) => {
+                return writer.line("core", [step.id.into(), lemma.into(), weight]);
             }
         };
         for own in step.clause {

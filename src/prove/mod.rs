@@ -4,6 +4,7 @@
 pub(crate) mod clauses;
 pub(crate) mod cover;
 pub(crate) mod helpers;
+pub(crate) mod record;
 #[cfg(test)]
 mod tests;
 mod tuning;
@@ -12,7 +13,7 @@ mod writer;
 
 use std::sync::Arc;
 
-use crate::cdcl::Derivation;
+use crate::backend::Record;
 use crate::certify::Refutation;
 use crate::model::Kind;
 pub(crate) use witness::confirm;
@@ -29,6 +30,8 @@ pub(crate) struct Evidence {
     pub refuted: Vec<Refuted>,
     /// The best answer to the next stage and its objective, if it has one.
     pub best: Option<(Vec<u32>, i128)>,
+    /// The steps that have ruled out a better one, if they were recorded.
+    pub record: Option<Arc<Record>>,
 }
 
 /// How a model was found to have no solution.
@@ -38,6 +41,6 @@ pub(crate) struct Refuted {
     pub through: Option<Kind>,
     /// What its witness came to, if that is short.
     pub refutation: Option<Refutation>,
-    /// The record of its search, if that was of clauses and a proof was wanted.
-    pub derivation: Option<Arc<Derivation>>,
+    /// The steps of its search, if they were recorded.
+    pub record: Option<Arc<Record>>,
 }

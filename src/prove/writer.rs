@@ -55,6 +55,12 @@ impl<'a> Writer<'a> {
         self.out.write_all(text).map_err(self.failed)
     }
 
+    /// Whole lines, as they stand.
+    pub fn lines(&mut self, text: &[u8]) -> Result<()> {
+        self.ticker.tick_by(1 + text.len() as u64 / 256)?;
+        self.out.write_all(text).map_err(self.failed)
+    }
+
     pub fn words(&mut self, words: impl Display) -> Result<()> {
         self.line::<u8>(words, [])
     }

@@ -26,10 +26,17 @@ pub(crate) struct Dealing<'a> {
     pub control: &'a Control,
     pub random: &'a mut Random,
     pub solver: Solve<'a>,
+    pub thinner: Thin<'a>,
 }
 
 /// Lists up to so many solutions of a puzzle.
 type Solve<'a> = &'a dyn Fn(&dyn AnyPuzzle, usize) -> Result<Vec<AnySolution>>;
+
+/// Makes the puzzle that has some clues.
+pub(crate) type WithClues<'a> = &'a dyn Fn(&[usize]) -> Box<dyn AnyPuzzle>;
+
+/// Gives the clues that [`Dealer::thin`] keeps.
+type Thin<'a> = &'a dyn Fn(&[usize], usize, WithClues<'_>) -> Result<Vec<usize>>;
 
 impl Dealing<'_> {
     /// Gives `read` the value of a setting as JSON and, if it refuses that, as text.
@@ -127,6 +134,17 @@ impl<'a, P: Puzzle> Dealer<'a, P> {
     /// Puts `things` into a random order.
     pub fn shuffle<T>(&mut self, things: &mut [T]) {
         things.shuffle(self.0.random);
+    }
+
+    /// Takes away each of `clues` in turn if the solution stays unique, but leaves at least `fewest`.
+    /// `with` makes the puzzle that has some of them, and with all it must have one solution.
+    ///
+    /// It is quicker if the encoder [begins a rule](crate::encode::Integers::begin_rule) of the same
+    /// number for each clue.
+    pub fn thin(&self, clues: &[usize], fewest: usize, with: impl Fn(&[usize]) -> P) -> Result<P> {
+        Ok(with(&(self.0.thinner)(clues, fewest, &|kept| {
+            Box::new(with(kept))
+        })?))
     }
 
     /// The solutions of `puzzle`, up to `most` of them.

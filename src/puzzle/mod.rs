@@ -9,7 +9,7 @@ mod row_shape;
 mod source;
 
 pub use dealer::Dealer;
-pub(crate) use dealer::{Dealing, Generator, deal};
+pub(crate) use dealer::{Dealing, Generator, WithClues, deal};
 pub use definition::{Encoder, Hint, Puzzle, Score};
 pub use format::Format;
 pub(crate) use format::{Splitter, Verifier};

@@ -4,19 +4,11 @@ use super::tuning::DIAGRAM_EDGES;
 use crate::clauses::{ClauseWriter, WeightedSum};
 use crate::control::Control;
 use crate::error::Result;
-use crate::model::{Cnf, Objective, literal_of};
+use crate::model::Cnf;
 
 /// The clauses of `cnf`, and then those that keep its cost below `cost`.
 pub(crate) fn cheaper_than(cnf: &Cnf, cost: i128, control: &Control) -> Result<Cnf> {
-    let (base, ladders) = match cnf.objective {
-        Objective::Fewest => (
-            0,
-            (0..cnf.originals as u32)
-                .map(|one| [(1, literal_of(one))])
-                .collect(),
-        ),
-        _ => (cnf.base_cost, cnf.costs.clone()),
-    };
+    let (base, ladders) = cnf.ladders();
     let mut writer = ClauseWriter::new(cnf.variables, control);
     let always = writer.constant(true)?;
     WeightedSum::new(ladders).require(

@@ -8,7 +8,7 @@ use super::{Preserved, Purpose, Reduced, Reduction, wrong_kind};
 use crate::control::Control;
 use crate::error::Result;
 use crate::model::constraints::{Constraint, Cost, Domain, Literal, Relation};
-use crate::model::{Bounds, Constraints, Kind, Model, Objective};
+use crate::model::{Bounds, Constraints, Kind, Lists, Model, Objective};
 
 pub(crate) const COVER_TO_CONSTRAINTS: Reduction = Reduction {
     from: Kind::ExactCover,
@@ -29,6 +29,8 @@ fn apply(model: &Model, _: Purpose, control: &Control) -> Result<Reduced> {
         (uses.iter()).for_each(|used| holders[used.item as usize].push((used.colour, option)));
     }
     let (mut constraints, mut variables) = (Vec::new(), options as u32);
+    // The options that each further variable stands for.
+    let mut colours = Lists::<u32>::default();
     for (item, mut holders) in holders.into_iter().enumerate() {
         ticker.tick_by(1 + holders.len() as u64)?;
         holders.sort_unstable();
@@ -40,6 +42,7 @@ fn apply(model: &Model, _: Purpose, control: &Control) -> Result<Reduced> {
                 let literals = alike.iter().map(|&(_, option)| is_one(option)).collect();
                 let reified = Some(is_one(variables));
                 constraints.push(Constraint::Clause { literals, reified });
+                colours.push(alike.iter().map(|&(_, option)| option));
                 variables += 1;
                 variables - 1
             }
@@ -55,6 +58,21 @@ fn apply(model: &Model, _: Purpose, control: &Control) -> Result<Reduced> {
     let cost = Cost {
         terms: terms.collect(),
         constant: 0,
+    };
+    let lower = move |chosen: &[u32]| {
+        let mut values = vec![0; options];
+        chosen
+            .iter()
+            .for_each(|&option| values[option as usize] = 1);
+        for alike in colours.iter() {
+            values.push(
+                alike
+                    .iter()
+                    .any(|&option| values[option as usize] == 1)
+                    .into(),
+            );
+        }
+        Constraints::answer(values)
     };
     let integers = Constraints {
         domains: (0..variables).flat_map(|_| Domain::range(0..=1)).collect(),
@@ -72,6 +90,7 @@ fn apply(model: &Model, _: Purpose, control: &Control) -> Result<Reduced> {
     Ok(Reduced {
         model: Model::Constraints(integers),
         lift: Box::new(lift),
+        lower: Some(Box::new(lower)),
         relabel: Box::new(std::convert::identity),
     })
 }

@@ -58,6 +58,7 @@ fn apply(model: &Model, _: Purpose, _: &Control) -> Result<Reduced> {
         after_a_move.map(|next| next - 1).collect()
     };
     Ok(Reduced {
+        lower: None,
         relabel: Box::new(|_| Vec::new()),
         model: Model::Space(space),
         lift: Box::new(lift),

@@ -68,6 +68,7 @@ fn apply(model: &Model, purpose: Purpose, control: &Control) -> Result<Reduced> 
     Ok(Reduced {
         model: Model::Cnf(cnf),
         lift: Box::new(lift),
+        lower: None,
         relabel: Box::new(relabel),
     })
 }

@@ -99,6 +99,8 @@ pub(crate) type Relabel = Box<dyn Fn(Vec<String>) -> Vec<String> + Send + Sync>;
 pub(crate) struct Reduced {
     pub model: Model,
     pub lift: Lift,
+    /// The other way, for a reduction that keeps costs.
+    pub lower: Option<Lift>,
     pub relabel: Relabel,
 }
 
@@ -109,6 +111,7 @@ impl Reduced {
         Reduced {
             model,
             lift,
+            lower: Some(Box::new(<[u32]>::to_vec)),
             relabel: Box::new(identity),
         }
     }

@@ -1,8 +1,10 @@
 //! A minimal conflict among a puzzle's rules, by divide and conquer (QuickXplain).
 //!
 //! Half of the rules are taken for granted while the other half is minimised, and then the other
-//! way round. A conflict of `k` among `n` rules takes about `2k log(n/k)` runs.
+//! way round. A conflict of `k` among `n` rules takes about `2k log(n/k)` questions. They go to one
+//! incremental solver where the encoder allows that, whose first core leaves few rules to ask about.
 
+use super::questions::{Selection, with_selectors};
 use super::{Engine, Status};
 use crate::control::Control;
 use crate::error::{Error, ErrorKind, Result};
@@ -24,23 +26,54 @@ impl Engine {
         control: &Control,
     ) -> Result<Option<Conflict>> {
         let rules = puzzle.rules();
-        let mut can_hold = |kept: &[usize]| {
+        if rules.is_empty() {
+            return Ok(None);
+        }
+        let with_rules = |kept: &[usize]| {
             let unable = || Error::internal(format!("{} cannot drop its rules", puzzle.name()));
             let kept = Vec::from_iter(itertools::sorted_unstable(kept.iter().copied()));
-            let relaxed = puzzle.with_rules(&kept).ok_or_else(unable)?;
-            let outcome = self.collect(&*relaxed, Query::Best, 1, &control.for_another_run())?;
+            puzzle.with_rules(&kept).ok_or_else(unable)
+        };
+        let mut can_hold = |kept: &[usize]| {
+            let outcome = self.collect(
+                &*with_rules(kept)?,
+                Query::Best,
+                1,
+                &control.for_another_run(),
+            )?;
             match (outcome.status, outcome.stopped) {
                 (Status::Unknown, Some(stop)) => Err(stop.into()),
                 (status, _) => Ok(status != Status::Unsolvable),
             }
         };
-        if rules.is_empty() {
-            return Ok(None);
-        }
+        let worded = |blamed: Vec<usize>| {
+            blamed
+                .into_iter()
+                .map(|rule| (rule, rules[rule].clone()))
+                .collect()
+        };
         let all = Vec::from_iter(0..rules.len());
+        let (whole, selecting) = (with_rules(&all)?, control.with_selectors());
+        let encoding = with_selectors(&*whole, &selecting)?;
+        if let Some(mut selection) = Selection::new(self, encoding.as_ref(), &selecting)?
+            && let Some(None) = selection.solve(&all)?
+            && let core @ [_, ..] =
+                &Vec::from_iter(itertools::sorted(selection.core.iter().flatten().copied()))[..]
+        {
+            let blamed = needed(&mut Vec::new(), true, core, &mut |kept| match selection
+                .solve(kept)?
+            {
+                Some(Some(solution)) if with_rules(kept)?.check(&solution).is_ok() => Ok(true),
+                Some(None) => Ok(false),
+                _ => can_hold(kept),
+            })?;
+            // A global constraint that has no solution by itself refutes every choice of selectors.
+            if !can_hold(&blamed)? {
+                return Ok(Some(worded(blamed)));
+            }
+        }
         let blamed = needed(&mut Vec::new(), true, &all, &mut can_hold)?;
-        let worded = blamed.iter().map(|&rule| (rule, rules[rule].clone()));
-        Ok((!can_hold(&blamed)?).then(|| worded.collect()))
+        Ok((!can_hold(&blamed)?).then(|| worded(blamed)))
     }
 }
 

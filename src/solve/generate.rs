@@ -4,12 +4,13 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::questions::{Selection, with_selectors};
 use super::{Engine, Outcome, Status};
 use crate::control::Control;
 use crate::error::{Error, Result, Stop};
 use crate::model::Query;
 use crate::puzzle::erased::{AnyPuzzle, AnySolution};
-use crate::puzzle::{Dealing, Generator};
+use crate::puzzle::{Dealing, Generator, WithClues};
 use crate::show::words::counted;
 
 /// Without a time limit, the deals after which a request is taken to be out of reach.
@@ -50,6 +51,9 @@ impl Engine {
     ) -> Result<Arc<dyn AnyPuzzle>> {
         let mut random = control.random();
         let solver = |puzzle: &dyn AnyPuzzle, most| self.some_solutions(puzzle, most, control);
+        let thinner = |clues: &[usize], fewest, with: WithClues<'_>| {
+            self.needed_clues(clues, fewest, with, control)
+        };
         let mut hardest = 0;
         let mut deals = 0;
         let has_limit = control.options().time_limit.is_some();
@@ -63,6 +67,7 @@ impl Engine {
                 control,
                 random: &mut random,
                 solver: &solver,
+                thinner: &thinner,
             };
             let puzzle = generator(dealing)?;
             puzzle.validate()?;
@@ -112,6 +117,50 @@ impl Engine {
                 Ok(outcome.bound.and_then(|bound| bound.try_into().ok()))
             }
             _ => Ok(None),
+        }
+    }
+
+    /// Those of `clues` that are left when each in turn is dropped if the solution stays unique.
+    fn needed_clues(
+        &self,
+        clues: &[usize],
+        fewest: usize,
+        with: WithClues<'_>,
+        control: &Control,
+    ) -> Result<Vec<usize>> {
+        let is_unique = |kept: &[usize]| {
+            Ok::<_, Error>(self.some_solutions(&*with(kept), 2, control)?.len() == 1)
+        };
+        let (whole, selecting) = (with(clues), control.with_selectors());
+        whole.validate()?;
+        let encoding = with_selectors(&*whole, &selecting)?;
+        let mut selection = Selection::new(self, encoding.as_ref(), &selecting)?;
+        if let Some(own) = &mut selection
+            && !own.rule_out_a_solution(clues)?
+        {
+            selection = None;
+        }
+        let mut kept = clues.to_vec();
+        for clue in clues {
+            if kept.len() <= fewest {
+                break;
+            }
+            let fewer = Vec::from_iter(kept.iter().copied().filter(|other| other != clue));
+            let other = selection
+                .as_mut()
+                .map(|own| own.solve(&fewer))
+                .transpose()?
+                .flatten();
+            if other.map_or_else(|| is_unique(&fewer), |other| Ok(other.is_none()))? {
+                kept = fewer;
+            }
+        }
+        match selection.is_none() || is_unique(&kept)? {
+            true => Ok(kept),
+            false => Err(Error::internal(format!(
+                "the rules that the encoder of {} begins are not its clues",
+                whole.name()
+            ))),
         }
     }
 

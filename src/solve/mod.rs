@@ -14,6 +14,7 @@ mod outcome;
 mod play;
 mod portfolio;
 mod proof;
+mod questions;
 mod reason;
 pub(crate) mod registry;
 mod remedy;

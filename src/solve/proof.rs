@@ -5,6 +5,7 @@ use std::path::Path;
 use itertools::Itertools;
 
 use super::{Engine, Instance, Status};
+use crate::backend::Record;
 use crate::backends::{gauss, hamilton};
 use crate::certify::{self, Best, Flaw, HEADER, Refutation, VERSION, states};
 use crate::control::{Control, ProofFormat};
@@ -14,7 +15,7 @@ use crate::io::read::guess::PACKED_ENDINGS;
 use crate::io::report::Report;
 use crate::io::{files, messages};
 use crate::model::{Kind, Model};
-use crate::prove::{Refuted, Writer, clauses, confirm, cover, helpers};
+use crate::prove::{Refuted, Writer, clauses, confirm, cover, helpers, record};
 use crate::reduce::cheaper_than;
 
 /// Refuses a path that a certificate cannot be written to, or that holds something else.
@@ -129,18 +130,22 @@ impl Engine {
         writer.kinds.push(name);
         let (cnf, evidence) = (self.exported_clauses(instance, control)?, &report.evidence);
         // An export has the very clauses that were searched only if those were the puzzle's own.
-        match &evidence.refuted[..] {
+        if let (
             [
                 Refuted {
                     through: None,
-                    derivation: Some(derivation),
+                    record: Some(record),
                     ..
                 },
-            ] if evidence.encoder == 0 && derivation.unnamed.is_none() => {
-                clauses::write(derivation, format, writer, control)
-            }
-            _ => clauses::refute(&cnf, format, writer, control),
+            ],
+            0,
+        ) = (&evidence.refuted[..], evidence.encoder)
+            && let Record::Clauses(derivation) = &**record
+            && derivation.unnamed.is_none()
+        {
+            return clauses::write(derivation, format, writer, control);
         }
+        clauses::refute(&cnf, format, writer, control)
     }
 
     fn write_certificate(
@@ -175,9 +180,8 @@ impl Engine {
         for (number, refuted) in evidence.refuted.iter().enumerate() {
             if let Some(refutation) = &refuted.refutation {
                 writer.refutation(refutation, refuted.through)?;
-            } else if let Some(derivation) = &refuted.derivation {
-                writer.begin_refutation("clauses", refuted.through)?;
-                clauses::write(derivation, ProofFormat::Certificate, writer, control)?;
+            } else if let Some(own) = &refuted.record {
+                record::write(own, refuted.through, writer, control)?;
             } else {
                 self.refute(&stage(number)?.0, refuted.through, writer, control)?;
             }
@@ -189,7 +193,17 @@ impl Engine {
             writer.list("list", &whole)?;
             certify::answer::check(&model, &mut whole, control).map_err(fault)?;
             if let Some(cost) = model.cost(answer).filter(|_| !is_staged) {
-                self.refute_cheaper(&model, Best { answer, cost }, writer, control)?;
+                match evidence
+                    .record
+                    .as_ref()
+                    .filter(|_| model.trivial_bound() != Some(cost))
+                {
+                    Some(own) => {
+                        let through = Some(own.kind()).filter(|&kind| kind != model.kind());
+                        record::write(own, through, writer, control)?;
+                    }
+                    None => self.refute_cheaper(&model, Best { answer, cost }, writer, control)?,
+                }
             }
         }
         if writer.kinds.is_empty() {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::cdcl::Derivation;
+use crate::backend::Record;
 use crate::certify::Flaw;
 use crate::control::Control;
 use crate::encode::Explainer;
@@ -16,7 +16,7 @@ use crate::show::words::counted;
 pub(super) struct Testimony {
     pub backend: String,
     pub witness: Witness,
-    pub derivation: Option<Arc<Derivation>>,
+    pub record: Option<Arc<Record>>,
     /// The kind of model that the backend saw, and that model if the witness speaks of a reduction.
     pub kind: Kind,
     pub reduced: Option<Arc<Reduced>>,
@@ -38,7 +38,7 @@ impl Testimony {
         Ok(Refuted {
             through,
             refutation,
-            derivation: self.derivation.take(),
+            record: self.record.take(),
         })
     }
 

@@ -59,6 +59,15 @@ impl Reductions {
 }
 
 impl Plan {
+    /// The same for one of the backend's searches.
+    pub fn for_search(&self, backend: Arc<dyn Backend>) -> Plan {
+        Plan {
+            backend,
+            is_preferred: self.is_preferred,
+            chain: self.chain.clone(),
+        }
+    }
+
     pub fn is_direct(&self) -> bool {
         self.chain.is_empty()
     }
@@ -134,6 +143,11 @@ impl Route {
     /// The last reduction, if there is any.
     pub fn reduced(&self) -> Option<Arc<Reduced>> {
         self.steps.last().cloned()
+    }
+
+    /// The backend's answer that stands for one to the original model, if the reductions know it.
+    pub fn lower(&self, answer: Vec<u32>) -> Option<Vec<u32>> {
+        (self.steps.iter()).try_fold(answer, |answer, step| Some(step.lower.as_ref()?(&answer)))
     }
 
     /// The answer to `original` that a backend's answer stands for.

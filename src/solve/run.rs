@@ -213,6 +213,7 @@ impl<'a> Run<'a> {
                 let refuted = report.testimony.check(&encoded.model, self.control)?;
                 self.outcome.evidence.refuted.push(refuted);
             }
+            self.outcome.evidence.record = report.testimony.record.take();
             match stage.filter(|_| is_refuted) {
                 Some(stage) => encoding = (stage.next)()?,
                 None => return self.conclude(report, &encoded),
@@ -284,7 +285,7 @@ impl<'a> Run<'a> {
             testimony: Testimony {
                 backend,
                 witness: reported.witness,
-                derivation: reported.derivation,
+                record: reported.record,
                 kind,
                 reduced: witnessed,
             },

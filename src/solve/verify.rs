@@ -7,12 +7,14 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::{Engine, Instance, Status};
+use crate::certify::cores::Cores;
 use crate::certify::{self, Best, Checked, Flaw, HEADER, Reader, Refutation, VERSION};
+use crate::clauses::{CostClauses, Extension};
 use crate::control::{Control, ProofFormat};
 use crate::encode::next_stage;
 use crate::error::{Error, ErrorKind, Result};
 use crate::io::read::{bytes, stream};
-use crate::model::{Kind, Model};
+use crate::model::{Cnf, Kind, Model, limit_entries};
 use crate::puzzle::Score;
 use crate::puzzle::erased::{AnyEncoding, AnyPuzzle};
 use crate::reduce::cheaper_than;
@@ -112,7 +114,7 @@ impl Engine {
         let objective = objective.map_err(unreadable)?;
         let checked = match is_lrat {
             true => taken(self.exported_clauses(instance, control))
-                .and_then(|cnf| certify::clauses::check(&cnf, &mut reader, control)),
+                .and_then(|cnf| certify::clauses::check(&cnf, None, &mut reader, control)),
             false => self.check_stages(instance, objective, &mut reader, control),
         };
         let flaw = match checked {
@@ -212,6 +214,7 @@ impl Engine {
             ["refutation", kind] => (kind, None),
             ["refutation", kind, "through", "sat"] => (kind, Some(Kind::Cnf)),
             ["refutation", kind, "through", "exact-cover"] => (kind, Some(Kind::ExactCover)),
+            ["refutation", kind, "through", "constraints"] => (kind, Some(Kind::Constraints)),
             _ => return Err(reader.missing("refutation")),
         };
         reader.expect::<u8, 0>(&words)?;
@@ -225,10 +228,57 @@ impl Engine {
                 let cheaper = cost
                     .map(|cost| cheaper_than(cnf, cost, control))
                     .transpose()?;
-                certify::clauses::check(cheaper.as_ref().unwrap_or(cnf), reader, control)
+                certify::clauses::check(cheaper.as_ref().unwrap_or(cnf), None, reader, control)
+            }
+            ("cores", Model::Cnf(cnf)) if let Some(cost) = cost => {
+                let cores = extended(cnf, cost, reader, control)?;
+                certify::clauses::check(cnf, Some(cores), reader, control)
+            }
+            ("inferences", Model::Constraints(model)) => {
+                certify::inferences::check(model, cost, reader, control)
             }
             (_, model) => Refutation::read(kind, reader)?.check(model, best, control),
         }
+    }
+}
+
+/// Reads the extensions that a search for a solution below `cost` has made, and makes them again.
+pub(crate) fn extended(
+    cnf: &Cnf,
+    cost: i128,
+    reader: &mut Reader<'_>,
+    control: &Control,
+) -> Checked<Cores> {
+    let (base, ladders) = cnf.ladders();
+    let mut cores = Cores::new(ladders.entries(), cost - base);
+    let mut clauses = CostClauses::new(ladders);
+    cores.variables = cnf.variables;
+    loop {
+        reader.begin_step();
+        let is_known =
+            |literal: &i32| (1..=cores.variables).contains(&(literal.unsigned_abs() as usize));
+        let extension = match reader.take::<i32>("count")?.as_deref() {
+            Some([top, literals @ ..]) if *top > 0 && literals.iter().all(is_known) => {
+                Extension::Count(*top as usize, literals.into())
+            }
+            Some(_) => {
+                return Err(Flaw::False(
+                    "`count` needs a top, and literals that exist".into(),
+                ));
+            }
+            None if reader.words() == Some("bound") => {
+                Extension::Bound(reader.expect::<_, 1>("bound")?[0])
+            }
+            None => return Ok(cores),
+        };
+        let (outputs, more) = clauses.extend(&extension, cores.variables, control)?;
+        match extension {
+            Extension::Bound(most) => drop(cores.guards.insert(outputs[0], most)),
+            Extension::Count(_, literals) => cores.add_counter(literals, &outputs),
+        }
+        cores.variables = more.variables;
+        (more.clauses()).for_each(|clause| cores.clauses.push(clause.iter().copied()));
+        limit_entries(cores.clauses.entries().len() as u64)?;
     }
 }
 

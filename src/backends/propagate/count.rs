@@ -4,25 +4,23 @@
 //! the threads. So neither does the work that a count takes.
 
 use std::collections::BTreeMap;
-use std::sync::Mutex;
 
 use itertools::Itertools;
 use num_bigint::BigUint;
 
-use super::compile::{Problem, Purpose, Role};
+use super::Job;
+use super::compile::{Problem, Role};
 use super::components::components;
 use super::enumerate::{Tally, Winner, race, racers};
 use super::search::Progress;
 use super::search::depth_first::{DepthFirst, Node, Step};
-use super::store::{Atom, Domains, Reason, Store};
+use super::store::{Atom, Domains, Reason};
 use super::tuning::{COPIES_PER_PART, MOST_PARTS};
-use super::{Job, prepare};
 use crate::backend::Findings;
 use crate::backends::common::work_split::{self, Part, Tree};
 use crate::control::Ticker;
-use crate::error::Stop;
+use crate::error::{Error, Result, Stop};
 use crate::model::{Count, Shard};
-use crate::platform::threads::locked;
 
 /// Names what the numbers of a part mean. It must change whenever that does.
 const SPLITTING_RULE: &str = "propagate: atoms and factors, 1";
@@ -49,7 +47,7 @@ impl Counter {
         search: &mut DepthFirst<'_>,
         ticker: &mut Ticker<'_>,
     ) -> Result<(), Stop> {
-        while search.run(None, u64::MAX, ticker)? == Progress::Solution {
+        while search.run(u64::MAX, ticker)? == Progress::Solution {
             self.add(search);
         }
         search.solver.report(ticker)
@@ -69,7 +67,7 @@ impl Tally for Counters {
         Ok(())
     }
 
-    fn learned(&mut self, _store: &Store) -> Result<(), Stop> {
+    fn learned(&mut self, _answer: Vec<u32>) -> Result<(), Stop> {
         self.0[2].ones += 1;
         Ok(())
     }
@@ -158,12 +156,10 @@ fn count_nodes(
     }
     tree.search.restart();
     tree.search.solver.report(&mut tree.ticker)?;
-    // A solver is not shared between threads, so each takes its own copy.
-    let search = Mutex::new(tree.search);
-    let copy = || locked(&search).clone();
+    let search = tree.search;
     let new_tree = || {
         Ok(Parts {
-            search: copy(),
+            search: search.clone(),
             ticker: job.control.ticker(),
             is_final: true,
         })
@@ -189,7 +185,7 @@ fn count_lesser_components(
     let mut search = DepthFirst::new(problem, &[]).counting();
     for component in &components {
         search.confine(component.iter().copied(), &[Role::Original]);
-        if search.run(None, u64::MAX, ticker)? != Progress::Solution {
+        if search.run(u64::MAX, ticker)? != Progress::Solution {
             return Ok(BigUint::ZERO);
         }
         for x in component
@@ -218,7 +214,7 @@ fn count_lesser_components(
         .unwrap_or_default())
 }
 
-fn count_whole(job: Job<'_>, problem: &Problem, total: &mut Count) -> Result<(), Stop> {
+fn count_whole(job: Job<'_>, problem: &Problem, total: &mut Count) -> Result<()> {
     let (tuning, mut counters) = (job.tuning, Counters(Default::default()));
     let searches = racers(
         job,
@@ -256,7 +252,7 @@ fn count_whole(job: Job<'_>, problem: &Problem, total: &mut Count) -> Result<(),
     let wanted =
         (search.remaining() / part_work as f64).clamp(tuning.least_parts as f64, MOST_PARTS as f64);
     let nodes = search.open_nodes();
-    count_nodes(job, *search, nodes, wanted as usize, total)
+    Ok(count_nodes(job, *search, nodes, wanted as usize, total)?)
 }
 
 fn count_shard(
@@ -289,12 +285,8 @@ fn count_shard(
     count_nodes(job, tree.search, nodes, 8 * job.tuning.least_parts, total)
 }
 
-pub fn count(job: Job<'_>, shard: Option<Shard>, findings: &mut Findings<'_>) -> Result<(), Stop> {
-    let purpose = Purpose {
-        minimises: false,
-        is_projected: job.is_projected,
-    };
-    let mut problem = prepare(job, job.declared_bounds(), purpose)?;
+pub fn count(job: Job<'_>, shard: Option<Shard>, findings: &mut Findings<'_>) -> Result<()> {
+    let mut problem = job.prepare_for_solutions()?;
     let lesser = problem
         .as_mut()
         .map(|problem| count_lesser_components(problem, &mut job.control.ticker()));
@@ -302,7 +294,9 @@ pub fn count(job: Job<'_>, shard: Option<Shard>, findings: &mut Findings<'_>) ->
     let mut total = Count::default();
     let ending = match (problem.filter(|_| factor != BigUint::ZERO), shard) {
         (Some(problem), None) => count_whole(job, &problem, &mut total),
-        (Some(problem), Some(shard)) => count_shard(job, &problem, shard, findings, &mut total),
+        (Some(problem), Some(shard)) => {
+            count_shard(job, &problem, shard, findings, &mut total).map_err(Error::from)
+        }
         (None, _) => {
             shard.inspect(|_| findings.name_split(SPLITTING_RULE, &[]));
             Ok(())

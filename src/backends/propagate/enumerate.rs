@@ -5,22 +5,24 @@
 
 use rustc_hash::FxHashSet;
 
-use super::compile::{Problem, Purpose, Role};
+use super::Job;
+use super::compile::{Problem, Role};
 use super::search::Progress;
 use super::search::depth_first::DepthFirst;
-use super::search::learner::Learner;
-use super::store::Store;
-use super::tuning::shares;
-use super::{Job, prepare};
-use crate::backend::Findings;
+use super::session::Session;
+use super::tuning::{REVIEWED_CONFLICTS, shares};
+use crate::backend::{Findings, Reply};
+use crate::backends::incremental::{Identity, next_solution};
 use crate::control::Ticker;
-use crate::error::Stop;
+use crate::error::{Result, Stop};
+use crate::model::Constraints;
 
 /// Takes the solutions of a race.
 pub trait Tally {
     /// A depth-first search, which has this `number` among the racers, has one in its store.
     fn visited(&mut self, number: usize, search: &DepthFirst<'_>) -> Result<(), Stop>;
-    fn learned(&mut self, store: &Store) -> Result<(), Stop>;
+    /// The search that learns has found this answer.
+    fn learned(&mut self, answer: Vec<u32>) -> Result<(), Stop>;
 }
 
 /// Who won a race.
@@ -43,9 +45,9 @@ pub fn race<'a>(
     least_work: u64,
     tally: &mut impl Tally,
     ticker: &mut Ticker<'_>,
-) -> Result<Winner<'a>, Stop> {
+) -> Result<Winner<'a>> {
     let (tuning, mut learner) = (job.tuning, None);
-    let mut turn = tuning.first_turn + problem.plan.effort * u64::from(tuning.is_thrifty) / 4;
+    let mut turn = tuning.first_stretch(problem.plan.effort);
     let (mut spent, mut visited, mut learned) = (0, vec![0_u64; searches.len()], 0_u64);
     loop {
         for (number, search) in searches
@@ -65,7 +67,7 @@ pub fn race<'a>(
                     })
                 };
             loop {
-                match search.run(None, until, ticker)? {
+                match search.run(until, ticker)? {
                     Progress::Solution => tally.visited(number, search)?,
                     Progress::Paused => break,
                     Progress::Exhausted => {
@@ -100,16 +102,17 @@ pub fn race<'a>(
             });
         }
         if !is_learner_out || !tuning.backtracks {
-            let learner =
-                learner.get_or_insert_with(|| Learner::new(problem, tuning, job.control.random()));
-            let until = learner.solver.store.work + shares(remaining, turn)[1];
-            loop {
-                match learner.run(None, until, ticker)? {
-                    Progress::Solution => tally.learned(&learner.solver.store)?,
-                    Progress::Paused => break,
-                    Progress::Exhausted => return Ok(Winner::Learner),
+            let session = learner.get_or_insert_with(|| Session::new(job, problem, None));
+            let (until, identity) = (
+                session.work() + shares(remaining, turn)[1],
+                Identity::of_first(job.model.originals()),
+            );
+            while session.work() < until {
+                match next_solution(session, identity, &[], &mut { REVIEWED_CONFLICTS })? {
+                    Reply::Solved(values) => tally.learned(Constraints::answer(values))?,
+                    Reply::Paused => continue,
+                    Reply::Refuted(_) => return Ok(Winner::Learner),
                 }
-                learner.block_solution();
                 learned += 1;
             }
         }
@@ -136,11 +139,10 @@ struct Listing<'a, 'b> {
 
 impl Tally for Listing<'_, '_> {
     fn visited(&mut self, _number: usize, search: &DepthFirst<'_>) -> Result<(), Stop> {
-        self.learned(&search.solver.store)
+        self.learned(self.problem.plan.answer(&search.solver.store))
     }
 
-    fn learned(&mut self, store: &Store) -> Result<(), Stop> {
-        let answer = self.problem.plan.answer(store);
+    fn learned(&mut self, answer: Vec<u32>) -> Result<(), Stop> {
         if self.reported.contains(&answer[..self.shown]) {
             return Ok(());
         }
@@ -150,12 +152,8 @@ impl Tally for Listing<'_, '_> {
     }
 }
 
-pub fn list(job: Job<'_>, findings: &mut Findings<'_>) -> Result<(), Stop> {
-    let purpose = Purpose {
-        minimises: false,
-        is_projected: job.is_projected,
-    };
-    let Some(problem) = &prepare(job, job.declared_bounds(), purpose)? else {
+pub fn list(job: Job<'_>, findings: &mut Findings<'_>) -> Result<()> {
+    let Some(problem) = &job.prepare_for_solutions()? else {
         return Ok(());
     };
     let shown = 2 * job.model.originals();
@@ -177,7 +175,7 @@ pub fn list(job: Job<'_>, findings: &mut Findings<'_>) -> Result<(), Stop> {
     } = race(job, problem, searches, 0, &mut listing, ticker)?
     {
         listing.is_racing = false;
-        while search.run(None, u64::MAX, ticker)? == Progress::Solution {
+        while search.run(u64::MAX, ticker)? == Progress::Solution {
             listing.visited(number, &search)?;
         }
     }

@@ -2,29 +2,40 @@
 //!
 //! A model is [compiled](compile) into cells of a [`store`] and [`propagators`], which a [`solver`]
 //! runs to a fixed point. Two kinds of [`search`] take turns to [`find`] a solution, to
-//! [list](enumerate) them or to [`count`] them. A [`relaxation`] bounds the cost.
+//! [list](enumerate) them or to [`count`] them. The one that learns answers questions in a [`session`].
+//! A [`relaxation`] bounds the cost, and a [`record`] of the search is its certificate.
 
+mod backtrack;
 mod compile;
 mod components;
 mod count;
 mod enumerate;
 mod find;
 mod propagators;
+mod record;
 mod relaxation;
 mod search;
+mod session;
 mod solver;
 mod store;
 #[cfg(test)]
 mod tests;
 mod tuning;
 
+use std::sync::Arc;
+
 use super::wrong_kind;
-use crate::backend::{Backend, Findings, Share};
+use crate::backend::{Backend, Findings, Incremental, Share};
 use crate::control::Control;
 use crate::error::{Result, Stop};
-use crate::model::{Constraints, Feature, Kind, Model, Query};
+use crate::model::{Constraints, Feature, Kind, Model, Objective, Query};
 use compile::{Problem, Purpose};
+use find::{Finder, Method};
+use record::Recorder;
+use session::{Refuted, Session};
 use tuning::{MOST_RECOMPILED_WORK, Tuning};
+
+const NAME: &str = "propagate";
 
 pub(crate) struct Propagate(Tuning);
 
@@ -44,17 +55,39 @@ struct Job<'a> {
     control: &'a Control,
 }
 
-impl Job<'_> {
+impl<'a> Job<'a> {
+    fn new(
+        model: &'a Model,
+        query: Query,
+        tuning: &'a Tuning,
+        control: &'a Control,
+    ) -> Result<Self> {
+        let Model::Constraints(integers) = model else {
+            return Err(wrong_kind(model));
+        };
+        Ok(Job {
+            model: integers,
+            is_projected: model.features(query).contains(&Feature::HelperVariables),
+            tuning,
+            control,
+        })
+    }
+
+    /// Compiles the model without its objective.
+    fn prepare_for_solutions(self) -> Result<Option<Problem>, Stop> {
+        let purpose = Purpose {
+            minimises: false,
+            is_projected: self.is_projected,
+        };
+        prepare(self, self.declared_bounds(), purpose, &mut None)
+    }
+
     fn declared_bounds(&self) -> Vec<(i64, i64)> {
         self.model
             .domains()
             .iter()
             .map(|domain| (domain.low(), domain.high()))
             .collect()
-    }
-
-    fn cost_of(&self, answer: &[u32]) -> Option<i128> {
-        self.model.cost_of(answer)
     }
 }
 
@@ -63,9 +96,18 @@ fn prepare(
     job: Job<'_>,
     bounds: Vec<(i64, i64)>,
     purpose: Purpose,
+    recorder: &mut Option<Recorder>,
 ) -> Result<Option<Problem>, Stop> {
-    let compile =
-        |bounds| Problem::new(job.model, bounds, purpose, job.tuning, job.control.ticker());
+    let mut compile = |bounds| {
+        Problem::new(
+            job.model,
+            bounds,
+            purpose,
+            job.tuning,
+            recorder,
+            job.control.ticker(),
+        )
+    };
     match compile(bounds)? {
         Some(Problem { plan, root })
             if plan.effort <= MOST_RECOMPILED_WORK && plan.is_outgrown(&root.store, job.tuning) =>
@@ -76,9 +118,24 @@ fn prepare(
     }
 }
 
+impl Propagate {
+    fn finders(&self, methods: impl IntoIterator<Item = Method>) -> impl Iterator<Item = Finder> {
+        let compiled = Arc::default();
+        methods
+            .into_iter()
+            .enumerate()
+            .map(move |(place, method)| Finder {
+                method,
+                tuning: self.0,
+                is_first: place == 0,
+                compiled: Arc::clone(&compiled),
+            })
+    }
+}
+
 impl Backend for Propagate {
     fn name(&self) -> &str {
-        "propagate"
+        NAME
     }
 
     fn models(&self) -> &[Kind] {
@@ -94,6 +151,34 @@ impl Backend for Propagate {
         tuning::share(model, query)
     }
 
+    fn searches(&self, model: &Model, query: Query) -> Vec<Arc<dyn Backend>> {
+        let has_advice = matches!(model, Model::Constraints(own) if !own.branchings().is_empty());
+        let has_cost = matches!(model.objective(), Objective::Cheapest | Objective::Fewest);
+        let methods = [
+            (Method::Advised, has_advice),
+            (Method::Learning, true),
+            (Method::DepthFirst, true),
+            (Method::BranchAndBound, has_cost),
+        ];
+        let methods = methods
+            .into_iter()
+            .filter(|own| own.1 && query == Query::Best);
+        let finders = self.finders(methods.map(|own| own.0));
+        finders.map(|finder| Arc::new(finder) as _).collect()
+    }
+
+    fn incremental<'a>(
+        &'a self,
+        model: &'a Model,
+        control: &'a Control,
+    ) -> Result<Box<dyn Incremental + 'a>> {
+        let job = Job::new(model, Query::Best, &self.0, control)?;
+        Ok(match job.prepare_for_solutions()? {
+            Some(problem) => Box::new(Session::new(job, &problem, None)),
+            None => Box::new(Refuted),
+        })
+    }
+
     fn solve(
         &self,
         model: &Model,
@@ -101,19 +186,12 @@ impl Backend for Propagate {
         control: &Control,
         findings: &mut Findings<'_>,
     ) -> Result<()> {
-        let Model::Constraints(integers) = model else {
-            return Err(wrong_kind(model));
-        };
-        let job = Job {
-            model: integers,
-            is_projected: model.features(query).contains(&Feature::HelperVariables),
-            tuning: &self.0,
-            control,
-        };
-        Ok(match query {
-            Query::Best => find::find(job, findings),
+        let job = Job::new(model, query, &self.0, control)?;
+        match query {
+            Query::Best => (self.finders([Method::Learning]))
+                .try_for_each(|own| own.solve(model, query, control, findings)),
             Query::All => enumerate::list(job, findings),
             _ => count::count(job, query.shard(), findings),
-        }?)
+        }
     }
 }

@@ -4,7 +4,9 @@
 //! of compiling and branching decide how a count is cut into shards, so shards from before and after
 //! a change cannot be merged.
 
+use super::find::Method;
 use crate::backend::Share;
+use crate::cdcl::Schedule;
 use crate::model::{Model, Objective, Query};
 
 /// When each method takes over. Tests lower these, so that every method runs on models small enough
@@ -28,16 +30,15 @@ pub struct Tuning {
     pub unrolled_arcs: usize,
     /// Whether optional work waits until it is likely to pay.
     pub is_thrifty: bool,
-    /// Whether each of the searches takes part.
-    pub relaxes: bool,
+    /// Whether each of the searches takes part in a listing or a count.
     pub learns: bool,
     pub backtracks: bool,
     /// The work of the first turn, on a small model.
     pub first_turn: u64,
     /// The conflicts of the shortest run between restarts.
     pub restart_conflicts: u64,
-    /// The learned nogoods at which half are first dropped.
-    pub first_nogoods: usize,
+    /// The conflicts after which learnt nogoods are first dropped, on a small model.
+    pub reduce_conflicts: u64,
     /// With more solutions than this, learning is unlikely to win a count.
     pub few_solutions: u64,
     /// The fewest parts that a count is cut into, for its threads.
@@ -54,15 +55,34 @@ impl Tuning {
         triple_rows: 160,
         unrolled_arcs: 3_000,
         is_thrifty: true,
-        relaxes: true,
         learns: true,
         backtracks: true,
         first_turn: 1_000_000,
         restart_conflicts: 50,
-        first_nogoods: 2_000,
+        reduce_conflicts: 1_000,
         few_solutions: 100,
         least_parts: 64,
     };
+
+    /// That of learning, where the model's own nogoods have so many atoms. A reduction visits them all.
+    pub fn schedule(&self, atoms: usize) -> Schedule {
+        let knob = |name: &str, own: u64| std::env::var(name).map_or(own, |v| v.parse().unwrap());
+        Schedule {
+            reluctant_period: knob("RP", self.restart_conflicts),
+            reduce_interval: knob("RI", self.reduce_conflicts) + atoms as u64 / 32,
+            mode_interval: knob("MI", 0),
+        }
+    }
+
+    /// The work of the first turn, on a model that took `effort` to compile.
+    pub fn first_stretch(&self, effort: u64) -> u64 {
+        self.first_turn + effort * u64::from(self.is_thrifty) / 4
+    }
+
+    /// The work of a search before it may have such a model compiled again.
+    pub fn first_review(&self, effort: u64) -> u64 {
+        self.first_turn + 2 * effort * u64::from(self.is_thrifty)
+    }
 
     /// Whether a depth-first search with so much work left is not worth going on with.
     pub fn is_hopeless(&self, remaining: f64, turn: u64) -> bool {
@@ -95,6 +115,21 @@ pub fn share(model: &Model, query: Query) -> Share {
     }
 }
 
+/// The part of one of its searches in that. All but the first wait until the model is likely to be
+/// compiled, and an easy model is over before it has paid for a relaxation.
+pub fn share_of_search(method: Method, is_first: bool, model: &Model) -> Share {
+    let wait = if method == Method::BranchAndBound {
+        30_000
+    } else {
+        15_000
+    };
+    Share::percent(80).after(if is_first {
+        0
+    } else {
+        wait + 6 * model.entries() as u64
+    })
+}
+
 /// A depth-first search that has taken so many times an estimate of its work left is taken to need
 /// so many times its work so far.
 pub const BROKEN_PROMISE: f64 = 2.0;
@@ -109,14 +144,14 @@ pub fn shares(remaining: f64, turn: u64) -> [u64; 2] {
     }
 }
 
-/// The work of branch and bound in a turn, and by how much that of the others is divided. `closed`
-/// is how much of the gap between propagation's bound and the best solution its root has closed.
-pub fn relaxed_share(closed: f64, turn: u64) -> (u64, u64) {
+/// The same for branch and bound. `closed` is how much of the gap between propagation's bound and the
+/// best solution its root has closed.
+pub fn relaxed_share(closed: f64, turn: u64) -> [u64; 2] {
     match closed {
-        0.85.. => (turn, 3),
-        0.5.. => (turn.div_ceil(3), 1),
-        0.2.. => (turn.div_ceil(10), 1),
-        _ => (turn.div_ceil(40), 1),
+        0.85.. => [turn, turn.div_ceil(3)],
+        0.5.. => [turn.div_ceil(3), turn],
+        0.2.. => [turn.div_ceil(10), turn],
+        _ => [turn.div_ceil(40), turn],
     }
 }
 
@@ -175,19 +210,14 @@ pub const MOST_BLAMED: usize = 32;
 
 // Learning.
 
-/// How much more each conflict counts than the one before.
-pub const ACTIVITY_GROWTH: f64 = 1.05;
-/// A nogood that spans no more levels than this is never dropped.
-pub const KEPT_LEVELS: u32 = 2;
-/// How many more nogoods are allowed each time that some are dropped.
-pub const NOGOOD_GROWTH: usize = 300;
+pub const ACTIVITY_DECAY: f64 = 0.95;
+/// So many conflicts pass before the work of a search is looked at again.
+pub const REVIEWED_CONFLICTS: u64 = if cfg!(test) { 2 } else { 20 };
 /// How far back, and through how long a constraint, an atom of a nogood is traced in order to drop it.
 pub const MINIMISED_DEPTH: u32 = 12;
 pub const MINIMISED_SCOPE: usize = 24;
 /// A bound that moves more often in one propagation is creeping, and its conflict is not analysed.
 pub const CREEPING_STEPS: usize = if cfg!(test) { 4 } else { 500 };
-/// One run in so many tries to raise the lower bound.
-pub const PROBE_PERIOD: u64 = 8;
 
 /// The LP bound.
 pub mod lp {
@@ -261,6 +291,7 @@ pub mod work {
     pub const STORED_ATOM: u64 = 6;
     pub const NEEDED_ATOM: u64 = 8;
     pub const ANALYSED: u64 = 15;
+    pub const ANSWERED: u64 = 16;
     pub const PHASE: u64 = 3;
     pub const HEAP: u64 = 40;
     pub const REBUILT_ATOM: u64 = 10;

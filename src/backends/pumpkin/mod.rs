@@ -5,7 +5,7 @@
 //! for one solution at a time.
 
 mod branching;
-mod minimise;
+mod questions;
 mod session;
 #[cfg(test)]
 mod tests;
@@ -14,8 +14,9 @@ mod tuning;
 mod variables;
 mod watch;
 
+use super::incremental::{Identity, descent, next_solution};
 use super::wrong_kind;
-use crate::backend::{Backend, Findings, Share};
+use crate::backend::{Backend, Findings, Reply};
 use crate::control::Control;
 use crate::error::Result;
 use crate::model::{Constraints, Feature, Kind, Model, Query};
@@ -41,13 +42,6 @@ impl Backend for Pumpkin {
         ]
     }
 
-    fn share(&self, model: &Model, query: Query) -> Share {
-        match model {
-            Model::Constraints(_) if query == Query::Best => tuning::SHARE,
-            _ => Share::NONE,
-        }
-    }
-
     fn solve(
         &self,
         model: &Model,
@@ -61,17 +55,19 @@ impl Backend for Pumpkin {
         let cost = model.cost().filter(|_| query == Query::Best);
         let mut session = Session::new(model, cost, control)?;
         if cost.is_some() {
-            return minimise::cheapest(&mut session, model, control, findings);
+            return descent::minimise(&mut session, control, findings);
         }
-        while let Some(values) = session.solve()? {
+        let identity = Identity::of_first(model.originals());
+        while let Reply::Solved(values) =
+            next_solution(&mut session, identity, &[], &mut { u64::MAX })?
+        {
             match query.is_count() {
                 true => findings.add(1u64),
-                false => findings.solution(&Constraints::answer(values.iter().copied()))?,
+                false => findings.solution(&Constraints::answer(values))?,
             }
             if query == Query::Best {
                 break;
             }
-            session.block(&values[..model.originals()])?;
         }
         Ok(())
     }

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use itertools::Itertools;
 use pumpkin_core::Solver;
 use pumpkin_core::options::{LearningOptions, RestartOptions, SolverOptions};
-use pumpkin_core::predicates::{Predicate, PredicateConstructor};
+use pumpkin_core::predicates::Predicate;
 use pumpkin_core::proof::ConstraintTag;
 use pumpkin_core::propagation::ReadDomains;
 use pumpkin_core::results::{ProblemSolution, SatisfactionResultUnderAssumptions as Ending};
@@ -17,19 +17,12 @@ use super::branching::FreeSearch;
 use super::tuning::{MOST_NOGOODS, RESTART_CONFLICTS, ticks};
 use super::variables::Variables;
 use super::watch::{Meter, Resolver, Termination, Watchdog};
+use crate::backend::Reply;
 use crate::clauses::Decomposer;
 use crate::control::{Control, Ticker};
 use crate::error::{Error, Result, Stop};
 use crate::model::constraints::{Cost, LazyCuts, Relation, Sum};
 use crate::model::{Constraints, variable_of};
-
-/// How a question with a budget ended.
-pub(super) enum Verdict {
-    /// The value of each of the model's variables.
-    Solved(Vec<i64>),
-    Refuted,
-    Paused,
-}
 
 /// The cost is `unit` times a variable, plus `constant`. That variable may also be higher.
 #[derive(Clone, Copy)]
@@ -40,15 +33,17 @@ pub(super) struct Objective {
 }
 
 pub(super) struct Session<'a> {
-    solver: Solver,
+    pub solver: Solver,
     search: FreeSearch,
     resolver: Resolver,
     meter: Rc<Meter>,
     control: &'a Control,
     ticker: Ticker<'a>,
     tag: ConstraintTag,
-    ids: Vec<DomainId>,
-    pub objective: Option<Objective>,
+    pub model: &'a Constraints,
+    pub ids: Vec<DomainId>,
+    /// Without a cost to minimise, it is always 0.
+    pub objective: Objective,
     cuts: LazyCuts,
     /// What each variable of the cuts stands for.
     predicates: Vec<Predicate>,
@@ -109,20 +104,18 @@ fn objective(cost: &Cost, variables: &mut Variables<'_>) -> Result<Objective> {
 }
 
 impl<'a> Session<'a> {
-    pub fn new(model: &Constraints, cost: Option<&Cost>, control: &'a Control) -> Result<Self> {
+    pub fn new(model: &'a Constraints, cost: Option<&Cost>, control: &'a Control) -> Result<Self> {
         guarded(|| Self::load(model, cost, control))
     }
 
-    fn load(model: &Constraints, cost: Option<&Cost>, control: &'a Control) -> Result<Self> {
+    fn load(model: &'a Constraints, cost: Option<&Cost>, control: &'a Control) -> Result<Self> {
         let mut variables = Variables::new(Solver::with_options(options()), control);
         variables.expect_propagators(model.domains().len().max(model.constraints().len()))?;
         for domain in model.domains() {
             variables.declare(domain.clone())?;
         }
         let ids = variables.ids.clone();
-        let objective = cost
-            .map(|cost| objective(cost, &mut variables))
-            .transpose()?;
+        let objective = objective(cost.unwrap_or(&Cost::default()), &mut variables)?;
         let mut cuts = LazyCuts::default();
         for constraint in model.constraints() {
             variables.translate(constraint, &mut cuts)?;
@@ -155,6 +148,7 @@ impl<'a> Session<'a> {
             control,
             ticker: control.ticker(),
             tag,
+            model,
             ids,
             objective,
             cuts,
@@ -171,11 +165,11 @@ impl<'a> Session<'a> {
             predicate if literal > 0 => predicate,
             predicate => !predicate,
         };
-        self.add(clause.iter().map(own).collect())
+        self.require(clause.iter().map(own).collect())
     }
 
     /// Requires one of the `predicates`.
-    pub fn add(&mut self, predicates: Vec<Predicate>) -> Result<()> {
+    pub fn require(&mut self, predicates: Vec<Predicate>) -> Result<()> {
         self.ticker.tick_by(ticks::of_clause(predicates.len()))?;
         guarded(|| {
             self.solver.add_clause(predicates, self.tag);
@@ -183,36 +177,15 @@ impl<'a> Session<'a> {
         })
     }
 
-    /// Forbids these `values` of the first variables.
-    pub fn block(&mut self, values: &[i64]) -> Result<()> {
-        let differs = |(id, &value): (&DomainId, &i64)| id.disequality_predicate(value as i32);
-        self.add(self.ids.iter().zip(values).map(differs).collect())
-    }
-
-    /// The least value that is left to `id`, whatever is assumed.
-    pub fn least(&self, id: DomainId) -> i32 {
-        self.solver.lower_bound(&id)
-    }
-
-    pub fn greatest(&self, id: DomainId) -> i32 {
-        self.solver.upper_bound(&id)
-    }
-
-    pub fn solve(&mut self) -> Result<Option<Vec<i64>>> {
-        let mut budget = u64::MAX;
-        match self.solve_within(&[], &mut budget)? {
-            Verdict::Solved(values) => Ok(Some(values)),
-            Verdict::Refuted => Ok(None),
-            Verdict::Paused => Err(Stop::GaveUp.into()),
-        }
-    }
-
-    /// Looks for a solution with the `assumed` predicates, and takes its ticks off `budget`.
-    pub fn solve_within(&mut self, assumed: &[Predicate], budget: &mut u64) -> Result<Verdict> {
+    /// Looks for a solution with the `assumed` predicates, and takes its conflicts off `budget`. A
+    /// refutation names no core.
+    pub fn solve_within(&mut self, assumed: &[Predicate], budget: &mut u64) -> Result<Reply> {
+        let until = self.meter.conflicts.get().saturating_add(*budget);
         loop {
-            let (verdict, broken) = guarded(|| self.search(assumed, budget))?;
+            let (reply, broken) = guarded(|| self.search(assumed, until))?;
+            *budget = until.saturating_sub(self.meter.conflicts.get());
             if broken.is_empty() {
-                return Ok(verdict);
+                return Ok(reply);
             }
             broken
                 .iter()
@@ -221,16 +194,12 @@ impl<'a> Session<'a> {
     }
 
     /// One search, and the lazy clauses that its solution breaks.
-    fn search(
-        &mut self,
-        assumed: &[Predicate],
-        budget: &mut u64,
-    ) -> Result<(Verdict, Vec<Vec<i32>>)> {
+    fn search(&mut self, assumed: &[Predicate], until: u64) -> Result<(Reply, Vec<Vec<i32>>)> {
         self.meter.has_decided.set(false);
         let mut termination = Termination {
             meter: &self.meter,
             ticker: &mut self.ticker,
-            budget,
+            until,
             stopped: None,
         };
         let (search, resolver) = (&mut self.search, &mut self.resolver);
@@ -244,9 +213,9 @@ impl<'a> Session<'a> {
             Ending::Unknown(_) => {
                 return termination
                     .stopped
-                    .map_or(Ok((Verdict::Paused, Vec::new())), |stop| Err(stop.into()));
+                    .map_or(Ok((Reply::Paused, Vec::new())), |stop| Err(stop.into()));
             }
-            _ => return Ok((Verdict::Refuted, Vec::new())),
+            _ => return Ok((Reply::Refuted(Vec::new()), Vec::new())),
         };
         let solution = found.solution();
         self.ticker
@@ -255,13 +224,13 @@ impl<'a> Session<'a> {
             .ids
             .iter()
             .map(|&id| solution.get_integer_value(id).into());
-        let verdict = Verdict::Solved(values.collect());
+        let reply = Reply::Solved(values.collect());
         if self.cuts.is_empty() {
-            return Ok((verdict, Vec::new()));
+            return Ok((reply, Vec::new()));
         }
         let holds = |&predicate: &Predicate| solution.evaluate_predicate(predicate) == Some(true);
         Ok((
-            verdict,
+            reply,
             self.cuts
                 .broken(&self.predicates.iter().map(holds).collect_vec()),
         ))

@@ -1,10 +1,5 @@
 //! The tuning numbers of `pumpkin`.
 
-use crate::backend::Share;
-
-/// `propagate` learns too, and faster. This is a second opinion on the models that hold it up.
-pub(super) const SHARE: Share = Share::percent(6).after(3_000_000);
-
 /// The fewest conflicts between two restarts.
 pub(super) const RESTART_CONFLICTS: u64 = 50;
 /// How many nogoods of the least useful tier are kept.
@@ -23,13 +18,6 @@ pub(super) const MOST_PAIRWISE: usize = if cfg!(test) { 3 } else { 100 };
 /// A `no_overlap` of up to this many tasks has a literal for each pair, and any other is a
 /// `cumulative`.
 pub(super) const MOST_SEQUENCED: usize = if cfg!(test) { 3 } else { 200 };
-
-/// In minimising, the ticks of the descent's first turn. Tests make it take many.
-pub(super) const FIRST_TURN: u64 = if cfg!(test) { 100 } else { 200_000 };
-/// Each turn is longer than the last by one part in so many.
-pub(super) const TURN_GROWTH: u64 = 4;
-/// Probing the bound gets one tick for so many of the descent's.
-pub(super) const PROBING_SHARE: u64 = 8;
 
 /// What Pumpkin's steps cost: in ticks, or as a *load* in parts of one.
 pub(super) mod ticks {

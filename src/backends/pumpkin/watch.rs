@@ -130,16 +130,16 @@ impl ConflictResolver for Resolver {
 pub(super) struct Termination<'t, 'a> {
     pub meter: &'t Meter,
     pub ticker: &'t mut Ticker<'a>,
-    pub budget: &'t mut u64,
+    /// The number of conflicts at which it pauses.
+    pub until: u64,
     pub stopped: Option<Stop>,
 }
 
 impl TerminationCondition for Termination<'_, '_> {
     fn should_stop(&mut self) -> bool {
         let ticks = 1 + self.meter.load.take() / ticks::LOAD_PER_TICK;
-        *self.budget = self.budget.saturating_sub(ticks);
         self.stopped = self.ticker.tick_by(ticks).err();
-        let is_pause = self.meter.has_decided.take() && *self.budget == 0;
+        let is_pause = self.meter.has_decided.take() && self.meter.conflicts.get() >= self.until;
         is_pause || self.stopped.is_some() || self.meter.has_run_away.get()
     }
 }

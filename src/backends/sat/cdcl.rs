@@ -32,8 +32,16 @@ impl Solver for cdcl::Solver<'_> {
         true
     }
 
-    fn add_lazy(&mut self, clause: &[i32], reason: &[u32]) {
-        self.add_premise(clause, reason);
+    fn add_premise(&mut self, clause: &[i32], reason: &[u32]) {
+        cdcl::Solver::add_premise(self, clause, reason);
+    }
+
+    fn add_core(&mut self, clause: &[i32], weight: i128) {
+        cdcl::Solver::add_core(self, clause, weight);
+    }
+
+    fn suggest(&mut self, literals: &[i32]) {
+        cdcl::Solver::suggest(self, literals);
     }
 
     fn derivation(&mut self) -> Option<Derivation> {

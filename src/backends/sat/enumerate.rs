@@ -6,26 +6,29 @@
 
 use num_bigint::BigUint;
 
-use super::session::{Session, literals};
-use crate::backend::Findings;
+use super::session::Session;
+use crate::backend::{Findings, Reply};
+use crate::backends::incremental::{Identity, next_solution};
 use crate::error::{Result, Stop};
 use crate::model::Count;
 
 /// Visits each assignment of the shown variables that clauses mention.
 fn each(session: &mut Session<'_>, mut visit: impl FnMut(&[bool]) -> Result<()>) -> Result<()> {
-    let is_antichain = session.cnf.is_antichain();
-    while let Some(values) = session.solve(&[])? {
-        visit(&values)?;
-        let telling = literals(&values[..session.numbering.shown()])
-            .filter(|&literal| literal > 0 || !is_antichain);
-        let blocking_clause: Vec<i32> = telling.map(|literal| -literal).collect();
-        session.add(&blocking_clause);
+    let identity = Identity {
+        shown: session.numbering.shown(),
+        is_antichain: session.cnf.is_antichain(),
+    };
+    let originals = session.numbering.originals();
+    while let Reply::Solved(values) = next_solution(session, identity, &[], &mut { u64::MAX })? {
+        visit(&Vec::from_iter(
+            values[..originals].iter().map(|&value| value == 1),
+        ))?;
     }
     Ok(())
 }
 
 pub(super) fn count(session: &mut Session<'_>, findings: &mut Findings<'_>) -> Result<()> {
-    let (cnf, numbering) = (session.cnf, session.numbering);
+    let (cnf, numbering) = (session.cnf, session.numbering.clone());
     each(session, |_| {
         let free = numbering.free_variables(cnf)?;
         findings.add(Count(BigUint::from(1u8) << free));
@@ -36,7 +39,7 @@ pub(super) fn count(session: &mut Session<'_>, findings: &mut Findings<'_>) -> R
 pub(super) fn list(session: &mut Session<'_>, findings: &mut Findings<'_>) -> Result<()> {
     // No listing lasts until it has to vary any further one.
     const MOST_VARIED: usize = 100;
-    let (numbering, control) = (session.numbering, session.control);
+    let (numbering, control) = (session.numbering.clone(), session.control);
     let free: Vec<u32> = numbering.left_out(session.cnf).take(MOST_VARIED).collect();
     each(session, |values| {
         let mentioned = numbering.answer(values);

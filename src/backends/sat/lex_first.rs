@@ -11,9 +11,9 @@ use crate::model::literal_of;
 
 /// Reports ever earlier solutions, of which the last is the lexicographically first.
 pub(super) fn first(session: &mut Session<'_>, findings: &mut Findings<'_>) -> Result<()> {
-    let numbering = session.numbering;
-    let mut report = |values: &[bool]| findings.solution(&numbering.answer(values));
-    if let Some(incumbent) = session.solve(&[])? {
+    let numbering = session.numbering.clone();
+    if let Some(incumbent) = session.first_solution(findings)? {
+        let mut report = |values: &[bool]| findings.solution(&numbering.answer(values));
         report(&incumbent)?;
         descend(session, 0, incumbent, report)?;
     }
@@ -21,7 +21,7 @@ pub(super) fn first(session: &mut Session<'_>, findings: &mut Findings<'_>) -> R
 }
 
 pub(super) fn list(session: &mut Session<'_>, findings: &mut Findings<'_>) -> Result<()> {
-    let mut next = session.solve(&[])?.map(|incumbent| (0, incumbent));
+    let mut next = session.solution(&[])?.map(|incumbent| (0, incumbent));
     while let Some((settled, incumbent)) = next {
         let values = descend(session, settled, incumbent, |_| Ok(()))?;
         findings.solution(&session.numbering.answer(&values))?;
@@ -64,7 +64,7 @@ fn branch_after(session: &mut Session<'_>, values: &[bool]) -> Result<Option<(us
     for dropped in (0..values.len()).rev().filter(|&at| values[at]) {
         let mut assumed: Vec<i32> = literals(&values[..dropped]).collect();
         assumed.push(-literal_of(dropped as u32));
-        if let Some(incumbent) = session.solve(&assumed)? {
+        if let Some(incumbent) = session.solution(&assumed)? {
             return Ok(Some((dropped + 1, incumbent)));
         }
     }

@@ -5,14 +5,12 @@
 
 mod batsat;
 mod cdcl;
-mod core_guided;
-mod descent;
+mod costs;
 mod enumerate;
 #[cfg(any(test, feature = "cli"))]
 mod external;
 mod lex_first;
 mod limits;
-mod minimise;
 mod premises;
 mod session;
 #[cfg(test)]
@@ -25,7 +23,7 @@ pub(crate) use external::read_output;
 
 use super::common::numbering::Numbering;
 use super::wrong_kind;
-use crate::backend::{Backend, Findings, Share};
+use crate::backend::{Backend, Findings, Incremental, Share};
 use crate::cdcl::{Derivation, Verdict};
 use crate::control::{Control, ProofFormat};
 use crate::error::Result;
@@ -55,10 +53,18 @@ trait Solver {
         false
     }
 
-    /// Adds a lazy clause, whose `reason` goes into the record.
-    fn add_lazy(&mut self, clause: &[i32], _reason: &[u32]) {
+    /// Adds a clause that is not the model's, and whose `reason` goes into the record.
+    fn add_premise(&mut self, clause: &[i32], _reason: &[u32]) {
         self.add(clause);
     }
+
+    /// Adds the clause that the last core has shown. Its `weight` goes into the record.
+    fn add_core(&mut self, clause: &[i32], _weight: i128) {
+        self.add(clause);
+    }
+
+    /// Says that these literals are true in a good solution.
+    fn suggest(&mut self, _literals: &[i32]) {}
 
     /// Ends the record.
     fn derivation(&mut self) -> Option<Derivation> {
@@ -140,9 +146,26 @@ impl Backend for Sat {
 
     fn share(&self, model: &Model, query: Query) -> Share {
         match self.takes_turns {
-            true => tuning::share(model, query),
+            true => tuning::share(model, query).recording(),
             false => Share::NONE,
         }
+    }
+
+    fn incremental<'a>(
+        &'a self,
+        model: &'a Model,
+        control: &'a Control,
+    ) -> Result<Box<dyn Incremental + 'a>> {
+        let Model::Cnf(cnf) = model else {
+            return Err(wrong_kind(model));
+        };
+        Ok(Box::new(Session::new(
+            cnf,
+            true,
+            &*self.start,
+            None,
+            control,
+        )?))
     }
 
     fn solve(
@@ -156,21 +179,21 @@ impl Backend for Sat {
             return Err(wrong_kind(model));
         };
         let is_ordered = model.objective() == Objective::FirstInOrder && !query.is_count();
-        let is_weighted = (query, model.objective()) == (Query::Best, Objective::Cheapest);
-        let numbering = numbering(cnf, is_ordered || is_weighted, control)?;
-        let is_plain = (query, model.objective()) == (Query::Best, Objective::Any);
-        let proof = control.options().proof.filter(|_| is_plain);
-        let session = &mut Session::new(cnf, &numbering, &*self.start, proof, control)?;
+        let is_weighted = query == Query::Best && model.trivial_bound().is_some();
+        let proof = control.options().proof.filter(|_| query == Query::Best);
+        let needs_all = is_ordered
+            || is_weighted && (model.objective() == Objective::Cheapest || proof.is_some());
+        let session = &mut Session::new(cnf, needs_all, &*self.start, proof, control)?;
         match (query, model.objective()) {
             (Query::Best, Objective::Any) => {
-                match session.solve(&[])? {
-                    Some(values) => findings.solution(&numbering.answer(&values))?,
-                    None => findings.derived(session.derivation()),
+                if let Some(values) = session.first_solution(findings)? {
+                    findings.solution(&session.numbering.answer(&values))?;
                 }
                 Ok(())
             }
-            (Query::Best, Objective::Fewest) => minimise::fewest(session, findings),
-            (Query::Best, Objective::Cheapest) => minimise::cheapest(session, findings),
+            (Query::Best, Objective::Fewest | Objective::Cheapest) => {
+                costs::minimise(session, findings)
+            }
             (Query::Best, Objective::FirstInOrder) => lex_first::first(session, findings),
             (Query::All, Objective::FirstInOrder) => lex_first::list(session, findings),
             (Query::All, _) => enumerate::list(session, findings),
@@ -179,21 +202,13 @@ impl Backend for Sat {
     }
 }
 
-fn numbering(cnf: &Cnf, needs_all: bool, control: &Control) -> Result<Numbering> {
-    Ok(match needs_all || cnf.has_lazy_clauses() {
-        true => Numbering::every_variable(cnf, control)?,
-        false => Numbering::mentioned_variables(cnf, control)?,
-    })
-}
-
 /// The record of a search that refutes `cnf`, unless that has a solution.
 pub(crate) fn refutation(
     cnf: &Cnf,
     format: ProofFormat,
     control: &Control,
 ) -> Result<Option<Derivation>> {
-    let numbering = numbering(cnf, false, control)?;
-    let mut session = Session::new(cnf, &numbering, &cdcl::start, Some(format), control)?;
-    let is_refuted = session.solve(&[])?.is_none();
+    let mut session = Session::new(cnf, false, &cdcl::start, Some(format), control)?;
+    let is_refuted = session.solution(&[])?.is_none();
     Ok(session.derivation().filter(|_| is_refuted))
 }

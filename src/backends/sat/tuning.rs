@@ -13,21 +13,6 @@ pub(super) const MEMORY_INTERVAL: u64 = 40_000;
 /// One part in so many of the memory that was spare at first is kept for collecting garbage.
 pub(super) const GARBAGE_ROOM: u64 = 5;
 
-/// In minimising, the conflicts of the first turn of each method. Tests make them take many turns.
-pub(super) const FIRST_TURN: u64 = if cfg!(test) { 3 } else { 2_000 };
-/// Each turn is longer than the last by one part in so many.
-pub(super) const TURN_GROWTH: u64 = 3;
-/// What a question counts for, beside its own conflicts.
-pub(super) const QUESTION_CONFLICTS: u64 = 10;
-/// What a question of the descent counts for where the solver cannot pause. One that is too hard
-/// would end the search for cores, so they are asked sparingly.
-pub(super) const UNPAUSED_DESCENT_CONFLICTS: u64 = 500;
-/// The edges that a decision diagram of the objective may take. A larger sum gets adders.
-pub(super) const DIAGRAM_EDGES: usize = 1 << 18;
-/// A core of up to this many literals is minimised.
-pub(super) const MOST_MINIMISED: usize = 200;
-/// The conflicts that are spent on dropping one literal from a core.
-pub(super) const MINIMISING_CONFLICTS: u64 = 50;
 // Taking turns.
 
 /// The part of `cdcl` in the portfolio. `model` is the puzzle's own.

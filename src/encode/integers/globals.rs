@@ -17,6 +17,7 @@ use crate::model::constraints::{Automaton, Constraint, Task, View};
 pub(super) struct Global {
     pub terms: Vec<Term>,
     pub make: Maker,
+    pub rule: Option<usize>,
 }
 
 type Maker = Box<dyn FnOnce(Vec<View>, &mut Writer) -> Constraint>;
@@ -63,8 +64,8 @@ where
             graph.entries += (terms.len() + size) as u64;
             Ok(())
         });
-        let make = Box::new(make);
-        (self.stated.borrow_mut().globals).push(Global { terms, make });
+        let (make, rule) = (Box::new(make), self.stated.borrow().rule);
+        (self.stated.borrow_mut().globals).push(Global { terms, make, rule });
         self.check()
     }
 

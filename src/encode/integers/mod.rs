@@ -16,6 +16,7 @@ mod functions;
 mod globals;
 mod graph;
 mod plan;
+mod selectors;
 mod sums;
 #[cfg(test)]
 mod tests;
@@ -69,6 +70,9 @@ pub struct Integers<'a, K> {
 struct Stated {
     required: Vec<Term>,
     globals: Vec<Global>,
+    /// Where rules get selectors: the rule in hand, and the conditions of each.
+    rule: Option<usize>,
+    ruled: Vec<(usize, Term)>,
     /// The helpers that are decoded, each after its place among the keys.
     auxiliaries: Vec<(usize, Term)>,
     objective: Option<Term>,
@@ -216,8 +220,11 @@ where
     /// Makes `condition` a constraint.
     pub fn require(&self, condition: Condition<'_>) -> Result<()> {
         let term = condition.int(&self.store).term;
-        if term != Term::TRUE {
-            self.stated.borrow_mut().required.push(term);
+        let stated = &mut *self.stated.borrow_mut();
+        match stated.rule {
+            _ if term == Term::TRUE => {}
+            Some(rule) => stated.ruled.push((rule, term)),
+            None => stated.required.push(term),
         }
         self.store.tick_by(1);
         self.check()
@@ -269,6 +276,7 @@ where
         decode: impl Fn(Vec<(K, i64)>) -> S + Send + Sync + 'a,
     ) -> Result<Encoding<'a, S>> {
         self.check()?;
+        let selectors = self.select_rules()?;
         let keys = Vec::from_iter(self.keys.into_inner().into_keys());
         let mut stated = self.stated.into_inner();
         let (reason, is_maximised) = (stated.reason.take(), stated.is_maximised);
@@ -284,7 +292,7 @@ where
             });
             decode(keys.iter().cloned().zip(values).collect())
         });
-        encoding.is_maximised = is_maximised;
+        (encoding.is_maximised, encoding.selectors) = (is_maximised, selectors);
         Ok(encoding.explained(move |_| reason.clone()))
     }
 }

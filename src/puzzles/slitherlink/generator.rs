@@ -61,12 +61,12 @@ pub(super) fn deal(dealer: &mut Dealer<'_, Slitherlink>) -> Result<Slitherlink> 
         dealer.size("rows", 7, 2..=MOST_SIDE)?,
         dealer.size("cols", 7, 2..=MOST_SIDE)?,
     );
-    let mut cells = iproduct!(0..rows, 0..cols).map(Point::from).collect_vec();
+    let cells = iproduct!(0..rows, 0..cols).map(Point::from).collect_vec();
     let puzzle = |marks: &[char]| Slitherlink {
         grid: marks.chunks(cols).map(String::from_iter).collect(),
     };
     let mut most = (3 * cells.len()).div_ceil(5);
-    let mut marks = loop {
+    let marks = loop {
         let inside = region(&cells, most, dealer);
         // On a tiny grid, all the clues of a large region may also fit another.
         most = most.saturating_sub(1);
@@ -84,16 +84,11 @@ pub(super) fn deal(dealer: &mut Dealer<'_, Slitherlink>) -> Result<Slitherlink> 
             break marks;
         }
     };
-    dealer.shuffle(&mut cells);
-    let mut given = cells.len();
-    for [row, col] in cells {
-        let mark = std::mem::replace(&mut marks[row * cols + col], '.');
-        match 100 * given > FEWEST_CLUES * marks.len()
-            && dealer.solutions(&puzzle(&marks), 2)?.len() == 1
-        {
-            true => given -= 1,
-            false => marks[row * cols + col] = mark,
-        }
-    }
-    Ok(puzzle(&marks))
+    let mut places = (0..marks.len()).collect_vec();
+    dealer.shuffle(&mut places);
+    dealer.thin(&places, FEWEST_CLUES * marks.len() / 100, |kept| {
+        let mut shown = vec!['.'; marks.len()];
+        kept.iter().for_each(|&place| shown[place] = marks[place]);
+        puzzle(&shown)
+    })
 }

@@ -138,8 +138,10 @@ impl Puzzle for Slitherlink {
         let is_inside = |cell: Point| inside[number(cell)].eq(1);
         for (cell, clue) in self.clues() {
             let lines = beside(cell).map(|other| is_inside(cell) ^ is_inside(other));
+            model.begin_rule(Some(number(cell)));
             model.require(model.sum(lines).eq(i64::from(clue)))?;
         }
+        model.begin_rule(None);
         // That no two corners touch follows from the rest, but is quicker to see by itself.
         for (row, col) in iproduct!(0..rows - 1, 0..cols - 1) {
             let lines = corners([row, col])

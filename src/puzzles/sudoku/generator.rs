@@ -25,13 +25,13 @@ pub(super) fn deal(dealer: &mut Dealer<'_, Sudoku>) -> Result<Sudoku> {
     let had_cages = !std::mem::take(&mut puzzle.cages).is_empty();
     let has_cages = dealer.setting("cages")?.unwrap_or(had_cages);
     puzzle.validate_fields()?;
-    let Some(mut clues) = filled(&puzzle, dealer)? else {
+    let Some(digits) = filled(&puzzle, dealer)? else {
         return Err(Error::input(
             "no grid keeps these rules, whatever its clues",
         ));
     };
     if has_cages {
-        puzzle.cages = cages(&clues, side, dealer);
+        puzzle.cages = cages(&digits, side, dealer);
     }
     // On a large grid, proving a solution unique gets out of hand as the clues thin out.
     let fewest = match side {
@@ -40,17 +40,13 @@ pub(super) fn deal(dealer: &mut Dealer<'_, Sudoku>) -> Result<Sudoku> {
         10.. => side * side * (25 + side + side / 8) / 100,
         _ => 0,
     };
-    let (mut cells, mut given) = ((0..clues.len()).collect_vec(), clues.len());
+    let mut cells = (0..digits.len()).collect_vec();
     dealer.shuffle(&mut cells);
-    for cell in cells {
-        let digit = std::mem::take(&mut clues[cell]);
-        if given > fewest && dealer.solutions(&puzzle.with_clues(&clues), 2)?.len() == 1 {
-            given -= 1;
-        } else {
-            clues[cell] = digit;
-        }
-    }
-    Ok(puzzle.with_clues(&clues))
+    dealer.thin(&cells, fewest, |kept| {
+        let mut clues = vec![0; digits.len()];
+        kept.iter().for_each(|&cell| clues[cell] = digits[cell]);
+        puzzle.with_clues(&clues)
+    })
 }
 
 /// A random grid under the rules of `puzzle`, unless they allow none.

@@ -107,6 +107,18 @@ impl Integer {
         }) as i64
     }
 
+    /// The variables of its literals that are true when it is `value`.
+    pub fn ones(&self, value: i128) -> impl Iterator<Item = u32> {
+        let rank = self.rank(value);
+        let is_one = move |&at: &usize| match self.code {
+            Code::Binary => (value - self.low) >> at & 1 == 1,
+            _ => at < rank,
+        };
+        (0..self.width())
+            .filter(is_one)
+            .map(|at| self.first as u32 + at as u32 - 1)
+    }
+
     /// Adds `coefficient` times this to `ladders`, but for a constant, which is returned.
     fn add_to(&self, ladders: &mut Lists<Rung>, coefficient: i128) -> i128 {
         let (unit, sign) = (coefficient.abs(), coefficient.signum() as i32);

@@ -129,7 +129,13 @@ fn translate(
     let mut integers = translator.integers;
     integers.truncate(variables);
     let integers = Arc::new(integers);
-    let labelled = integers.clone();
+    let (labelled, spelt) = (integers.clone(), integers.clone());
+    let lower = move |answer: &[u32]| {
+        let pairs = spelt.iter().zip(Constraints::values(answer));
+        pairs
+            .flat_map(|(integer, value)| integer.ones(value.into()))
+            .collect()
+    };
     let relabel = move |names: Vec<String>| {
         let named = labelled.iter().zip(&names);
         named
@@ -144,6 +150,7 @@ fn translate(
     Ok(Reduced {
         model: Model::Cnf(cnf),
         lift: Box::new(lift),
+        lower: Some(Box::new(lower)),
         relabel: Box::new(relabel),
     })
 }

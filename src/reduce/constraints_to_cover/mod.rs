@@ -259,6 +259,7 @@ impl Translator {
         Reduced {
             model: Model::ExactCover(cover),
             lift: Box::new(lift),
+            lower: None,
             relabel: Box::new(relabel),
         }
     }

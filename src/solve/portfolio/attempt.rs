@@ -7,7 +7,7 @@ use super::listing::Listed;
 use super::seat::{Best, Meter};
 use super::table::Table;
 use super::tuning::WORDS_PER_TICK;
-use crate::backend::Findings;
+use crate::backend::{Company, Findings};
 use crate::control::{Control, Counters, Turns};
 use crate::error::{Error, ErrorKind, Result, Stop};
 use crate::model::{Query, Witness};
@@ -38,6 +38,24 @@ impl Turns for Attempt {
         let cost = schedule.incumbent.as_ref()?.1.cost;
         schedule.seats[self.seat].told = cost;
         cost
+    }
+}
+
+impl Company for (&Attempt, &Route) {
+    fn hear_bound(&self, bound: i128) {
+        let Attempt { table, seat, .. } = self.0;
+        let (mut schedule, _) = table.await_turn(*seat);
+        let seat = &mut schedule.seats[*seat];
+        let bound = seat.told.map_or(bound, |told| told.min(bound));
+        seat.bound = seat.bound.max(Some(bound));
+        table.control.progress().raise_bound(bound);
+    }
+
+    fn best_answer(&self) -> Option<Vec<u32>> {
+        let (schedule, _) = self.0.table.await_turn(self.0.seat);
+        let answer = schedule.incumbent.as_ref()?.1.answer.clone();
+        drop(schedule);
+        self.1.lower(answer)
     }
 }
 
@@ -83,8 +101,8 @@ impl Attempt {
             };
             taken.inspect_err(|&stop| refusal = Some(stop))
         };
-        let raise_bound = |bound: i128| self.raise_bound(bound);
-        let mut findings = Findings::new(control.progress(), &mut receive).watched(&raise_bound);
+        let company = (self, route);
+        let mut findings = Findings::new(control.progress(), &mut receive).among(&company);
         let ending = route.backend.solve(model, query, control, &mut findings);
         let reported = findings.finish();
         fault.map_or(Ok(()), Err)?;
@@ -125,14 +143,6 @@ impl Attempt {
         if schedule.improvements.is_some() && schedule.seats.len() == 1 {
             schedule.publish(self.seat);
         }
-    }
-
-    fn raise_bound(&self, bound: i128) {
-        let (mut schedule, _) = self.table.await_turn(self.seat);
-        let seat = &mut schedule.seats[self.seat];
-        let bound = seat.told.map_or(bound, |told| told.min(bound));
-        seat.bound = seat.bound.max(Some(bound));
-        self.table.control.progress().raise_bound(bound);
     }
 
     fn list(&self, answer: &[u32], receiver: Option<Receiver<'_>>) -> Result<(), Stop> {

@@ -1,9 +1,10 @@
 //! Chooses who takes part.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 use super::Contender;
-use crate::backend::Share;
+use crate::backend::{Backend, Share};
 use crate::control::Control;
 use crate::error::{Error, ErrorKind, Result};
 use crate::model::{Model, Query};
@@ -23,6 +24,22 @@ pub(in crate::solve) struct Entries {
     is_named: bool,
     /// Why the first choice refused.
     refusal: Option<Error>,
+}
+
+impl Contender {
+    /// The contenders that its backend's searches are, or else itself.
+    fn searches(self, model: &Model, query: Query, is_alone: bool) -> Vec<Contender> {
+        let whole = if is_alone { Share::FULL } else { self.share };
+        let contender = |search: Arc<dyn Backend>| Contender {
+            share: search.share(model, query).of(whole),
+            plan: self.plan.for_search(search),
+        };
+        let searches = self.plan.backend.searches(model, query).into_iter();
+        match Vec::from_iter(searches.map(contender)) {
+            none if none.is_empty() => vec![self],
+            searches => searches,
+        }
+    }
 }
 
 impl Entries {
@@ -75,6 +92,10 @@ impl Entries {
             lead = (keenest.plan).build(model, query, &Reductions::default(), control)?;
             contenders[..=index].rotate_right(1);
         }
+        let is_alone = contenders.len() == 1;
+        let searches = |own: Contender| own.searches(model, query, is_alone);
+        let contenders = Vec::from_iter(contenders.into_iter().flat_map(searches));
+        lead.backend = contenders[0].plan.backend.clone();
         Ok(Field { lead, contenders })
     }
 

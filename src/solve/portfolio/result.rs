@@ -60,11 +60,16 @@ pub(super) fn of(schedule: &mut Schedule, table: &Table) -> Result<Raced> {
     let author = (schedule.listing.first).or(finder).unwrap_or(reporter);
     let reported = schedule.seats[reporter].reported.take();
     let witnessed = schedule.seats[reporter].witnessed.take();
-    let (plan, seat) = (&table.contenders[author].plan, &mut schedule.seats[author]);
-    let mut counters = std::mem::take(&mut seat.counters);
-    if table.control.options().wants_stats {
-        counters.add("ticks", seat.meter.progress.ticks());
+    let (plan, mut counters) = (&table.contenders[author].plan, Counters::default());
+    for (contender, seat) in table.contenders.iter().zip(&schedule.seats) {
+        if contender.plan.backend.name() == plan.backend.name()
+            && table.control.options().wants_stats
+        {
+            counters.add_all(&seat.counters);
+            counters.add("ticks", seat.meter.progress.ticks());
+        }
     }
+    let seat = &mut schedule.seats[author];
     Ok(Raced {
         backend: plan.backend.name().into(),
         kind: plan.kind(table.model.kind()),

@@ -13,7 +13,7 @@ use super::memory::Ledger;
 use super::seat::{Best, Dismissal, Host, LEAD, Meter, Phase, Seat, is_decisive};
 use super::tuning::{closing_time, end_of_round};
 use crate::backend::Share;
-use crate::control::{Control, Progress};
+use crate::control::{Control, Progress, ProofFormat};
 use crate::error::{Error, ErrorKind, Result, Stop};
 use crate::model::Query;
 
@@ -57,6 +57,7 @@ pub(super) struct Schedule {
     /// A time limit asks for all that can be done until then.
     may_close: bool,
     closing: Option<u128>,
+    wants_proof: bool,
     pub verdict: Option<Verdict>,
     progress: Arc<Progress>,
 }
@@ -88,6 +89,7 @@ impl Schedule {
             crowded_out: Vec::new(),
             may_close: control.options().time_limit.is_none(),
             closing: None,
+            wants_proof: control.options().proof == Some(ProofFormat::Certificate),
             verdict: None,
             progress,
         }
@@ -164,7 +166,12 @@ impl Schedule {
             }
         }
         let cost = self.incumbent.as_ref().and_then(|(_, best)| best.cost);
-        if cost.is_some() && self.bound >= cost {
+        // Such a search ends as soon as it hears of the solution, and is then the certificate.
+        let is_awaited = |seat: &Seat| seat.share.records && !seat.is_out() && seat.bound >= cost;
+        if cost.is_some()
+            && self.bound >= cost
+            && !(self.wants_proof && self.seats.iter().any(is_awaited))
+        {
             return self.conclude(Verdict::Met);
         }
         self.begin_round();
@@ -267,7 +274,7 @@ impl Schedule {
         let is_halt = stop.is_some_and(|stop| !matches!(stop, Stop::GaveUp | Stop::MemoryLimit));
         match seat.phase {
             Phase::Leaving(Dismissal::TurnOver) => {
-                seat.reached = seat.meter.progress.ticks().max(1);
+                seat.reached = seat.meter.progress.paced_ticks().max(1);
                 (seat.meter, seat.phase) = (Meter::new(&self.progress), Phase::Unstarted);
             }
             Phase::Leaving(Dismissal::Moving) => self.begin_afresh(index),

@@ -29,7 +29,7 @@ impl Meter {
     }
 
     pub fn is_within_allowance(&self) -> bool {
-        self.progress.ticks() < self.allowance.load(Relaxed)
+        self.progress.paced_ticks() < self.allowance.load(Relaxed)
     }
 }
 
@@ -129,7 +129,7 @@ impl Seat {
     pub fn time(&self, known: u64) -> u128 {
         let progress = &self.meter.progress;
         let least = (self.share.ticks_per_solution).saturating_mul(known.max(progress.solutions()));
-        let work = progress.ticks().max(self.reached).max(least);
+        let work = progress.paced_ticks().max(self.reached).max(least);
         self.start + 100 * u128::from(work) / u128::from(self.share.percent.max(1))
     }
 

@@ -1,11 +1,14 @@
 //! Automata. A large one with few kinds of transition runs on sets of states. Any other is unrolled:
 //! a variable for its state after each symbol, and a table for each step.
 
+use itertools::Itertools;
+
 use super::logic::intervals_of;
 use super::variables::Affine;
 use super::{Compiler, Role};
 use crate::backends::propagate::propagators::Propagator;
 use crate::backends::propagate::propagators::regular::{Regular, Shifts};
+use crate::backends::propagate::record::{Claim, Meaning, NO_CONSTRAINT};
 use crate::backends::propagate::store::{Atom, Domains};
 use crate::backends::propagate::tuning::MOST_SHIFTED_WORDS;
 use crate::error::Stop;
@@ -46,7 +49,8 @@ impl Compiler<'_> {
     fn unroll(&mut self, word: &[Affine], automaton: &Automaton) -> Result<(), Stop> {
         // For each symbol: a state's number in the layer before, the symbol, and one in the layer after.
         let mut steps: Vec<Vec<[i64; 3]>> = Vec::with_capacity(word.len());
-        let mut states = vec![0];
+        // For a record, the states after each symbol.
+        let (mut states, mut layers) = (vec![0], Vec::new());
         for symbol in word {
             let mut arcs = Vec::new();
             for (number, &state) in (0..).zip(&states) {
@@ -73,6 +77,7 @@ impl Compiler<'_> {
             self.spend(4 * arcs.len());
             self.tick()?;
             steps.push(arcs);
+            layers.extend(self.recorder.is_some().then(|| states.clone()));
         }
         // Backwards, the states that can still be accepted are numbered again. The last are as one.
         let mut numbers = Vec::from_iter(
@@ -81,7 +86,14 @@ impl Compiler<'_> {
                 .map(|&state| automaton.accepting[state as usize].then_some(0)),
         );
         let mut sizes = vec![1; word.len() + 1];
-        for (arcs, size) in steps.iter_mut().zip(&mut sizes).rev() {
+        for (place, (arcs, size)) in steps.iter_mut().zip(&mut sizes).enumerate().rev() {
+            if let Some(layer) = layers.get_mut(place) {
+                let is_dead = |&at: &usize| numbers.get(at).is_none_or(Option::is_none);
+                *layer = (0..layer.len())
+                    .sorted_by_key(is_dead)
+                    .map(|at| layer[at])
+                    .collect();
+            }
             arcs.retain_mut(|arc| {
                 numbers
                     .get(arc[2] as usize)
@@ -99,16 +111,49 @@ impl Compiler<'_> {
                 *size += 1;
             }
         }
-        self.is_refuted |= numbers.first().is_none_or(Option::is_none);
-        let mut state = Affine::constant(0);
-        for ((&symbol, arcs), &size) in word.iter().zip(&steps).zip(&sizes[1..]) {
+        self.require(Atom::constant(numbers.first().is_some_and(Option::is_some)));
+        if self.is_refuted {
+            return Ok(());
+        }
+        let (mut state, first) = (Affine::constant(0), self.record_layers(&layers, &sizes));
+        for (place, ((&symbol, arcs), &size)) in (0..).zip(word.iter().zip(&steps).zip(&sizes[1..]))
+        {
             if !self.is_refuted {
-                let next = self.fresh((0, size - 1), true, Role::State).into();
-                self.table(&[state, symbol, next], arcs.as_flattened(), false);
-                state = next;
+                let next = self.fresh((0, size - 1), true, Role::State);
+                self.mean(next, |_| Meaning::Variable(first.1 + place + 1));
+                self.origin = first.0.saturating_add(place);
+                self.table(&[state, symbol, next.into()], arcs.as_flattened(), false);
+                state = next.into();
                 self.tick()?;
             }
         }
         Ok(())
+    }
+
+    /// Each layer has first the states that can still be accepted, of which `sizes` counts one
+    /// layer more. Returns the first of the steps' constraints, and the first of the variables.
+    fn record_layers(&mut self, layers: &[Vec<u32>], sizes: &[i64]) -> (u32, u32) {
+        let Some(recorder) = self.recorder.as_mut().filter(|_| !layers.is_empty()) else {
+            return (NO_CONSTRAINT, 0);
+        };
+        let (tables, states) = (
+            recorder.new_constraints(layers.len()),
+            recorder.new_variables(sizes.len()),
+        );
+        let listed = layers
+            .iter()
+            .flat_map(|own| [own.len() as u32].into_iter().chain(own.iter().copied()));
+        recorder.line(
+            "unroll",
+            [tables, self.origin]
+                .into_iter()
+                .chain(listed)
+                .map(i128::from),
+        );
+        for place in (1..layers.len() as u32).rev() {
+            let is_alive = Claim::bound(states + place, sizes[place as usize].into(), false);
+            recorder.claim(tables + place, is_alive);
+        }
+        (tables, states)
     }
 }

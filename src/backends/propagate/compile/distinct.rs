@@ -48,19 +48,24 @@ impl Compiler<'_> {
                 self.listen
                     .differences
                     .push((x.cell, Difference { cell, pattern }));
+                if let Some(recorder) = self.recorder {
+                    (recorder.legend_mut().differences).insert((x.cell, cell, shift), self.origin);
+                }
             }
         }
     }
 
     pub fn all_different(&mut self, mut members: Vec<Int>) {
-        self.is_refuted |= !members.iter().all_unique();
+        self.require(Atom::constant(members.iter().all_unique()));
         if members.iter().all(|x| x.has_holes()) {
             let taken = members
                 .iter()
                 .filter_map(|&x| self.store.value(x))
                 .sorted_unstable()
                 .collect_vec();
-            self.is_refuted |= taken.windows(2).any(|pair| pair[0] == pair[1]);
+            self.require(Atom::constant(
+                taken.windows(2).all(|pair| pair[0] != pair[1]),
+            ));
             members.retain(|&x| !self.store.is_fixed(x));
             for &x in &members {
                 let (low, high) = self.store.bounds(x);
@@ -147,6 +152,8 @@ impl Compiler<'_> {
             ))));
         }
         self.post(Propagator::Subtours(Box::new(Subtours::new(shared))));
+        let circuit = self.origin;
+        self.origin = self.derive(|recorder| recorder.distinct(circuit));
         self.all_different(successors);
     }
 
@@ -219,15 +226,18 @@ impl Compiler<'_> {
             let edges = || clique.iter().copied().array_combinations::<2>();
             if 2 * edges().filter(|edge| !covered.contains(edge)).count() >= edges().count() {
                 covered.extend(edges());
-                self.post_hall_sets(clique.iter().map(|&vertex| vertices[vertex]).collect());
+                let members: Arc<[Int]> = clique.iter().map(|&vertex| vertices[vertex]).collect();
+                self.origin = self.clique(&members);
+                self.post_hall_sets(members);
             }
         }
         Ok(())
     }
 
-    /// Remembers an equation if it is a plain sum of a few small variables.
+    /// Remembers an equation if it is a plain sum of a few small variables. A record has no
+    /// rule for what follows from that and an all-different together.
     pub fn note_unit_sum(&mut self, sum: &Expression) {
-        let Some(&(sign @ (1 | -1), _)) = sum.ints.first() else {
+        let (Some(&(sign @ (1 | -1), _)), None) = (sum.ints.first(), &self.recorder) else {
             return;
         };
         let is_plain =

@@ -7,6 +7,7 @@ use super::{Binding, Compiler, Role};
 use crate::backends::propagate::propagators::Propagator;
 use crate::backends::propagate::propagators::arithmetic::floor_div;
 use crate::backends::propagate::propagators::sum::{Sum, Term, WideSum};
+use crate::backends::propagate::record::{Meaning, NO_CONSTRAINT};
 use crate::backends::propagate::solver::listeners::Precedence;
 use crate::backends::propagate::store::{Atom, Domains, Int, highest, lowest, ones};
 
@@ -159,11 +160,11 @@ impl Compiler<'_> {
                 sum.constant += i128::from(low);
             } else {
                 let result = self.fresh((low, high), false, Role::Helper);
-                self.element(
-                    Int::bits(cell, 0),
-                    table.into_iter().map(Int::constant).collect(),
-                    result,
-                );
+                self.mean(result, |_| Meaning::Lookup(cell, table.as_slice().into()));
+                let entries = table.into_iter().map(Int::constant).collect();
+                self.under(NO_CONSTRAINT, |own| {
+                    own.element(Int::bits(cell, 0), entries, result)
+                });
                 sum.add(1, result.into());
             }
         }
@@ -245,6 +246,7 @@ impl Compiler<'_> {
                 from: a.x.cell,
                 to: b.x.cell ^ 1,
                 gap: a.x.offset + b.x.offset - 1 - bound,
+                origin: self.origin,
             }),
             _ => self.post(Propagator::Sum(Sum {
                 flags: flags.into(),

@@ -8,11 +8,13 @@ use rustc_hash::FxHashMap;
 
 use super::expression::{Expression, NARROW};
 use super::presolve::Alias;
+use super::recording::Total;
 use super::variables::Affine;
 use super::{Compiler, Role};
 use crate::backends::propagate::propagators::Propagator;
 use crate::backends::propagate::propagators::equal::Equal;
 use crate::backends::propagate::propagators::small_tables::Addition;
+use crate::backends::propagate::record::{Claim, Meaning};
 use crate::backends::propagate::store::{Atom, Domains, Int, Shape};
 use crate::model::constraints::{Literal, Relation, View};
 
@@ -20,7 +22,7 @@ use crate::model::constraints::{Literal, Relation, View};
 pub type Terms = Vec<(i128, u32)>;
 
 /// The sums of three or more terms that constraints test: by how many, and the variable for each.
-pub type TestedSums = FxHashMap<Terms, (u32, Option<Affine>)>;
+pub type TestedSums = FxHashMap<Terms, (u32, Option<(Affine, Total)>)>;
 
 /// `terms` stand in `relation` to `constant`.
 pub struct Linear {
@@ -134,14 +136,18 @@ impl Compiler<'_> {
             let (low, high) = sum.bounds(&self.store);
             if low.abs().max(high.abs()) < NARROW {
                 let x = self.fresh((low as i64, high as i64), true, Role::Helper);
+                let total = self.total(terms.iter().copied(), 1, 0);
+                self.mean(x, |_| Meaning::Variable(total.variable));
                 sum.add(-1, x.into());
-                self.equal_to_zero(sum);
-                *variable = Some(x.into());
+                self.under(total.equation, |own| own.equal_to_zero(sum));
+                *variable = Some((x.into(), total));
             }
         }
-        variable
-            .inspect(|sum| self.compare(sum.scaled(factor, 0), linear))
-            .is_some()
+        if let Some((sum, total)) = *variable {
+            self.origin = self.rewritten(self.origin, total, factor);
+            self.compare(sum.scaled(factor, 0), linear);
+        }
+        variable.is_some()
     }
 
     pub fn linear(&mut self, linear: &Linear) {
@@ -161,25 +167,50 @@ impl Compiler<'_> {
             ];
             let fits = |ends: (i128, i128)| ends.0.abs().max(ends.1.abs()) < NARROW;
             if sides.iter().all(|side| fits(side.bounds(&self.store))) {
-                let sides = if a == -1 {
-                    sides.map(|side| side.scaled(-1, 0))
-                } else {
-                    sides
-                };
-                let pair = sides.map(|side| self.int_of(side));
-                return self.equal(pair, truth);
+                let sign = if a == -1 { -1 } else { 1 };
+                let pair = sides.map(|side| self.int_of(side.scaled(sign, 0)));
+                let views = [
+                    [x.into(), sign * a, 0],
+                    [y.into(), -sign * b, sign * linear.constant],
+                ];
+                return self.equal(pair, views, truth);
             }
         }
         let sum = self.expression(&linear.terms, -linear.constant);
         match linear.relation {
             Relation::AtMost => self.at_most_zero_iff(sum, truth),
             _ if self.store.holds(truth) => self.equal_to_zero(sum),
-            _ => {
-                let [below, above] = self.conjuncts(truth);
-                self.at_most_zero_iff(sum.taken_from(0), above);
-                self.at_most_zero_iff(sum, below);
-            }
+            _ => self.equal_to_zero_iff(sum, linear, truth),
         }
+    }
+
+    /// `sum` is that of `linear`, less its constant. Two new atoms say that it is at most 0, and at
+    /// least 0.
+    fn equal_to_zero_iff(&mut self, sum: Expression, linear: &Linear, truth: Atom) {
+        let (total, constant) = (
+            self.total(linear.terms.iter().copied(), 1, 0),
+            linear.constant,
+        );
+        let ends = <[i128; 2]>::from(sum.bounds(&self.store));
+        if let Some(recorder) = self.recorder {
+            recorder.has_failed |= ends
+                .iter()
+                .any(|end| i64::try_from(end + constant).is_err());
+        }
+        let [below, above] = [(constant + 1, false), (constant, true)].map(|(least, holds)| {
+            let x = self.fresh((0, 1), false, Role::Helper);
+            self.mean(x, |_| {
+                Meaning::Truth(Claim::bound(total.variable, least, holds))
+            });
+            x.at_least(1)
+        });
+        self.origin = self.rewritten(self.origin, total, 1);
+        self.forbid([below, above, !truth]);
+        self.forbid([!below, truth]);
+        self.forbid([!above, truth]);
+        self.origin = total.equation;
+        self.at_most_zero_iff(sum.taken_from(0), above);
+        self.at_most_zero_iff(sum, below);
     }
 
     fn at_most_zero_iff(&mut self, sum: Expression, truth: Atom) {
@@ -189,9 +220,11 @@ impl Compiler<'_> {
         self.at_most_zero(sum, truth);
     }
 
-    fn equal(&mut self, pair: [Int; 2], truth: Atom) {
+    /// `views` has a variable of the model, a scale and an offset for each of the two.
+    fn equal(&mut self, pair: [Int; 2], views: [[i128; 3]; 2], truth: Atom) {
         if self.store.holds(!truth) && pair.iter().all(|x| x.shape == Shape::Bits) {
             self.unequal_pairs.push(pair);
+            self.note_unequal(pair, views);
             return self.differ(pair);
         }
         self.post(Propagator::Equal(Equal { pair, truth }));
@@ -205,7 +238,7 @@ impl Compiler<'_> {
         sum.simplify(&self.store);
         let divisor = sum.divisor();
         if divisor > 1 {
-            self.is_refuted |= sum.constant % divisor != 0;
+            self.require(Atom::constant(sum.constant % divisor == 0));
             sum.constant /= divisor;
             sum.divide(divisor);
         }

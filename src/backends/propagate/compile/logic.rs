@@ -1,8 +1,8 @@
 //! Clauses, parities and sets of values, as nogoods and atoms.
 
+use super::Compiler;
 use super::presolve::preimage;
 use super::variables::Affine;
-use super::{Compiler, Role};
 use crate::backends::propagate::propagators::Propagator;
 use crate::backends::propagate::propagators::parity::Parity;
 use crate::backends::propagate::solver::nogoods::simplify;
@@ -24,6 +24,9 @@ pub fn intervals_of(values: impl IntoIterator<Item = i64>) -> Vec<(i64, i64)> {
 
 impl Compiler<'_> {
     pub fn require(&mut self, atom: Atom) {
+        if let Some(recorder) = self.recorder.as_mut().filter(|_| !self.store.holds(atom)) {
+            recorder.claim(self.origin, recorder.legend().claim(atom));
+        }
         self.is_refuted |= self.store.impose(atom, Reason::NONE).is_err();
     }
 
@@ -33,9 +36,12 @@ impl Compiler<'_> {
         own.extend(atoms);
         match (simplify(&mut own, &self.store), &own[..]) {
             (false, _) => {}
-            (_, []) => self.is_refuted = true,
+            (_, []) => self.require(Atom::FALSE),
             (_, &[atom]) => self.require(!atom),
-            _ => self.nogoods.push(own.iter().copied()),
+            _ => {
+                self.nogoods.push(own.iter().copied());
+                self.nogood_origins.push(self.origin);
+            }
         }
         self.scratch = own;
     }
@@ -129,13 +135,5 @@ impl Compiler<'_> {
                 self.forbid([case, x.at_least(from), x.at_most(to)]);
             }
         }
-    }
-
-    /// `truth` holds just when both of two new atoms do, which are returned.
-    pub fn conjuncts(&mut self, truth: Atom) -> [Atom; 2] {
-        let both = [(); 2].map(|()| self.fresh_atom(Role::Helper));
-        self.forbid([both[0], both[1], !truth]);
-        both.iter().for_each(|&atom| self.forbid([!atom, truth]));
-        both
     }
 }

@@ -10,6 +10,7 @@ mod linear;
 mod logic;
 mod objective;
 mod presolve;
+mod recording;
 mod resources;
 mod tables;
 mod variables;
@@ -19,6 +20,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::propagators::Propagator;
+use super::record::{NO_CONSTRAINT, Recorder};
 use super::solver::Solver;
 use super::solver::listeners::Subscriptions;
 use super::store::{Atom, Domains, Int, Store};
@@ -116,10 +118,17 @@ pub struct Purpose {
     pub is_projected: bool,
 }
 
+impl Purpose {
+    pub const MINIMISING: Purpose = Purpose {
+        minimises: true,
+        is_projected: false,
+    };
+}
+
 /// A compiled model, at the fixed point of its root.
 pub struct Problem {
     pub root: Solver,
-    pub plan: Plan,
+    pub plan: Arc<Plan>,
 }
 
 /// All that searches share and never change.
@@ -130,6 +139,8 @@ pub struct Plan {
     pub variable_of: Vec<u32>,
     pub objective: Option<Objective>,
     pub advice: Vec<Advice>,
+    /// Each Boolean that says whether one task starts before another, and those two starts.
+    orders: Vec<[Int; 3]>,
     pub is_projected: bool,
     /// The work that compiling took.
     pub effort: u64,
@@ -141,6 +152,24 @@ impl Plan {
         Constraints::answer(self.bindings.iter().map(|binding| binding.bounds(store).0))
     }
 
+    /// The place in `variables` of the one that has `cell`.
+    pub fn number_of(&self, cell: u32) -> Option<usize> {
+        let number = *self.variable_of.get(cell as usize)? as usize;
+        (number < self.variables.len()).then_some(number)
+    }
+
+    pub fn is_solved(&self, store: &Store) -> bool {
+        self.variables.iter().all(|own| store.is_fixed(own.int))
+    }
+
+    /// The value of each variable in the solution that `store` holds.
+    pub fn values(&self, store: &Store) -> Vec<i64> {
+        self.variables
+            .iter()
+            .map(|own| store.min(own.int))
+            .collect()
+    }
+
     /// The bounds of the model's variables.
     pub fn bounds(&self, domains: &impl Domains) -> Vec<(i64, i64)> {
         self.bindings
@@ -149,7 +178,7 @@ impl Plan {
             .collect()
     }
 
-    /// The values that `answer` gives the variables, as far as they are the model's.
+    /// The values that `answer` gives the variables, as far as they are the model's or orders.
     pub fn values_in(&self, answer: &[u32], store: &Store) -> Vec<i64> {
         let mut values = Vec::from_iter(
             self.variables
@@ -163,6 +192,15 @@ impl Plan {
             {
                 values[number] = Constraints::value(answer, variable);
             }
+        }
+        for &[order, first, second] in &self.orders {
+            let start = |x: Int| match self.number_of(x.cell) {
+                Some(number) => Affine::from(x)
+                    .at(values[number].saturating_sub(self.variables[number].int.offset)),
+                None => x.offset.into(),
+            };
+            values[self.variable_of[order.cell as usize] as usize] =
+                (start(first) < start(second)).into();
         }
         values
     }
@@ -195,6 +233,13 @@ struct Compiler<'a> {
     reported: u64,
     is_refuted: bool,
 
+    recorder: &'a mut Option<Recorder>,
+    /// The constraint that is being compiled.
+    origin: u32,
+    /// For a record: what each variable of an unequal pair is, and what keeps each pair apart.
+    views: FxHashMap<Int, [i128; 3]>,
+    separators: FxHashMap<[Int; 2], u32>,
+
     store: Store,
     /// For each root.
     bindings: Vec<Option<Binding>>,
@@ -207,6 +252,8 @@ struct Compiler<'a> {
     propagators: Vec<Propagator>,
     listen: Subscriptions,
     nogoods: Lists<Atom>,
+    nogood_origins: Vec<u32>,
+    orders: Vec<[Int; 3]>,
     scratch: Vec<Atom>,
     tables: tables::Tables,
     groups: Vec<Arc<[Int]>>,
@@ -222,9 +269,11 @@ impl Problem {
         bounds: Vec<(i64, i64)>,
         purpose: Purpose,
         tuning: &Tuning,
+        recorder: &mut Option<Recorder>,
         mut ticker: Ticker<'_>,
     ) -> Result<Option<Self>, Stop> {
-        let presolved = Presolved::new(model, bounds, &mut ticker)?;
+        recorder.iter_mut().for_each(|own| own.begin(model));
+        let presolved = Presolved::new(model, bounds, recorder, &mut ticker)?;
         if presolved.bounds.iter().any(|(low, high)| low > high) {
             return Ok(None);
         }
@@ -235,6 +284,10 @@ impl Problem {
             ticker,
             reported: 0,
             is_refuted: false,
+            recorder,
+            origin: NO_CONSTRAINT,
+            views: FxHashMap::default(),
+            separators: FxHashMap::default(),
             store: Store::new(),
             bindings: vec![None; presolved.bounds.len()],
             presolved,
@@ -248,6 +301,8 @@ impl Problem {
             propagators: Vec::new(),
             listen: Subscriptions::default(),
             nogoods: Lists::default(),
+            nogood_origins: Vec::new(),
+            orders: Vec::new(),
             scratch: Vec::new(),
             tables: tables::Tables::default(),
             groups: Vec::new(),
@@ -261,6 +316,9 @@ impl Problem {
 impl Compiler<'_> {
     fn post(&mut self, propagator: Propagator) {
         self.propagators.push(propagator);
+        if let Some(recorder) = self.recorder {
+            recorder.legend_mut().origins.push(self.origin);
+        }
     }
 
     /// Counts the work of compiling so many parts.
@@ -286,7 +344,7 @@ impl Compiler<'_> {
             (0..model.domains().len() as u32).map(|variable| self.binding(variable)),
         );
         let cost = model.cost().filter(|_| purpose.minimises);
-        let objective = cost.map(|cost| self.objective(cost));
+        let objective = cost.map(|cost| self.objective(cost, model.constraints().len() as u32));
         let advice = Vec::from_iter(
             model
                 .branchings()
@@ -307,15 +365,19 @@ impl Compiler<'_> {
                 .cells()
                 .for_each(|cell| variable_of[cell as usize] = number);
         }
-        let constraints = (self.listen, &self.nogoods);
-        let root = (!self.is_refuted)
-            .then(|| Solver::new(self.store, self.propagators, constraints, self.tuning));
-        let Some(mut root) = root.flatten() else {
+        if self.is_refuted {
             return Ok(None);
-        };
-        let is_consistent = root.propagate(&mut self.ticker)?;
+        }
+        self.store.is_recorded = self.recorder.is_some();
+        let mut root = Solver::new(self.store, self.propagators, self.listen, self.tuning);
+        let is_consistent = root.start(&self.nogoods, &self.nogood_origins).is_ok()
+            && root.propagate(&mut self.ticker)?;
+        if let Some(recorder) = self.recorder {
+            recorder.finish();
+            recorder.root(&mut root, is_consistent);
+        }
         root.report(&mut self.ticker)?;
-        let plan = Plan {
+        let plan = Arc::new(Plan {
             bindings,
             variables: self.variables,
             variable_of,
@@ -323,7 +385,8 @@ impl Compiler<'_> {
             advice,
             is_projected: self.is_projected,
             effort: root.store.work,
-        };
+            orders: self.orders,
+        });
         Ok(is_consistent.then_some(Problem { root, plan }))
     }
 
@@ -335,12 +398,14 @@ impl Compiler<'_> {
                 scale: 1,
                 offset: 0,
             });
+            self.origin = self.derive(|recorder| recorder.derive("gaps", [variable.into()]));
             self.member(value, domain, None);
             self.spend(domain.size() as usize);
             self.tick()?;
         }
         let (mut later, mut sums) = (Vec::new(), TestedSums::default());
-        for constraint in model.constraints() {
+        for (number, constraint) in (0..).zip(model.constraints()) {
+            self.origin = number;
             match (constraint, self.as_linear(constraint)) {
                 (_, Some(linear)) if linear.terms.len() <= 1 => self.unary(&linear),
                 (Constraint::Member { .. }, _) => self.constraint(constraint)?,
@@ -348,22 +413,24 @@ impl Compiler<'_> {
                     if let Some((terms, _)) = linear.and_then(|linear| linear.tested_sum()) {
                         sums.entry(terms).or_default().0 += 1;
                     }
-                    later.push(constraint);
+                    later.push((number, constraint));
                 }
             }
             self.tick()?;
         }
         let mut rest = Vec::new();
-        for constraint in later {
+        for (number, constraint) in later {
+            self.origin = number;
             let linear = (!sums.is_empty())
                 .then(|| self.as_linear(constraint))
                 .flatten();
             if !linear.is_some_and(|linear| self.through_variable(&linear, &mut sums)) {
-                rest.push(constraint);
+                rest.push((number, constraint));
             }
             self.tick()?;
         }
-        for constraint in rest {
+        for (number, constraint) in rest {
+            self.origin = number;
             if !self.is_refuted {
                 self.constraint(constraint)?;
             }

@@ -7,6 +7,7 @@ use super::variables::Affine;
 use super::{Binding, Compiler};
 use crate::backends::propagate::propagators::Propagator;
 use crate::backends::propagate::propagators::arithmetic::{ceil_div, floor_div};
+use crate::backends::propagate::record::Meaning;
 use crate::backends::propagate::solver::Solver;
 use crate::backends::propagate::store::{Atom, Domains, Int, Outcome, Reason, Shape, ones};
 use crate::model::Constraints;
@@ -21,6 +22,9 @@ pub struct Objective {
     step: i128,
     /// For such wide costs: the sum that keeps below the best, and its bound for a cost of 0.
     exact: Option<(u32, i128)>,
+    /// For a record: the constraint that bounds the level, and the equation that defines it.
+    origin: u32,
+    pub equation: Option<u32>,
 }
 
 impl Objective {
@@ -57,17 +61,19 @@ impl Objective {
             sum.bound = bound + best - 1;
             solver.wake(number);
         }
-        solver.store.set_max(self.level, level, Reason::NONE)
+        solver
+            .store
+            .set_max(self.level, level, Reason::new(Reason::GIVEN, self.origin))
     }
 }
 
 /// How the cost goes with each of the model's variables, and with single values of some.
-struct Pulls {
+struct Gradient {
     slopes: Vec<f64>,
     by_value: FxHashMap<u32, Vec<(i64, f64)>>,
 }
 
-impl Pulls {
+impl Gradient {
     fn of(&self, view: &View) -> f64 {
         if view.scale == 0 {
             0.0
@@ -80,7 +86,7 @@ impl Pulls {
         self.slopes[view.variable as usize] += slope * view.scale as f64;
     }
 
-    /// Hands the pull on what a constraint defines to what it is defined from.
+    /// Hands the slope of what a constraint defines to what it is defined from.
     fn spread(&mut self, constraint: &Constraint) -> bool {
         match constraint {
             Constraint::Linear {
@@ -98,10 +104,10 @@ impl Pulls {
                         .extend((slope != 0.0).then_some((*constant, slope)));
                     return slope != 0.0;
                 }
-                let mut pulled = terms
+                let mut sloped = terms
                     .iter()
                     .filter(|term| self.slopes[term.1 as usize] != 0.0);
-                let (Some(&(own, defined)), None, None) = (pulled.next(), pulled.next(), reified)
+                let (Some(&(own, defined)), None, None) = (sloped.next(), sloped.next(), reified)
                 else {
                     return false;
                 };
@@ -139,7 +145,8 @@ impl Pulls {
 }
 
 impl Compiler<'_> {
-    pub fn objective(&mut self, cost: &Cost) -> Objective {
+    /// `cheaper` is the number of the constraint that a solution is better than the best.
+    pub fn objective(&mut self, cost: &Cost, cheaper: u32) -> Objective {
         let (terms, rest) = self.normalised(&cost.terms);
         let mut sum = self.expression(&terms, cost.constant + rest);
         sum.simplify(&self.store);
@@ -153,6 +160,8 @@ impl Compiler<'_> {
                 least,
                 step,
                 exact: None,
+                origin: cheaper,
+                equation: None,
             };
         }
         let mut exact = None;
@@ -168,6 +177,16 @@ impl Compiler<'_> {
             .variable(0, ceil_div(most - least, step) as i64, Shape::Bounds);
         self.usage
             .resize(self.store.cell_count(), Default::default());
+        let terms = cost
+            .terms
+            .iter()
+            .map(|&(weight, variable)| (weight.into(), variable));
+        let total = self.total(terms, step, least - cost.constant);
+        self.mean(level, |recorder| {
+            recorder.has_failed |= !is_exact;
+            Meaning::Variable(total.variable)
+        });
+        self.origin = total.equation;
         sum.add(-step, Affine::from(level));
         self.at_most_zero(
             Expression {
@@ -181,28 +200,30 @@ impl Compiler<'_> {
             least,
             step,
             exact,
+            origin: self.rewritten(cheaper, total, 1),
+            equation: Some(total.equation),
         }
     }
 
     pub fn prefer_cheap_values(&mut self, model: &Constraints, cost: &Cost, bindings: &[Binding]) {
-        let mut pulls = Pulls {
+        let mut gradient = Gradient {
             slopes: vec![0.0; bindings.len()],
             by_value: FxHashMap::default(),
         };
         cost.terms
             .iter()
-            .for_each(|&(weight, variable)| pulls.slopes[variable as usize] = weight as f64);
+            .for_each(|&(weight, variable)| gradient.slopes[variable as usize] = weight as f64);
         let mut waiting = Vec::from_iter(model.constraints().iter().rev());
         for _ in 0..2 {
-            waiting.retain(|constraint| !pulls.spread(constraint));
+            waiting.retain(|constraint| !gradient.spread(constraint));
         }
         let mut slopes = vec![0.0; self.store.cell_count()];
         let mut costs: FxHashMap<u32, [f64; 64]> = FxHashMap::default();
         for (variable, binding) in (0..).zip(bindings) {
             let Binding::Int(x) = *binding else { continue };
             let own = Affine::from(x);
-            slopes[own.raw.cell as usize] += pulls.slopes[variable as usize] * own.scale as f64;
-            for &(value, cost) in pulls
+            slopes[own.raw.cell as usize] += gradient.slopes[variable as usize] * own.scale as f64;
+            for &(value, cost) in gradient
                 .by_value
                 .get(&variable)
                 .into_iter()

@@ -1,6 +1,7 @@
 //! What is worked out before any cell is made: bounds, aliases, and how each variable is used.
 
 use super::super::propagators::arithmetic::{ceil_div, floor_div};
+use crate::backends::propagate::record::{Claim, Recorder};
 use crate::control::Ticker;
 use crate::error::Stop;
 use crate::model::Constraints;
@@ -47,11 +48,53 @@ pub fn preimage(scale: i128, offset: i128, (low, high): (i128, i128)) -> (i128, 
     }
 }
 
+/// Visits the ranges that a constraint gives to single views. Compiling it applies them again.
+fn for_each_range(constraint: &Constraint, mut visit: impl FnMut(View, i128, i128)) {
+    match *constraint {
+        Constraint::Linear {
+            ref terms,
+            relation,
+            constant,
+            reified: None,
+        } => {
+            if let [(scale, variable)] = terms[..] {
+                let (view, constant) = (
+                    View {
+                        variable,
+                        scale,
+                        offset: 0,
+                    },
+                    constant.into(),
+                );
+                match relation {
+                    Relation::Equal => visit(view, constant, constant),
+                    Relation::AtMost => visit(view, i64::MIN.into(), constant),
+                    Relation::NotEqual => {}
+                }
+            }
+        }
+        Constraint::Member {
+            value,
+            ref set,
+            reified: None,
+        } => visit(value, set.low().into(), set.high().into()),
+        Constraint::Element {
+            index, ref entries, ..
+        } => visit(index, 0, entries.len() as i128 - 1),
+        Constraint::Circuit(ref successors) => {
+            let last = successors.len() as i128 - 1;
+            successors.iter().for_each(|&view| visit(view, 0, last));
+        }
+        _ => {}
+    }
+}
+
 impl Presolved {
     /// `bounds` has what is known of each variable.
     pub fn new(
         model: &Constraints,
         bounds: Vec<(i64, i64)>,
+        recorder: &mut Option<Recorder>,
         ticker: &mut Ticker<'_>,
     ) -> Result<Self, Stop> {
         let own = |root| Alias {
@@ -64,12 +107,24 @@ impl Presolved {
             usage: vec![Usage::default(); bounds.len()],
             bounds,
         };
-        for constraint in model.constraints() {
+        for (number, constraint) in (0..).zip(model.constraints()) {
             ticker.tick()?;
-            presolved.tighten(constraint);
+            for_each_range(constraint, |view, low, high| {
+                if let (true, Some(recorder)) = (presolved.confine(view, low, high), &mut *recorder)
+                {
+                    let (low, high) = presolved.bounds[view.variable as usize];
+                    recorder.claim(number, Claim::bound(view.variable, low.into(), true));
+                    recorder.claim(
+                        number,
+                        Claim::bound(view.variable, i128::from(high) + 1, false),
+                    );
+                }
+            });
         }
-        for constraint in model.constraints() {
-            presolved.join(constraint);
+        for (number, constraint) in (0..).zip(model.constraints()) {
+            if let (true, Some(recorder)) = (presolved.join(constraint), &mut *recorder) {
+                recorder.line("alias", [number]);
+            }
         }
         for variable in 0..presolved.aliases.len() {
             let Alias { root, sign, offset } = presolved.find(variable as u32);
@@ -95,62 +150,20 @@ impl Presolved {
         Ok(presolved)
     }
 
-    fn confine(&mut self, view: View, low: i128, high: i128) {
-        if view.scale != 0 {
-            let (low, high) = preimage(view.scale.into(), view.offset.into(), (low, high));
-            let bounds = &mut self.bounds[view.variable as usize];
-            let (low, high) = (low.max(bounds.0.into()), high.min(bounds.1.into()));
-            *bounds = if low <= high {
-                (low as i64, high as i64)
-            } else {
-                (1, 0)
-            };
+    /// Returns whether the bounds have changed.
+    fn confine(&mut self, view: View, low: i128, high: i128) -> bool {
+        if view.scale == 0 {
+            return false;
         }
-    }
-
-    /// Applies what a constraint says of single variables. Compiling it does so again, in full.
-    fn tighten(&mut self, constraint: &Constraint) {
-        match constraint {
-            Constraint::Linear {
-                terms,
-                relation,
-                constant,
-                reified: None,
-            } => {
-                if let [(scale, variable)] = terms[..] {
-                    let (view, constant) = (
-                        View {
-                            variable,
-                            scale,
-                            offset: 0,
-                        },
-                        i128::from(*constant),
-                    );
-                    match relation {
-                        Relation::Equal => self.confine(view, constant, constant),
-                        Relation::AtMost => self.confine(view, i64::MIN.into(), constant),
-                        Relation::NotEqual => {}
-                    }
-                }
-            }
-            Constraint::Member {
-                value,
-                set,
-                reified: None,
-            } => {
-                self.confine(*value, set.low().into(), set.high().into());
-            }
-            Constraint::Element { index, entries, .. } => {
-                self.confine(*index, 0, entries.len() as i128 - 1)
-            }
-            Constraint::Circuit(successors) => {
-                let last = successors.len() as i128 - 1;
-                successors
-                    .iter()
-                    .for_each(|&view| self.confine(view, 0, last));
-            }
-            _ => {}
-        }
+        let (low, high) = preimage(view.scale.into(), view.offset.into(), (low, high));
+        let bounds = &mut self.bounds[view.variable as usize];
+        let (low, high) = (low.max(bounds.0.into()), high.min(bounds.1.into()));
+        let tighter = if low <= high {
+            (low as i64, high as i64)
+        } else {
+            (1, 0)
+        };
+        std::mem::replace(bounds, tighter) != tighter
     }
 
     /// Union-find, with the paths compressed.
@@ -177,8 +190,8 @@ impl Presolved {
         };
     }
 
-    /// Makes an alias of `±x ± y = c`.
-    fn join(&mut self, constraint: &Constraint) {
+    /// Makes an alias of `±x ± y = c`, and returns whether it has.
+    fn join(&mut self, constraint: &Constraint) -> bool {
         let Constraint::Linear {
             terms,
             relation: Relation::Equal,
@@ -186,28 +199,30 @@ impl Presolved {
             reified: None,
         } = constraint
         else {
-            return;
+            return false;
         };
         let [(a @ (1 | -1), x), (b @ (1 | -1), y)] = terms[..] else {
-            return;
+            return false;
         };
         let is_near = |value: i64| (-MOST_ALIASED..=MOST_ALIASED).contains(&value);
         let ends = [x, y].map(|variable| self.bounds[variable as usize]);
         if !is_near(*constant) || !ends.iter().all(|ends| is_near(ends.0) && is_near(ends.1)) {
-            return;
+            return false;
         }
         let (x, y) = (self.find(x), self.find(y));
         let rest = constant - a * x.offset - b * y.offset;
         let mut sides = [(x.root, a * x.sign), (y.root, b * y.sign)];
         sides.sort_unstable();
         let [(root, root_sign), (other, sign)] = sides;
-        if root != other && is_near(rest / 2) {
+        let is_alias = root != other && is_near(rest / 2);
+        if is_alias {
             self.aliases[other as usize] = Alias {
                 root,
                 sign: -root_sign * sign,
                 offset: rest * sign,
             };
         }
+        is_alias
     }
 
     fn usage_of(&mut self, variable: u32) -> &mut Usage {

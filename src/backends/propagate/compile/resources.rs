@@ -13,6 +13,7 @@ use crate::backends::propagate::propagators::Propagator;
 use crate::backends::propagate::propagators::connected::Connected;
 use crate::backends::propagate::propagators::cumulative::{Energy, Job, TimeTable};
 use crate::backends::propagate::propagators::edge_finding::EdgeFinding;
+use crate::backends::propagate::record::Meaning;
 use crate::backends::propagate::store::{Atom, Domains};
 use crate::model::Lists;
 use crate::model::constraints::{Literal, Task};
@@ -30,9 +31,12 @@ impl Compiler<'_> {
                 latest,
             }
         };
-        let mut jobs = Vec::from_iter(tasks.iter().map(&mut job));
-        jobs.sort_by_cached_key(|job| -job.demand);
-        self.is_refuted |= jobs.first().is_some_and(|job| job.demand > capacity);
+        let given = Vec::from_iter(tasks.iter().map(&mut job));
+        let places = Vec::from_iter((0..tasks.len()).sorted_by_cached_key(|&at| -tasks[at].demand));
+        let jobs = Vec::from_iter(places.iter().map(|&at| given[at]));
+        self.require(Atom::constant(
+            jobs.iter().all(|job| job.demand <= capacity),
+        ));
         if self.is_refuted
             || jobs.iter().map(|job| i128::from(job.demand)).sum::<i128>() <= capacity.into()
         {
@@ -47,9 +51,8 @@ impl Compiler<'_> {
         let is_ordered = alone <= self.tuning.ordered_tasks && pairs <= self.budget.orders;
         if is_ordered && alone == jobs.len() {
             self.budget.orders -= pairs;
-            jobs.iter()
-                .array_combinations()
-                .for_each(|pair| self.order(pair));
+            (places.iter().array_combinations())
+                .for_each(|pair| self.order(&given, pair.map(|&at| at)));
         } else {
             self.post(Propagator::TimeTable(Box::new(TimeTable::new(
                 jobs.clone(),
@@ -70,10 +73,11 @@ impl Compiler<'_> {
                 })
             };
             if let Some(mirror) = jobs[..alone].iter().map(mirrored).collect() {
-                self.post(Propagator::EdgeFinding(Box::new(EdgeFinding::new([
-                    jobs[..alone].to_vec(),
-                    mirror,
-                ]))));
+                let rivals = places[..alone].iter().map(|&at| at as i128);
+                let numbers = [self.origin.into()].into_iter().chain(rivals);
+                let sequence = self.derive(|recorder| recorder.derive("sequence", numbers));
+                let edges = Box::new(EdgeFinding::new([jobs[..alone].to_vec(), mirror]));
+                self.under(sequence, |own| own.post(Propagator::EdgeFinding(edges)));
             }
         }
         if alone < jobs.len() && horizon < NARROW / i128::from(capacity) {
@@ -82,15 +86,31 @@ impl Compiler<'_> {
     }
 
     /// One of two tasks ends before the other starts.
-    fn order(&mut self, [a, b]: [&Job; 2]) {
+    fn order(&mut self, jobs: &[Job], places: [usize; 2]) {
+        let [a, b] = places.map(|at| &jobs[at]);
         self.spend(8);
         if a.latest_end() <= b.earliest || b.latest_end() <= a.earliest {
             return;
         }
-        let is_first = self.fresh_atom(Role::Order);
-        for (first, second, condition) in [(a, b, is_first), (b, a, !is_first)] {
+        let (order, resource) = (self.fresh((0, 1), false, Role::Order), self.origin);
+        self.orders.push([order, a.start, b.start]);
+        self.mean(order, |recorder| {
+            Meaning::Variable(recorder.new_variables(1))
+        });
+        let numbers = [resource.into(), places[0] as i128, places[1] as i128];
+        // The line makes two constraints.
+        let origins = [
+            self.derive(|own| own.derive("order", numbers)),
+            self.derive(|own| own.new_constraints(1)),
+        ];
+        let is_first = order.at_least(1);
+        for ((first, second, condition), origin) in [(a, b, is_first), (b, a, !is_first)]
+            .into_iter()
+            .zip(origins)
+        {
             let terms = [(1, first.start.into()), (-1, second.start.into())];
-            self.at_most_zero(Expression::of(terms, first.duration.into()), condition);
+            let overlap = Expression::of(terms, first.duration.into());
+            self.under(origin, |own| own.at_most_zero(overlap, condition));
         }
     }
 

@@ -4,6 +4,7 @@
 
 use super::presolve::{Alias, Usage};
 use super::{Binding, Compiler, Role, Variable};
+use crate::backends::propagate::record::{Meaning, NO_CONSTRAINT};
 use crate::backends::propagate::store::{Atom, Domains, Int, Shape};
 use crate::backends::propagate::tuning::Tuning;
 use crate::model::constraints::{Literal, View};
@@ -129,10 +130,6 @@ impl Compiler<'_> {
         self.variable(bounds, usage, role)
     }
 
-    pub fn fresh_atom(&mut self, role: Role) -> Atom {
-        self.fresh((0, 1), false, role).at_least(1)
-    }
-
     pub fn needs_values(&self, x: Int) -> bool {
         x.cell != 0 && self.usage[x.first_cell() as usize].needs_values
     }
@@ -146,7 +143,9 @@ impl Compiler<'_> {
             } else {
                 Role::Helper
             };
-            Binding::Int(self.variable(self.presolved.bounds[root as usize], usage, role))
+            let x = self.variable(self.presolved.bounds[root as usize], usage, role);
+            self.mean(x, |_| Meaning::Variable(root));
+            Binding::Int(x)
         });
         self.bindings[root as usize] = Some(own);
         match own {
@@ -173,7 +172,8 @@ impl Compiler<'_> {
             return known;
         }
         let x = self.fresh((0, 1), false, Role::Helper);
-        self.equivalent(x.at_least(1), atom);
+        self.mean(x, |recorder| Meaning::Truth(recorder.legend().claim(atom)));
+        self.under(NO_CONSTRAINT, |own| own.equivalent(x.at_least(1), atom));
         self.indicators.insert(atom, x);
         x
     }
@@ -206,7 +206,10 @@ impl Compiler<'_> {
             self.needs_values(affine.raw),
             Role::Helper,
         );
-        self.equal_affines(affine, x.into());
+        self.mean(x, |_| {
+            Meaning::Scaled(affine.raw.cell, affine.scale, affine.offset)
+        });
+        self.under(NO_CONSTRAINT, |own| own.equal_affines(affine, x.into()));
         self.copies.insert(affine, x);
         x
     }
@@ -246,8 +249,15 @@ impl Compiler<'_> {
                     .get(atom.cell() as usize)
                     .is_none_or(|&usage| is_shown(usage));
             if self.bindings[root].is_none() && low < high && may_vanish {
-                self.bindings[root] =
-                    Some(Binding::Flag(if is_positive { atom } else { !atom }, low));
+                let atom = if is_positive { atom } else { !atom };
+                self.bindings[root] = Some(Binding::Flag(atom, low));
+                if let Some(recorder) = self.recorder {
+                    let (own, claim) = (
+                        [root as i128, low.into(), self.origin.into()],
+                        recorder.legend().claim(atom),
+                    );
+                    recorder.line("flag", own.into_iter().chain(claim.numbers()));
+                }
                 return;
             }
         }

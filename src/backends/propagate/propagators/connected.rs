@@ -5,7 +5,6 @@
 //! sides is chosen. That takes a pass over the graph, so it is optional until every vertex is decided.
 //! Source: cp-algorithms, on articulation points.
 
-use std::cell::RefCell;
 use std::sync::Arc;
 
 use super::{Priority, Propagate, Traits};
@@ -37,8 +36,6 @@ pub struct Connected {
     waits_for: Option<usize>,
     numbers: Vec<u32>,
     stack: Vec<Visit>,
-    /// For explanations: which vertices were met, and those in the order met.
-    flood: RefCell<(Vec<bool>, Vec<u32>)>,
 }
 
 impl Connected {
@@ -47,7 +44,6 @@ impl Connected {
             waits_for: None,
             numbers: vec![UNSEEN; vertices.len()],
             stack: Vec::new(),
-            flood: RefCell::new((vec![false; vertices.len()], Vec::new())),
             vertices,
             neighbours,
         }
@@ -152,7 +148,7 @@ impl Propagate for Connected {
     /// The vertices that are ruled out around one side, and a chosen vertex on each side.
     fn explain(&self, hint: u32, why: &mut Explanation<'_>) {
         let (own, is_cut_vertex) = (hint / 2, hint % 2 == 1);
-        let (is_met, met) = &mut *self.flood.borrow_mut();
+        let mut is_met = vec![false; self.vertices.len()];
         let atom = |vertex: u32| self.vertices[vertex as usize];
         let all = 0..self.vertices.len() as u32;
         // The search was rooted at the first chosen vertex, so the last is likely on the small side.
@@ -165,10 +161,8 @@ impl Propagate for Connected {
         } else {
             own
         };
-        is_met.fill(false);
         (is_met[own as usize], is_met[start as usize]) = (true, true);
-        met.clear();
-        met.push(start);
+        let mut met = vec![start];
         let mut at = 0;
         while let Some(&vertex) = met.get(at) {
             at += 1;

@@ -204,6 +204,8 @@ impl Propagate for TimeTable {
 /// from the ends of 64 bits.
 #[derive(Clone)]
 pub struct Energy {
+    /// From when until when it last found too much to run.
+    pub overloaded: [i64; 2],
     jobs: Vec<Job>,
     capacity: i64,
     turns: Rotation,
@@ -212,6 +214,7 @@ pub struct Energy {
 impl Energy {
     pub fn new(jobs: Vec<Job>, capacity: i64) -> Self {
         Energy {
+            overloaded: [0; 2],
             jobs,
             capacity,
             turns: Rotation::default(),
@@ -276,6 +279,7 @@ impl Propagate for Energy {
                 .sum();
             store.work += 2 * work::BIT * self.jobs.len() as u64;
             if energy > self.capacity * (to - from) {
+                self.overloaded = [from, to];
                 return store.fail_because(|why| self.explain_overload(from, to, why));
             }
             if self.turns.stops_after(own, store) {

@@ -6,6 +6,7 @@
 //! sum fixes the columns whose reduced cost is more than the gap (*reduced-cost fixing*).
 
 mod program;
+mod provenance;
 mod pseudo_costs;
 mod simplex;
 mod subtours;
@@ -14,11 +15,12 @@ mod tests;
 
 use super::compile::{Objective, Problem};
 use super::propagators::arithmetic::ceil_div;
+use super::record::Recorder;
 use super::store::{Atom, Domains, Outcome, Reason, Store};
 use super::tuning::lp::*;
 use super::tuning::work;
 use crate::model::Constraints;
-use program::{Program, Row};
+use program::{Column, Program, Row};
 use pseudo_costs::{Branch, PseudoCosts};
 use simplex::{Simplex, Step};
 
@@ -47,6 +49,8 @@ pub struct Relaxation {
     steps: usize,
     bounds: Vec<(i64, i64)>,
     reduced_costs: Vec<i128>,
+    /// The weights of the cost and of some rows, in the last sum that was made exactly.
+    multipliers: (i128, Vec<(usize, i128)>),
     pseudo_costs: PseudoCosts,
 }
 
@@ -62,7 +66,7 @@ impl Relaxation {
         *work += work::LP_BUILT_ENTRY * entries as u64;
         let cost_scale = largest(program.cost.terms.iter().map(|term| term.0 as f64));
         // Unlike specks of cost keep the method from stalling among ties.
-        let speck = |(number, column): (usize, &program::Column)| {
+        let speck = |(number, column): (usize, &Column)| {
             let (low, high) = column.bounds(&problem.root.store);
             let spread = 1.0 + (number as f64 * std::f64::consts::SQRT_2).fract();
             PERTURBATION * spread / (high - low).max(1) as f64
@@ -80,6 +84,7 @@ impl Relaxation {
             steps: 0,
             bounds: vec![(0, 0); costs.len()],
             reduced_costs: vec![0; costs.len()],
+            multipliers: Default::default(),
             pseudo_costs: PseudoCosts::new(costs.len()),
             simplex: Simplex::new(costs),
             program,
@@ -121,12 +126,12 @@ impl Relaxation {
             self.steps += 1;
             let is_stalled = self.steps > STEPS_PER_ROW * (self.active.len() + FIRST_CROWD);
             match self.simplex.step() {
-                Step::Infeasible if self.add_up(true).0 > 0 => return Some(Verdict::Refuted),
+                Step::Infeasible if self.add_up(true).0 > 0 => return Some(self.refute(store)),
                 Step::Infeasible => return Some(self.start_afresh()),
                 _ if self.simplex.objective > cutoff + FEASIBILITY => {
                     let (least, scale) = self.add_up(false);
                     if least > most * scale {
-                        return Some(Verdict::Refuted);
+                        return Some(self.refute(store));
                     }
                     cutoff = self.simplex.objective + 0.1 / self.cost_scale;
                 }
@@ -143,6 +148,46 @@ impl Relaxation {
             }
         }
         None
+    }
+
+    /// The last exact sum rests on the bounds that it has taken, and on that of the cost.
+    fn reason(&self, store: &mut Store) -> Reason {
+        store.start_run(Reason::RELAXATION);
+        store.because(|why| {
+            why.at_most(self.objective.level, why.max(self.objective.level));
+            let columns = self.program.columns.iter().zip(&self.bounds);
+            for ((&column, &(low, high)), cost) in columns.zip(&self.reduced_costs) {
+                match (column, cost.signum()) {
+                    (Column::Value(x), 1) => why.at_least(x, low),
+                    (Column::Value(x), -1) => why.at_most(x, high),
+                    (Column::Truth(atom), 1) if low == 1 => why.add(atom),
+                    (Column::Truth(atom), -1) if high == 0 => why.add(!atom),
+                    _ => {}
+                }
+            }
+        })
+    }
+
+    fn refute(&self, store: &mut Store) -> Verdict {
+        store.failure = (Atom::FALSE, self.reason(store));
+        Verdict::Refuted
+    }
+
+    /// The last exact sum as a certificate has it: the number of each constraint, and its weight.
+    pub fn combination(&mut self, recorder: &mut Recorder) -> Vec<i128> {
+        let (program, (scale, rows)) = (&mut self.program, &self.multipliers);
+        let cost = program
+            .provenance
+            .number(&mut program.cost_origin, recorder);
+        let mut weighted = vec![(cost, *scale), (self.objective.equation, *scale)];
+        for &(row, y) in rows {
+            let row = &mut program.rows[row];
+            if y < 0 || row.is_equation {
+                weighted.push((program.provenance.number(&mut row.origin, recorder), -y));
+            }
+        }
+        let pair = |(number, weight): (Option<u32>, i128)| Some([number?.into(), weight]);
+        weighted.into_iter().filter_map(pair).flatten().collect()
     }
 
     /// Leaves this node to the search, after the arithmetic has gone astray.
@@ -168,6 +213,8 @@ impl Relaxation {
             room.clamp(1.0, LARGEST_NUMBER as f64).floor()
         };
         self.reduced_costs.fill(0);
+        self.multipliers.0 = if is_ray { 0 } else { (scale as i64).into() };
+        self.multipliers.1.clear();
         let (mut least, mut entries) = (0, self.bounds.len());
         if !is_ray {
             let cost = &self.program.cost;
@@ -178,8 +225,14 @@ impl Relaxation {
         }
         for (y, &(row, _)) in multipliers.zip(&self.active) {
             let y = (y * scale).clamp(-LARGEST_MULTIPLIER, LARGEST_MULTIPLIER) as i64;
-            let (Row { terms, low, high }, y) = (&self.program.rows[row], i128::from(y));
+            let (
+                Row {
+                    terms, low, high, ..
+                },
+                y,
+            ) = (&self.program.rows[row], i128::from(y));
             if y != 0 {
+                self.multipliers.1.push((row, y));
                 least += y * if y > 0 { low } else { high };
                 for &(column, entry) in terms {
                     self.reduced_costs[column as usize] -= y * i128::from(entry);
@@ -196,12 +249,12 @@ impl Relaxation {
 
     fn narrow(&mut self, most: i128, store: &mut Store) -> Outcome {
         let (least, scale) = self.add_up(false);
-        let gap = most * scale - least;
+        let (gap, reason) = (most * scale - least, self.reason(store));
         if gap < 0 {
-            return store.fail(Reason::NONE);
+            return store.fail(reason);
         }
         let level = self.objective.level_below(ceil_div(least, scale)) + 1;
-        store.set_min(self.objective.level, level, Reason::NONE)?;
+        store.set_min(self.objective.level, level, reason)?;
         let columns = self.program.columns.iter().zip(&self.bounds);
         for ((column, &(low, high)), &cost) in columns.zip(&self.reduced_costs) {
             if low < high && cost.abs() * i128::from(high - low) > gap {
@@ -210,7 +263,7 @@ impl Relaxation {
                     true => !column.at_least(low + room + 1),
                     false => column.at_least(high - room),
                 };
-                store.impose(atom, Reason::NONE)?;
+                store.impose(atom, reason)?;
             }
         }
         let exact =
@@ -235,8 +288,10 @@ impl Relaxation {
         let rows = rows.filter(|&(number, _)| !self.is_active[number]);
         let mut broken = Vec::from_iter(rows.filter_map(|(at, row)| Some((violation(row)?, at))));
         if broken.is_empty() && self.program.rows.len() < MOST_POOLED {
-            for arcs in &self.program.circuits {
-                for cut in subtours::broken_cuts(arcs, value, &mut work) {
+            for circuit in &self.program.circuits {
+                for cut in
+                    subtours::broken_cuts(circuit, value, &mut self.program.provenance, &mut work)
+                {
                     broken.push((1.0, self.program.rows.len()));
                     self.program.rows.push(cut);
                     self.is_active.push(false);

@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
+use super::provenance::{FIRST_SOURCE, Origin, Provenance, Source};
 use crate::backends::propagate::compile::{Binding, Problem};
 use crate::backends::propagate::store::{Atom, Domains, Int, Store};
 use crate::backends::propagate::tuning::lp::{LARGEST_NUMBER, MOST_ENTRIES, MOST_VALUES};
@@ -44,16 +45,22 @@ pub struct Row {
     pub terms: Vec<(u32, i64)>,
     pub low: i128,
     pub high: i128,
+    /// Whether `low` says more than the bounds of the columns do.
+    pub is_equation: bool,
+    pub origin: Origin,
 }
 
 impl Row {
     /// `sum`, which must be [modest], lies from `low` to `high`.
-    pub fn new(sum: Sum, low: i128, high: i128) -> Self {
+    pub fn new(mut sum: Sum, low: i128, high: i128, is_equation: bool) -> Self {
+        let origin = Origin::taken_from(&mut sum);
         let terms = sum.terms.iter().map(|&(k, column)| (column, k as i64));
         Row {
             terms: terms.collect(),
             low: low - sum.constant,
             high: high - sum.constant,
+            is_equation,
+            origin,
         }
     }
 }
@@ -66,7 +73,10 @@ pub struct Program {
     pub columns: Vec<Column>,
     pub rows: Vec<Row>,
     pub cost: Sum,
-    pub circuits: Vec<Arcs>,
+    pub cost_origin: Origin,
+    /// Each with the number of its constraint.
+    pub circuits: Vec<(u32, Arcs)>,
+    pub provenance: Provenance,
 }
 
 /// The same sum with each column once, if its numbers are small enough for exact arithmetic.
@@ -74,6 +84,16 @@ pub fn modest(sum: Sum) -> Option<Sum> {
     let sum = sum.simplified(|_| None);
     let are_small = sum.terms.iter().all(|term| term.0.abs() <= LARGEST_NUMBER);
     (are_small && sum.constant.abs() <= LARGEST_NUMBER.pow(2)).then_some(sum)
+}
+
+fn sum_of_ends(sum: &Sum, bounds: impl Fn(u32) -> (i64, i64)) -> [i128; 2] {
+    sum.terms
+        .iter()
+        .fold([sum.constant; 2], |[least, most], &(k, own)| {
+            let (low, high) = bounds(own);
+            let (a, b) = (k * i128::from(low), k * i128::from(high));
+            [least + a.min(b), most + a.max(b)]
+        })
 }
 
 fn are_modest((low, high): (i64, i64)) -> bool {
@@ -89,6 +109,8 @@ struct Builder<'a> {
     /// For a variable with a column for each value: the values, with the sum that is 1 for each.
     indicators: Vec<Vec<(i64, Sum)>>,
     entries: usize,
+    /// The constraint in hand.
+    number: u32,
 }
 
 impl Program {
@@ -97,25 +119,46 @@ impl Program {
         let mut builder = Builder {
             bindings: &problem.plan.bindings,
             store: &problem.root.store,
-            program: Program::default(),
+            program: Program {
+                provenance: Provenance::new(problem.root.store.is_recorded),
+                ..Program::default()
+            },
             sums: vec![None; model.domains().len()],
             indicators: vec![Vec::new(); model.domains().len()],
             entries: 0,
+            number: 0,
         };
-        let mut rest = Vec::from_iter(model.constraints());
-        rest.retain(|constraint| builder.define(constraint).is_none());
-        for constraint in rest {
+        let mut rest = Vec::from_iter((0..).zip(model.constraints()));
+        rest.retain(|&(number, constraint)| {
+            builder.number = number;
+            builder.define(constraint).is_none()
+        });
+        for (number, constraint) in rest {
+            builder.number = number;
             builder.relax(constraint);
         }
         let cost = model.cost()?;
         let sum = builder.weighted(&cost.terms)?;
         let constant = sum.constant + cost.constant;
         builder.program.cost = modest(Sum { constant, ..sum })?;
+        builder.program.cost_origin = Origin::taken_from(&mut builder.program.cost);
         Some((builder.program, builder.entries))
     }
 }
 
 impl Builder<'_> {
+    /// Marks a sum as the row of the constraint in hand that `hints` pick.
+    fn row(&mut self, hints: &[i128]) -> Sum {
+        (self.program.provenance).mark(|| Source::Relaxed(self.number, hints.into()))
+    }
+
+    /// The least and the greatest that a sum of the model's variables can be.
+    fn reach(&self, sum: &Sum) -> [i128; 2] {
+        sum_of_ends(sum, |variable| {
+            self.bindings[variable as usize].bounds(self.store)
+        })
+    }
+
     fn column(&mut self, column: Column) -> Sum {
         self.program.columns.push(column);
         Sum::weighted(&[(1, self.program.columns.len() as u32 - 1)])
@@ -203,31 +246,29 @@ impl Builder<'_> {
 
     /// The least and the greatest that a [modest] sum can be.
     fn range(&self, sum: &Sum) -> [i128; 2] {
-        sum.terms
-            .iter()
-            .fold([sum.constant; 2], |[least, most], &(k, column)| {
-                let (low, high) = self.program.columns[column as usize].bounds(self.store);
-                let (a, b) = (k * i128::from(low), k * i128::from(high));
-                [least + a.min(b), most + a.max(b)]
-            })
+        sum_of_ends(sum, |column| match column {
+            FIRST_SOURCE.. => (0, 0),
+            _ => self.program.columns[column as usize].bounds(self.store),
+        })
     }
 
     /// `sum` is zero if `is_equation`, and else at most zero.
     fn require(&mut self, sum: Sum, is_equation: bool) -> Option<()> {
         let sum = modest(sum)?;
         let [least, most] = self.range(&sum);
-        if !sum.terms.is_empty() && least <= 0 && (is_equation || most > 0) {
+        let has_columns = sum.terms.first().is_some_and(|term| term.1 < FIRST_SOURCE);
+        if has_columns && least <= 0 && (is_equation || most > 0) {
             let low = if is_equation { 0 } else { least };
-            self.program.rows.push(Row::new(sum, low, 0));
+            self.program.rows.push(Row::new(sum, low, 0, is_equation));
         }
         Some(())
     }
 
-    /// `sum` is at most zero if `condition` is 1.
-    fn imply(&mut self, condition: Sum, sum: Sum) -> Option<()> {
-        let sum = modest(sum)?;
-        let most = self.range(&sum)[1].max(0);
-        (most <= LARGEST_NUMBER).then(|| self.require(sum + (condition - 1) * most, false))?
+    /// `sum`, which cannot be above `most`, is at most zero if `condition` is 1.
+    fn imply(&mut self, condition: Sum, sum: Sum, most: i128, hints: [i128; 2]) -> Option<()> {
+        (1..=LARGEST_NUMBER).contains(&most).then_some(())?;
+        let row = sum + (condition - 1) * most + self.row(&hints);
+        self.require(row, false)
     }
 
     /// Takes in a constraint that makes one view a function of another.
@@ -283,7 +324,8 @@ impl Builder<'_> {
     ) -> Option<()> {
         let values = self.values(argument)?;
         let images = values.iter().map(|(value, is)| Some((image(*value)?, is)));
-        let sum = modest(total(images.collect::<Option<Vec<_>>>()?) - result.offset)?;
+        let source = (self.program.provenance).mark(|| Source::Lookup(self.number));
+        let sum = modest(total(images.collect::<Option<Vec<_>>>()?) - result.offset + source)?;
         let own = &mut self.sums[result.variable as usize];
         if own.is_none() && matches!(result.scale, 1 | -1) && sum.constant.abs() <= LARGEST_NUMBER {
             *own = Some(sum * result.scale.into());
@@ -307,18 +349,18 @@ impl Builder<'_> {
                 let sum = self.weighted(terms)? - constant;
                 let Some(flag) = reified else {
                     (relation != Relation::NotEqual).then_some(())?;
-                    return self.require(sum, relation == Relation::Equal);
+                    let source = (self.program.provenance).mark(|| Source::Given(self.number));
+                    return self.require(sum + source, relation == Relation::Equal);
                 };
-                let flag = if relation == Relation::NotEqual {
-                    !flag
-                } else {
-                    flag
-                };
+                let is_negated = relation == Relation::NotEqual;
+                let flag = if is_negated { !flag } else { flag };
                 let [holds, fails] = [self.literal(flag)?, self.literal(!flag)?];
-                self.imply(holds.clone(), sum.clone());
+                let [least, most] = self.reach(&(Sum::weighted(terms) - constant));
+                let truth = (!is_negated).into();
+                self.imply(holds.clone(), sum.clone(), most, [truth, 1]);
                 match relation {
-                    Relation::AtMost => self.imply(fails, Sum::from(1) - sum),
-                    _ => self.imply(holds, sum * -1),
+                    Relation::AtMost => self.imply(fails, Sum::from(1) - sum, 1 - least, [0, -1]),
+                    _ => self.imply(holds, sum * -1, -least, [truth, -1]),
                 }
             }
             Constraint::Clause {
@@ -326,27 +368,32 @@ impl Builder<'_> {
                 reified,
             } => {
                 let holds = reified.map_or(Some(1.into()), |flag| self.literal(flag))?;
-                let mut unmet = holds.clone();
-                for &literal in literals {
+                let mut unmet = holds.clone() + self.row(&[]);
+                for (place, &literal) in (0..).zip(literals) {
                     let own = self.literal(literal)?;
-                    self.require(own.clone() - holds.clone(), false);
+                    let excess = own.clone() - holds.clone() + self.row(&[place]);
+                    self.require(excess, false);
                     unmet = unmet - own;
                 }
                 self.require(unmet, false)
             }
-            Constraint::Maximum { ref values, result } => values.iter().try_for_each(|&value| {
-                let excess = self.view(value)? - self.view(result)?;
-                self.require(excess, false)
-            }),
+            Constraint::Maximum { ref values, result } => {
+                (0..).zip(values).try_for_each(|(place, &value)| {
+                    let excess = self.view(value)? - self.view(result)? + self.row(&[place]);
+                    self.require(excess, false)
+                })
+            }
             Constraint::Absolute { value, result } => [1, -1].into_iter().try_for_each(|sign| {
-                let excess = self.view(value)? * sign - self.view(result)?;
+                let excess = self.view(value)? * sign - self.view(result)? + self.row(&[sign]);
                 self.require(excess, false)
             }),
             Constraint::Product { factors, result } => self.envelope(factors, result),
-            Constraint::AllDifferent(ref views) => self.all_different(views).map(drop),
+            Constraint::AllDifferent(ref views) => {
+                self.all_different(views, Source::Relaxed).map(drop)
+            }
             Constraint::Circuit(ref next) => {
-                let arcs = self.all_different(next)?;
-                self.program.circuits.push(arcs);
+                let arcs = self.all_different(next, Source::Successors)?;
+                self.program.circuits.push((self.number, arcs));
                 Some(())
             }
             _ => None,
@@ -356,9 +403,9 @@ impl Builder<'_> {
     /// McCormick's envelope: the distances of the factors from two bounds have a product of known
     /// sign.
     fn envelope(&mut self, [a, b]: [View; 2], result: View) -> Option<()> {
+        let ends = [a, b].map(|view| self.reach(&view.into()));
         let [a, b, result] = [a, b, result].map(|view| modest(self.view(view)?));
         let (a, b, result) = (a?, b?, result?);
-        let ends = [self.range(&a), self.range(&b)];
         ends.as_flattened()
             .iter()
             .all(|end| end.abs() <= LARGEST_NUMBER)
@@ -366,15 +413,18 @@ impl Builder<'_> {
         for (i, j) in (0..2).cartesian_product(0..2) {
             let (a_end, b_end) = (ends[0][i], ends[1][j]);
             let plane = a.clone() * b_end + b.clone() * a_end - (a_end * b_end) as i64;
-            self.require(
-                (plane - result.clone()) * if i == j { 1 } else { -1 },
-                false,
-            );
+            let sign = if i == j { 1 } else { -1 };
+            let excess = (plane - result.clone()) * sign + self.row(&[i as i128, j as i128]);
+            self.require(excess, false);
         }
         Some(())
     }
 
-    fn all_different(&mut self, views: &[View]) -> Option<Arcs> {
+    fn all_different(
+        &mut self,
+        views: &[View],
+        source: fn(u32, Vec<i128>) -> Source,
+    ) -> Option<Arcs> {
         let arcs: Arcs = views
             .iter()
             .map(|&view| self.values(view))
@@ -385,8 +435,10 @@ impl Builder<'_> {
             *sum = std::mem::take(sum) + is.clone();
         }
         let is_permutation = takers.len() == views.len();
-        for sum in takers.into_values() {
-            self.require(sum - 1, is_permutation);
+        for (&value, sum) in takers {
+            let hints = || vec![value.into(), is_permutation.into()];
+            let source = (self.program.provenance).mark(|| source(self.number, hints()));
+            self.require(sum - 1 + source, is_permutation);
         }
         Some(arcs)
     }

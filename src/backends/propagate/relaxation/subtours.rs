@@ -5,19 +5,28 @@
 //!
 //! Source: NetworkX's `stoer_wagner`. We keep the cut of every phase, and not just the least.
 
+use itertools::Itertools;
+
 use super::program::{Arcs, Row, modest, total};
+use super::provenance::{FIRST_SOURCE, Provenance, Source};
 use crate::backends::propagate::tuning::lp::LEAST_VIOLATION;
 use crate::backends::propagate::tuning::work;
 use crate::model::constraints::Sum;
 
-/// Cuts that the columns' `value`s break.
-pub fn broken_cuts(arcs: &Arcs, value: impl Fn(u32) -> f64, work: &mut u64) -> Vec<Row> {
+/// Cuts that the columns' `value`s break, in the circuit of this number.
+pub fn broken_cuts(
+    (number, arcs): &(u32, Arcs),
+    value: impl Fn(u32) -> f64,
+    provenance: &mut Provenance,
+    work: &mut u64,
+) -> Vec<Row> {
     let (count, mut edges) = (arcs.len(), Vec::new());
     for (from, own) in arcs.iter().enumerate() {
         *work += work::LP_VARIABLE * own.len() as u64;
         for (to, Sum { terms, constant }) in own {
             let terms = terms
                 .iter()
+                .filter(|term| term.1 < FIRST_SOURCE)
                 .map(|&(k, column)| k as i64 as f64 * value(column));
             let flow = terms.sum::<f64>() + *constant as i64 as f64;
             if flow > 1e-6 && (0..count as i64).contains(to) {
@@ -33,8 +42,13 @@ pub fn broken_cuts(arcs: &Arcs, value: impl Fn(u32) -> f64, work: &mut u64) -> V
         let most = inside.clone().count() as i128 - 1;
         let stays = |arc: &&(i64, Sum)| is_inside.get(arc.0 as usize) == Some(&true);
         let within = inside.flat_map(|(own, _)| own.iter().filter(stays));
-        let sum = modest(total(within.map(|(_, is)| (1, is))))?;
-        Some(Row::new(sum, 0, most))
+        let places = is_inside
+            .iter()
+            .positions(|&own| own)
+            .map(|place| place as i128);
+        let source = provenance.mark(|| Source::Relaxed(*number, places.collect()));
+        let sum = modest(total(within.map(|(_, is)| (1, is))) + source)?;
+        Some(Row::new(sum, 0, most, false))
     };
     thin_sets(count, &edges, work)
         .into_iter()

@@ -7,9 +7,11 @@
 //!
 //! Source: Pumpkin's `ResolutionResolver`.
 
+use super::needs::causes;
 use crate::backends::propagate::solver::Solver;
 use crate::backends::propagate::store::{Atom, Change, Reason, Store};
 use crate::backends::propagate::tuning::{MINIMISED_DEPTH, MINIMISED_SCOPE, work};
+use crate::cdcl::Tiers;
 use crate::control::Ticker;
 use crate::error::Stop;
 
@@ -42,38 +44,14 @@ pub struct Analysis {
     pub conflicts: u64,
     /// The result. Its first atom is of the conflict's level, and its second of the next highest.
     pub nogood: Vec<Atom>,
+    /// For a record, the parts of changes that lead from the nogood to the conflict, in any order.
+    pub explained: Vec<(u32, Atom)>,
 }
 
 /// Where to go back to, and how many levels the nogood spans.
-pub struct Lesson {
+pub struct Learnt {
     pub level: u32,
-    pub levels: u32,
-}
-
-/// The changes above the root that made `atom` hold, the latest first, each with its part of it.
-#[inline]
-fn causes(store: &Store, mut atom: Atom) -> impl Iterator<Item = (u32, Atom)> {
-    let mut position = store.latest(atom.cell());
-    std::iter::from_fn(move || {
-        loop {
-            let (own, change) = (position, &store.trail()[position as usize]);
-            if change.level == 0 {
-                return None;
-            }
-            position = change.previous;
-            if atom.holds_in(change.old) {
-                continue;
-            }
-            if atom.is_bound() {
-                position = 0;
-                return Some((own, atom));
-            }
-            let part = atom.with(atom.bits() & change.old);
-            atom = atom.with(atom.bits() & !change.old);
-            position = if atom.bits() == 0 { 0 } else { position };
-            return Some((own, part));
-        }
-    })
+    pub lbd: u32,
 }
 
 impl Analysis {
@@ -84,15 +62,13 @@ impl Analysis {
             .map(|&position| self.marks[position as usize].1)
     }
 
-    /// Learns from the solver's conflict. `None` means that the root itself is refuted.
+    /// Learns from the solver's conflict above the root. `None` means that the root itself is refuted.
     pub fn analyse(
         &mut self,
         solver: &mut Solver,
+        tiers: &mut Tiers,
         ticker: &mut Ticker<'_>,
-    ) -> Result<Option<Lesson>, Stop> {
-        if solver.store.level() == 0 {
-            return Ok(None);
-        }
+    ) -> Result<Option<Learnt>, Stop> {
         self.prepare(&solver.store);
         self.work = solver.explain_conflict(&mut self.atoms);
         let store = &solver.store;
@@ -112,8 +88,10 @@ impl Analysis {
                 self.by_cell[cell as usize] -= 1;
                 self.open_cells -= u32::from(self.by_cell[cell as usize] == 0);
                 if reason.source() == Reason::NOGOOD {
-                    solver.nogoods.note_use(reason.hint, self.conflicts);
+                    solver.nogoods.note_use(reason.hint, tiers);
                 }
+                self.explained
+                    .extend(solver.store.is_recorded.then_some((position, goal)));
                 self.work += solver.explain(position, goal, reason, &mut self.atoms);
                 self.need_atoms(&solver.store, level);
                 solver.store.work += std::mem::take(&mut self.work);
@@ -135,10 +113,10 @@ impl Analysis {
             .expect("one cell is left open");
         self.by_cell[last.cell() as usize] = 0;
         self.minimise(solver);
-        let lesson = self.write_nogood(last, &solver.store);
+        let learnt = self.write_nogood(last, &solver.store);
         solver.store.work +=
             self.work + work::CONFLICT + work::ANALYSED * self.touched.len() as u64;
-        Ok(Some(lesson))
+        Ok(Some(learnt))
     }
 
     fn prepare(&mut self, store: &Store) {
@@ -153,6 +131,7 @@ impl Analysis {
         self.level_stamps
             .resize(self.level_stamps.len().max(store.level() as usize + 1), 0);
         self.earlier.clear();
+        self.explained.clear();
         self.atoms.clear();
         self.open_cells = 0;
         self.conflicts += 1;
@@ -204,10 +183,10 @@ impl Analysis {
     fn is_implied(&mut self, solver: &Solver, position: u32, goal: Atom, depth: u32) -> bool {
         let (store, Change { reason, level, .. }) =
             (&solver.store, solver.store.trail()[position as usize]);
-        let is_dear = reason.source() < Reason::PRECEDENCE
+        let is_long = reason.source() < Reason::RELAXATION
             && solver.scopes[reason.source() as usize].len() > MINIMISED_SCOPE;
         if reason.source() == Reason::DECISION
-            || is_dear
+            || is_long
             || depth > MINIMISED_DEPTH
             || self.level_stamps[level as usize] != self.conflicts
         {
@@ -242,20 +221,16 @@ impl Analysis {
                 })
         });
         self.atoms.truncate(start - 1);
+        self.explained
+            .extend((is_implied && store.is_recorded).then_some((position, goal)));
         is_implied
     }
 
-    fn write_nogood(&mut self, last: Atom, store: &Store) -> Lesson {
+    fn write_nogood(&mut self, last: Atom, store: &Store) -> Learnt {
         self.nogood.clear();
         self.nogood.push(last);
         self.by_cell[last.cell() as usize] = 1;
-        let (mut lesson, mut lowest) = (
-            Lesson {
-                level: 0,
-                levels: 1,
-            },
-            0,
-        );
+        let (mut learnt, mut lowest) = (Learnt { level: 0, lbd: 1 }, 0);
         for &position in self.earlier.iter().rev() {
             let (Mark::Needed, atom) = self.marks[position as usize] else {
                 continue;
@@ -270,12 +245,12 @@ impl Analysis {
             }
             self.nogood.push(atom);
             *place = self.nogood.len() as u32;
-            lesson.level = lesson.level.max(level);
-            lesson.levels += u32::from(std::mem::replace(&mut lowest, level) != level);
+            learnt.level = learnt.level.max(level);
+            learnt.lbd += u32::from(std::mem::replace(&mut lowest, level) != level);
         }
         self.nogood
             .iter()
             .for_each(|atom| self.by_cell[atom.cell() as usize] = 0);
-        lesson
+        learnt
     }
 }

@@ -12,6 +12,7 @@ use super::entailment::Entailment;
 use super::weighted_degree::WeightedDegree;
 use super::{Incumbent, Progress, aim, half_with, towards};
 use crate::backends::propagate::compile::{Plan, Problem, Role};
+use crate::backends::propagate::record::tree::Tree;
 use crate::backends::propagate::relaxation::{Relaxation, Verdict};
 use crate::backends::propagate::solver::Solver;
 use crate::backends::propagate::store::{Atom, Domains, Reason};
@@ -74,7 +75,7 @@ pub struct DepthFirst<'a> {
 impl<'a> DepthFirst<'a> {
     /// A search of the variables of each role in turn, and then of the rest.
     pub fn new(problem: &'a Problem, roles: &[Role]) -> Self {
-        let (plan, mut solver) = (&problem.plan, problem.root.clone());
+        let (plan, mut solver) = (&*problem.plan, problem.root.clone());
         solver.store.work += solver.size();
         let mut search = DepthFirst {
             plan,
@@ -242,7 +243,7 @@ impl<'a> DepthFirst<'a> {
 
     /// Takes the latest branch that is still to come. Returns whether there was one.
     #[inline]
-    fn retreat(&mut self, is_solution: bool) -> bool {
+    fn retreat(&mut self, is_solution: bool, mut tree: Option<&mut Tree>) -> bool {
         self.solutions_in_a_row = if is_solution {
             self.solutions_in_a_row.saturating_add(1)
         } else {
@@ -256,6 +257,9 @@ impl<'a> DepthFirst<'a> {
         {
             self.done += fork.other_share;
         }
+        if let Some(tree) = &mut tree {
+            tree.retreat(&self.solver, self.forks.len() as u32);
+        }
         let Some(fork) = self.forks.pop() else {
             return false;
         };
@@ -268,6 +272,9 @@ impl<'a> DepthFirst<'a> {
         self.path.push(Step { atom, spare: 0 });
         self.arrival = Some((self.path.len(), atom));
         self.share = fork.other_share;
+        if let Some(tree) = tree {
+            tree.note_case(self.solver.store.trail().len(), atom);
+        }
         let outcome = self.solver.store.impose(atom, Reason::NONE);
         debug_assert!(outcome.is_ok());
         true
@@ -315,11 +322,19 @@ impl<'a> DepthFirst<'a> {
 
     /// Lets the relaxation, if there is one, act on this node. Returns whether it has.
     #[inline]
-    fn relax(&mut self) -> bool {
+    fn relax(&mut self, tree: Option<&mut Tree>) -> bool {
         let (Some(relaxation), store) = (&mut self.relaxation, &mut self.solver.store) else {
             return false;
         };
-        match relaxation.tighten(store, &mut self.arrival) {
+        let position = store.trail().len();
+        let verdict = relaxation.tighten(store, &mut self.arrival);
+        if let Some(tree) =
+            tree.filter(|_| verdict == Verdict::Refuted || store.trail().len() > position)
+        {
+            let numbers = relaxation.combination(&mut tree.recorder);
+            tree.note_combination(position, numbers);
+        }
+        match verdict {
             Verdict::Refuted => self.ending = Some(false),
             Verdict::Again => {}
             Verdict::Settled => {
@@ -350,11 +365,17 @@ impl<'a> DepthFirst<'a> {
         self.solver.store.decide(atom);
     }
 
-    /// Searches for the next solution, better than `best`, until its work has come to `until`.
-    pub fn run(
+    /// Searches for the next solution, until its work has come to `until`.
+    pub fn run(&mut self, until: u64, ticker: &mut Ticker<'_>) -> Result<Progress, Stop> {
+        self.run_below(None, until, None, ticker)
+    }
+
+    /// The same for one that is better than `best`.
+    pub fn run_below(
         &mut self,
         best: Option<&Incumbent>,
         until: u64,
+        mut tree: Option<&mut Tree>,
         ticker: &mut Ticker<'_>,
     ) -> Result<Progress, Stop> {
         let cut = self
@@ -365,7 +386,14 @@ impl<'a> DepthFirst<'a> {
         let mut is_cut = false;
         loop {
             if let Some(is_solution) = self.ending {
-                if !self.retreat(is_solution) {
+                // To a record, a solution is a node that fails to be better than itself.
+                if let Some((objective, cost, level)) =
+                    cut.filter(|_| is_solution && tree.is_some())
+                {
+                    let outcome = objective.improve_on(cost, level, &mut self.solver);
+                    debug_assert!(outcome.is_err());
+                }
+                if !self.retreat(is_solution, tree.as_deref_mut()) {
                     return Ok(Progress::Exhausted);
                 }
                 (self.ending, is_cut) = (None, false);
@@ -387,7 +415,7 @@ impl<'a> DepthFirst<'a> {
                     self.promise = (self.remaining(), self.solver.store.work);
                 }
                 return Ok(Progress::Paused);
-            } else if !self.relax() && !self.advance(best) {
+            } else if !self.relax(tree.as_deref_mut()) && !self.advance(best) {
                 self.ending = Some(true);
                 return Ok(Progress::Solution);
             }

@@ -1,24 +1,25 @@
-//! Search with nogood learning, also known as lazy clause generation.
+//! Atoms and propagators, as a theory of the [search that learns](crate::cdcl). This is also known
+//! as lazy clause generation.
 //!
 //! It branches on the most active variable, towards its value in the best solution or else the one
-//! that it last had, and restarts by the Luby sequence. Runs between restarts take turns at
-//! following the author's advice, and at guessing that the cost is well below the best.
+//! that it last had. Every other run between restarts follows the author's advice first.
+
+use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::activity::Activity;
 use super::advice::Advisor;
-use super::analysis::{Analysis, Lesson};
-use super::{Incumbent, Progress, aim, half_with, towards};
+use super::analysis::{Analysis, Learnt};
+use super::needs::Needs;
+use super::{aim, half_with, towards};
 use crate::backends::propagate::compile::{Plan, Problem, Role, Variable};
+use crate::backends::propagate::record::{NO_CONSTRAINT, Recorder, whole_changes};
 use crate::backends::propagate::solver::Solver;
 use crate::backends::propagate::store::{Atom, Domains, Outcome, Reason};
-use crate::backends::propagate::tuning::{
-    CREEPING_STEPS, MOST_ENUMERATED, NOGOOD_GROWTH, PROBE_PERIOD, Tuning, work,
-};
-use crate::cdcl::luby;
-use crate::control::{Random, Ticker};
-use crate::error::Stop;
+use crate::backends::propagate::tuning::{ACTIVITY_DECAY, CREEPING_STEPS, MOST_ENUMERATED, work};
+use crate::cdcl::{Theory, Tiers, Vsids};
+use crate::control::{Control, Ticker};
+use crate::error::{Result, Stop};
 
 /// What the search remembers of a variable.
 #[derive(Clone, Copy)]
@@ -31,33 +32,28 @@ struct Memory {
 }
 
 pub struct Learner<'a> {
-    plan: &'a Plan,
-    tuning: &'a Tuning,
+    pub plan: Arc<Plan>,
     pub solver: Solver,
+    pub recorder: Option<Recorder>,
+    /// For each of the plan's variables, its value in the best solution, if there is one.
+    pub targets: Vec<i64>,
+    pub is_refuted: bool,
+    ticker: Ticker<'a>,
     analysis: Analysis,
-    activity: Activity,
+    needs: Needs,
+    activity: Vsids,
     /// The variables that left the heap because they were fixed, and at which level.
-    parked: Vec<(u32, u32)>,
+    parked: Vec<(usize, u32)>,
     memories: Vec<Memory>,
     advisor: Advisor,
-    pub restarts: u64,
-    /// The number of conflicts at which this run ends.
-    run_end: u64,
-    most_nogoods: usize,
-    /// A bound on the objective that this run decides first.
-    guess: Option<Atom>,
-    /// How far below the best, and how far above the bound, the next guesses are.
-    strides: [i64; 2],
-    /// The cost that solutions must be below.
-    best: Option<i128>,
+    follows_advice: bool,
     /// The lowest level at which bounds have crept, if they have.
     creep: Option<u32>,
-    is_refuted: bool,
 }
 
 impl<'a> Learner<'a> {
-    pub fn new(problem: &'a Problem, tuning: &'a Tuning, random: Random) -> Self {
-        let (plan, mut solver) = (&problem.plan, problem.root.clone());
+    pub fn new(problem: &Problem, recorder: Option<Recorder>, control: &'a Control) -> Self {
+        let (plan, mut solver) = (problem.plan.clone(), problem.root.clone());
         solver.store.is_learning = true;
         solver.store.work += solver.size();
         let count = plan.variables.len() as f64;
@@ -76,60 +72,66 @@ impl<'a> Learner<'a> {
             conflict: 0,
         };
         Learner {
-            plan,
-            tuning,
+            recorder,
+            targets: Vec::new(),
+            is_refuted: false,
+            ticker: control.ticker(),
             analysis: Analysis::default(),
-            activity: Activity::new(plan.variables.iter().enumerate().map(first_score).collect()),
+            needs: Needs::default(),
+            activity: Vsids::new(plan.variables.iter().enumerate().map(first_score).collect()),
             parked: Vec::new(),
             memories: vec![memory; plan.variables.len()],
-            advisor: Advisor::new(plan, &mut solver.store, random),
-            restarts: 0,
-            run_end: tuning.restart_conflicts,
-            most_nogoods: tuning.first_nogoods + solver.nogoods.size() / 16,
-            guess: None,
-            strides: [0; 2],
-            best: None,
+            advisor: Advisor::new(&plan, &mut solver.store, control.random()),
+            follows_advice: false,
             creep: None,
-            is_refuted: false,
+            plan,
             solver,
         }
     }
 
-    pub fn conflicts(&self) -> u64 {
-        self.analysis.conflicts
-    }
-
-    /// The least level of the objective that is not refuted.
-    pub fn least_level(&self) -> Option<i64> {
-        Some(self.solver.store.at_root().min(self.plan.objective?.level))
-    }
-
-    fn backtrack(&mut self, level: u32) {
+    pub fn backtrack(&mut self, level: u32) {
         let store = &mut self.solver.store;
         let undone = &store.trail()[store.end_of(level)..];
-        for change in undone.iter().filter(|_| self.best.is_none()) {
-            let number = self.plan.variable_of[change.cell as usize] as usize;
-            if let Some(value) = self
-                .plan
-                .variables
-                .get(number)
-                .and_then(|variable| store.value(variable.int))
+        for change in undone.iter().filter(|_| self.targets.is_empty()) {
+            if let Some(number) = self.plan.number_of(change.cell)
+                && let Some(value) = store.value(self.plan.variables[number].int)
             {
                 self.memories[number].phase = Some(value);
             }
         }
         store.work += work::PHASE * undone.len() as u64;
         while let Some((variable, _)) = self.parked.pop_if(|parked| parked.1 > level) {
-            self.activity.insert(variable);
+            self.activity.reopen(variable);
         }
         self.creep.take_if(|creep| *creep > level);
         self.solver.backtrack(level);
     }
 
+    /// Goes back to the root, and makes a change there.
+    pub fn at_root(&mut self, change: impl FnOnce(&mut Solver) -> Outcome) {
+        self.backtrack(0);
+        if !self.is_refuted && change(&mut self.solver).is_err() {
+            self.settle_root(false);
+        }
+    }
+
+    /// The root has no change left to announce, or will not be searched again.
+    pub fn settle_root(&mut self, is_consistent: bool) {
+        self.is_refuted |= !is_consistent;
+        if let Some(recorder) = &mut self.recorder {
+            recorder.root(&mut self.solver, is_consistent);
+        }
+    }
+
+    /// Keeps a nogood for good.
+    pub fn forbid(&mut self, mut atoms: Vec<Atom>, origin: u32) {
+        self.at_root(|solver| solver.nogoods.post(&mut atoms, origin, &mut solver.store));
+    }
+
     /// Propagates, and notes whether some bound crept in many small steps.
-    fn propagate(&mut self, ticker: &mut Ticker<'_>) -> Result<bool, Stop> {
+    fn reach_fixed_point(&mut self) -> Result<bool, Stop> {
         let before = self.solver.store.trail().len();
-        let is_consistent = self.solver.propagate(ticker)?;
+        let is_consistent = self.solver.propagate(&mut self.ticker)?;
         let store = &self.solver.store;
         let changes = store.trail().get(before..).unwrap_or_default();
         if changes.len() > CREEPING_STEPS && self.creep.is_none() && store.level() > 0 {
@@ -140,150 +142,81 @@ impl<'a> Learner<'a> {
         Ok(is_consistent)
     }
 
-    /// Rules out the decisions that stand, and goes back to the root.
-    fn block_decisions(&mut self) {
-        let store = &self.solver.store;
-        let decisions = (0..store.level()).map(|level| store.decision_after(level));
-        self.block(decisions.collect());
-    }
-
-    fn block(&mut self, mut atoms: Vec<Atom>) {
-        self.backtrack(0);
-        let Solver { nogoods, store, .. } = &mut self.solver;
-        self.is_refuted |= nogoods.post(&mut atoms, (0, 0), store).is_err();
+    /// Rules out the decisions that have led to a conflict.
+    fn forbid_decisions(&mut self) {
+        let (solver, store) = (&self.solver, &self.solver.store);
+        let levels =
+            (0..store.level()).filter(|&level| store.end_of(level) < store.end_of(level + 1));
+        let decisions = Vec::from_iter(levels.map(|level| store.decision_after(level)));
+        let origin = self.recorder.as_mut().map_or(NO_CONSTRAINT, |recorder| {
+            recorder.lemma(solver, &decisions, &whole_changes(solver, store.end_of(0)))
+        });
+        self.forbid(decisions, origin);
     }
 
     /// Keeps the nogood of the last conflict, and goes back.
-    fn learn(&mut self, lesson: &Lesson) {
+    fn learn(&mut self, learnt: &Learnt) {
         let conflict = self.analysis.conflicts;
         for atom in self.analysis.involved() {
-            let number = self.plan.variable_of[atom.cell() as usize];
-            if let Some(memory) = self
-                .memories
-                .get_mut(number as usize)
-                .filter(|memory| memory.conflict != conflict)
+            if let Some(number) = self.plan.number_of(atom.cell())
+                && let memory = &mut self.memories[number]
+                && memory.conflict != conflict
             {
                 (memory.atom, memory.conflict) = (atom, conflict);
-                self.activity.bump(number, 1.0);
+                self.activity.bump(number);
             }
         }
-        self.activity.decay();
-        self.backtrack(lesson.level);
+        self.activity.decay(ACTIVITY_DECAY);
+        let origin = self.recorder.as_mut().map_or(NO_CONSTRAINT, |recorder| {
+            self.analysis.explained.sort_unstable();
+            recorder.lemma(
+                &self.solver,
+                &self.analysis.nogood,
+                &self.analysis.explained,
+            )
+        });
+        self.backtrack(learnt.level);
         let (nogood, Solver { nogoods, store, .. }) = (&self.analysis.nogood, &mut self.solver);
         let reason = match nogood.len() {
-            1 => Reason::NONE,
+            1 => Reason::new(Reason::GIVEN, origin),
             _ => Reason::new(
                 Reason::NOGOOD,
-                nogoods.add(nogood, lesson.levels, conflict, store),
+                nogoods.learn(nogood, learnt.lbd, origin, store),
             ),
         };
         let outcome = store.impose(!nogood[0], reason);
         debug_assert!(outcome.is_ok());
     }
 
-    fn restart(&mut self) -> Outcome {
-        self.backtrack(0);
-        self.restarts += 1;
-        self.run_end = self.conflicts() + self.tuning.restart_conflicts * luby(self.restarts);
-        if self.solver.nogoods.learned >= self.most_nogoods {
-            self.solver
-                .nogoods
-                .reduce(self.analysis.conflicts, &mut self.solver.store)?;
-            self.most_nogoods = self.most_nogoods.max(self.solver.nogoods.learned * 3 / 2)
-                + NOGOOD_GROWTH.min(self.tuning.first_nogoods);
-        }
-        let Some(level) = self.plan.objective.map(|objective| objective.level) else {
-            return Ok(());
-        };
-        // A guess that was settled makes the next of its kind bolder, and one that was not, meeker.
-        if let Some(guess) = self.guess.take() {
-            let stride = self.strides[1];
-            self.strides = [
-                0,
-                if self.solver.store.holds(!guess) {
-                    2 * stride + 1
-                } else {
-                    stride / 4
-                },
-            ];
-        }
-        if self.best.is_some() && self.restarts.is_multiple_of(PROBE_PERIOD) {
-            let (low, high) = self.solver.store.bounds(level);
-            self.strides[1] = self.strides[1].min((high - low) / 2);
-            self.guess = Some(level.at_most(low + self.strides[1]));
-        }
-        Ok(())
-    }
-
-    /// Keeps to solutions that cost less than `best`. Improvements in quick succession double the
-    /// gain that is guessed for the next, so that a wide range of costs takes few of them.
-    fn improve_on(&mut self, best: i128) -> Outcome {
-        let Some(objective) = self.plan.objective else {
-            return Ok(());
-        };
-        self.backtrack(0);
-        self.best = Some(best);
-        objective.improve_on(best, objective.level_below(best), &mut self.solver)?;
-        let (low, high) = self.solver.store.bounds(objective.level);
-        self.guess = Some(objective.level.at_most(high - self.strides[0]));
-        self.strides[0] = (2 * self.strides[0] + 1).min((high - low) / 2);
-        self.run_end = self.conflicts() + self.tuning.restart_conflicts;
-        Ok(())
-    }
-
-    /// Rules out the solution in the store, and all that show the same values.
-    pub fn block_solution(&mut self) {
-        if !self.plan.is_projected {
-            return self.block_decisions();
-        }
-        let (store, variables) = (&self.solver.store, self.plan.variables.iter());
-        let shown = variables
-            .filter(|own| own.role == Role::Original)
-            .map(|own| own.int);
-        let atoms = shown.flat_map(|x| [x.at_least(store.min(x)), x.at_most(store.min(x))]);
-        self.block(atoms.collect());
-    }
-
-    fn decision(&mut self, best: Option<&Incumbent>) -> Option<Atom> {
+    fn decision(&mut self) -> Option<Atom> {
         let store = &mut self.solver.store;
-        if let Some(guess) = self.guess.filter(|&guess| !store.is_decided(guess)) {
-            return Some(guess);
+        let weight = |variable: usize| self.activity.activity(variable);
+        if self.follows_advice
+            && let Some(atom) = self.advisor.decide(&self.plan, store, weight)
+        {
+            return Some(atom);
         }
-        if self.restarts % 2 == 1 {
-            let weight = |variable: usize| self.activity.score(variable);
-            if let Some(atom) = self.advisor.decide(self.plan, store, weight) {
-                return Some(atom);
+        let number = self.activity.next(|number| {
+            let is_fixed = store.is_fixed(self.plan.variables[number].int);
+            if is_fixed {
+                self.parked.push((number, store.level()));
+                store.work += work::HEAP;
             }
-        }
-        let (number, variable) = loop {
-            let number = self.activity.top()?;
-            let variable = &self.plan.variables[number as usize];
-            if !store.is_fixed(variable.int) {
-                break (number as usize, variable);
-            }
-            self.activity.pop();
-            self.parked.push((number, store.level()));
-            store.work += work::HEAP;
-        };
-        let (x, memory) = (variable.int, self.memories[number]);
-        let value = aim(
-            store,
-            variable,
-            best.and_then(|best| best.values.get(number).copied())
-                .or(memory.phase),
-        );
+            !is_fixed
+        })?;
+        let (variable, memory) = (&self.plan.variables[number], self.memories[number]);
+        let (x, target) = (variable.int, self.targets.get(number).copied());
+        let value = aim(store, variable, target.or(memory.phase));
         Some(
             if memory.atom.is_bound() && !store.is_decided(memory.atom) {
-                let above = if memory.atom.cell() == x.cell {
+                let is_lower_bound = memory.atom.cell() == x.cell;
+                let above = if is_lower_bound {
                     memory.atom
                 } else {
                     !memory.atom
                 };
-                if value.saturating_sub(x.offset) >= above.least() {
-                    above
-                } else {
-                    !above
-                }
+                let is_above = value.saturating_sub(x.offset) >= above.least();
+                if is_above { above } else { !above }
             } else if memory.conflict > 0
                 && !x.has_holes()
                 && store.spare(x) > MOST_ENUMERATED.pow(2)
@@ -294,40 +227,82 @@ impl<'a> Learner<'a> {
             },
         )
     }
+}
 
-    /// Searches for the next solution, better than `best`, until its work has come to `until`.
-    pub fn run(
-        &mut self,
-        best: Option<&Incumbent>,
-        until: u64,
-        ticker: &mut Ticker<'_>,
-    ) -> Result<Progress, Stop> {
-        if let Some(best) = best.filter(|best| self.best != Some(best.cost)) {
-            self.is_refuted |= self.improve_on(best.cost).is_err();
+impl Theory for Learner<'_> {
+    type Literal = Atom;
+
+    fn is_refuted(&self) -> bool {
+        self.is_refuted
+    }
+
+    fn level(&self) -> u32 {
+        self.solver.store.level()
+    }
+
+    fn work(&self) -> u64 {
+        self.solver.store.work
+    }
+
+    fn propagate(&mut self, tiers: &mut Tiers) -> Result<Option<u32>> {
+        let (is_consistent, level) = (self.reach_fixed_point()?, self.level());
+        if level == 0 {
+            self.settle_root(is_consistent);
+        } else if is_consistent {
+            return Ok(None);
+        } else if self.creep.is_some() {
+            // Analysis would take time in the square of the steps.
+            self.forbid_decisions();
+        } else if let Some(learnt) =
+            (self.analysis).analyse(&mut self.solver, tiers, &mut self.ticker)?
+        {
+            self.learn(&learnt);
+            return Ok(Some(learnt.lbd));
+        } else {
+            self.is_refuted = true;
+            self.recorder
+                .iter_mut()
+                .for_each(|recorder| recorder.conflict(&self.solver));
         }
-        while !self.is_refuted {
-            if !self.propagate(ticker)? {
-                match self.creep {
-                    // Analysis would take time in the square of the steps.
-                    Some(_) => self.block_decisions(),
-                    None => match self.analysis.analyse(&mut self.solver, ticker)? {
-                        Some(lesson) => self.learn(&lesson),
-                        None => self.is_refuted = true,
-                    },
-                }
-            } else if self.solver.store.work >= until {
-                return Ok(Progress::Paused);
-            } else if self.conflicts() >= self.run_end
-                || self.solver.nogoods.learned > 2 * self.most_nogoods
-            {
-                self.is_refuted = self.restart().is_err();
-            } else if let Some(atom) = self.decision(best) {
-                self.solver.store.work += work::NODE;
-                self.solver.store.decide(atom);
-            } else {
-                return Ok(Progress::Solution);
-            }
+        Ok((!is_consistent).then_some(level))
+    }
+
+    fn assume(&mut self, atom: Atom) -> Result<bool> {
+        let store = &mut self.solver.store;
+        store.work += work::NODE;
+        match (store.holds(atom), store.holds(!atom)) {
+            (true, _) => store.open_level(),
+            (_, true) => return Ok(false),
+            _ => store.decide(atom),
         }
-        Ok(Progress::Exhausted)
+        Ok(true)
+    }
+
+    fn blame(&mut self, atom: Atom) -> Vec<u32> {
+        let (solver, store) = (&self.solver, &self.solver.store);
+        self.needs.need(store, !atom);
+        let positions = (store.end_of(0)..store.trail().len()).rev();
+        let needed = positions.filter(|&position| self.needs.trace(solver, position).is_some());
+        let decisions = needed.map(|position| store.trail()[position]);
+        let decisions = decisions.filter(|change| change.reason.source() == Reason::DECISION);
+        decisions.map(|change| change.level).collect()
+    }
+
+    fn decide(&mut self) -> Result<bool> {
+        let decision = self.decision();
+        self.solver.store.work += work::NODE;
+        Ok(decision
+            .map(|atom| self.solver.store.decide(atom))
+            .is_some())
+    }
+
+    fn restart(&mut self, level: u32) {
+        self.follows_advice ^= true;
+        self.backtrack(level);
+    }
+
+    fn reduce(&mut self, tiers: &Tiers, reductions: u64) -> Result<()> {
+        self.at_root(|solver| solver.nogoods.reduce(tiers, reductions, &mut solver.store));
+        Ok(())
     }
 }

@@ -2,12 +2,12 @@
 //!
 //! Each owns a copy of the solver, runs for so much work, and can be resumed.
 
-mod activity;
 mod advice;
 mod analysis;
 pub mod depth_first;
 mod entailment;
 pub mod learner;
+pub mod needs;
 mod weighted_degree;
 
 use super::compile::Variable;
@@ -26,7 +26,7 @@ pub enum Progress {
 #[derive(Clone, Debug)]
 pub struct Incumbent {
     pub cost: i128,
-    /// For each of the plan's variables, or empty if another backend found it.
+    /// For each of the plan's variables, or empty if they are not known.
     pub values: Vec<i64>,
 }
 

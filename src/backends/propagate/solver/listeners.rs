@@ -79,6 +79,8 @@ pub struct Precedence {
     pub from: u32,
     pub to: u32,
     pub gap: i64,
+    /// The constraint that it is of.
+    pub origin: u32,
 }
 
 impl Precedence {
@@ -180,6 +182,7 @@ impl Subscriptions {
 }
 
 /// The listeners, sorted by cell.
+#[derive(Clone)]
 pub struct Listeners {
     /// For each cell and one more, where its listeners begin in each of the four lists.
     pub starts: Vec<[u32; 4]>,

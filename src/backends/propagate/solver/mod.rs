@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use super::propagators::{Propagate, Propagator};
 use super::store::{
-    Atom, Change, Domains, Explanation, Outcome, Reason, Store, highest, is_single, lowest,
+    Atom, Change, Domains, Explanation, Outcome, Reason, Shape, Store, highest, is_single, lowest,
 };
 use super::tuning::{Tuning, WORK_PER_REPORT, work, work_per_tick};
 use crate::control::{Control, Ticker};
@@ -41,13 +41,13 @@ pub struct Solver {
 }
 
 impl Solver {
-    /// Sets the constraints to work on the domains of `store`, unless they fail at once.
+    /// Attaches the constraints to the domains of `store`. It must then be [started](Self::start).
     pub fn new(
         mut store: Store,
         mut propagators: Vec<Propagator>,
-        (mut subscriptions, nogoods): (Subscriptions, &Lists<Atom>),
+        mut subscriptions: Subscriptions,
         tuning: &Tuning,
-    ) -> Option<Self> {
+    ) -> Self {
         store.forget();
         let mut scopes = Lists::default();
         for (number, propagator) in (0..).zip(&mut propagators) {
@@ -58,7 +58,7 @@ impl Solver {
             let added = subscriptions.addends[before.1..].iter().map(|term| term.0);
             scopes.push(woken.chain(added));
         }
-        let mut solver = Solver {
+        Solver {
             listeners: Arc::new(Listeners::new(subscriptions, store.cell_count())),
             queue: Queue::new(
                 propagators.iter().map(|one| one.traits()),
@@ -72,15 +72,15 @@ impl Solver {
             culprit: None,
             failures: 0,
             counted: 0,
-        };
-        solver.start(nogoods).ok().map(|()| solver)
+        }
     }
 
-    fn start(&mut self, nogoods: &Lists<Atom>) -> Outcome {
+    /// `origins` has the constraint that each of the model's `nogoods` is of.
+    pub fn start(&mut self, nogoods: &Lists<Atom>, origins: &[u32]) -> Outcome {
         let mut atoms = Vec::new();
-        for nogood in nogoods.iter() {
+        for (nogood, &origin) in nogoods.iter().zip(origins) {
             nogood.clone_into(&mut atoms);
-            self.nogoods.post(&mut atoms, (0, 0), &mut self.store)?;
+            self.nogoods.post(&mut atoms, origin, &mut self.store)?;
         }
         (0..self.propagators.len() as u32).for_each(|propagator| self.wake(propagator));
         for cell in 0..self.store.cell_count() as u32 {
@@ -91,6 +91,13 @@ impl Solver {
             self.tell_differences(cell, differences)?;
         }
         Ok(())
+    }
+
+    /// A new Boolean that only nogoods can speak of.
+    pub fn fresh_atom(&mut self) -> Atom {
+        let starts = &mut Arc::make_mut(&mut self.listeners).starts;
+        starts.extend_from_within(starts.len() - 1..);
+        self.store.variable(0, 1, Shape::Bits).at_least(1)
     }
 
     pub fn wake(&mut self, propagator: u32) {
@@ -142,7 +149,7 @@ impl Solver {
                 self.culprit = None;
                 self.announce(position)
             } else {
-                if self.store.level() == 0 {
+                if self.store.level() == 0 && !self.store.is_recorded {
                     self.store.forget();
                 }
                 let Some(propagator) = self.queue.pop() else {
@@ -173,7 +180,7 @@ impl Solver {
     #[inline]
     fn run(&mut self, number: u32) -> Outcome {
         let (work, changes) = (self.store.work, self.store.trail().len());
-        self.store.start_run();
+        self.store.start_run(number);
         let outcome = self.propagators[number as usize].propagate(&mut self.store, number);
         if self.store.is_run_over() && self.propagators[number as usize].is_unfinished() {
             self.wake(number);
@@ -290,6 +297,7 @@ impl Solver {
             Reason::PAGES => why.of_pages(hint),
             Reason::DIFFERENCE => why.add(Atom::within(hint, why.word(hint))),
             Reason::PRECEDENCE => self.listeners.precedences[hint as usize / 2].explain(hint, why),
+            Reason::GIVEN => {}
             Reason::DECISION => unreachable!("a decision has no explanation"),
             propagator => self.propagators[propagator as usize].explain(hint, why),
         }

@@ -1,10 +1,11 @@
 //! Nogoods: sets of atoms that cannot all hold, with two watched atoms each.
 //!
-//! The model's clauses are kept here for good, and learned nogoods while they are of use. As in a
+//! The model's clauses are kept here for good, and learnt nogoods while they are of use. As in a
 //! SAT solver, but an atom may speak of several values, so a nogood has at most one for each cell.
 
 use crate::backends::propagate::store::{Atom, Domains, Outcome, Reason, Store};
-use crate::backends::propagate::tuning::{KEPT_LEVELS, work};
+use crate::backends::propagate::tuning::work;
+use crate::cdcl::{FULL_LIFE, Tiers, least_promising};
 
 /// Marks the number of a nogood of two atoms, whose watch then says it all.
 const BINARY: u32 = 1 << 31;
@@ -24,10 +25,25 @@ struct Header {
     len: u32,
     /// Where the last search for an atom to watch ended.
     resume: u32,
-    /// How many decision levels it spanned when it was learned, or 0 if it is kept for good.
-    levels: u32,
-    /// The conflict that last used it.
-    used: u64,
+    /// The constraint or the lemma that it is.
+    origin: u32,
+    /// How many decision levels it spanned when it was learnt, or 0 if it is kept for good.
+    lbd: u8,
+    /// Full at each use, and less by one at each reduction.
+    life: u8,
+}
+
+impl Header {
+    fn new(origin: u32, lbd: u8) -> Self {
+        Header {
+            start: 0,
+            len: 0,
+            resume: 0,
+            origin,
+            lbd,
+            life: FULL_LIFE,
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -37,7 +53,6 @@ pub struct Nogoods {
     /// Two lists for each cell, once there is a nogood. The second has the atoms that need the
     /// lowest bit gone, so each value of a Boolean has its own.
     watches: Vec<Vec<Watch>>,
-    pub learned: usize,
 }
 
 fn list_of(atom: Atom) -> usize {
@@ -67,7 +82,7 @@ impl Nogoods {
     /// Those that are kept for good.
     pub fn permanent(&self) -> impl Iterator<Item = &[Atom]> {
         let all = 0..self.headers.len() as u32;
-        let kept = all.filter(|&nogood| self.headers[nogood as usize].levels == 0);
+        let kept = all.filter(|&nogood| self.headers[nogood as usize].lbd == 0);
         kept.map(|nogood| self.atoms(nogood))
     }
 
@@ -75,22 +90,36 @@ impl Nogoods {
         self.atoms.len()
     }
 
-    pub fn note_use(&mut self, nogood: u32, conflict: u64) {
-        self.headers[nogood as usize].used = conflict;
+    pub fn origin(&self, nogood: u32) -> u32 {
+        self.headers[nogood as usize].origin
+    }
+
+    pub fn note_use(&mut self, nogood: u32, tiers: &mut Tiers) {
+        let header = &mut self.headers[nogood as usize];
+        if header.lbd > 0 {
+            header.life = FULL_LIFE;
+            tiers.note_use(header.lbd);
+        }
     }
 
     /// Adds a nogood of two or more atoms, of which the first two are the last to hold.
-    pub fn add(&mut self, atoms: &[Atom], levels: u32, used: u64, store: &Store) -> u32 {
+    pub fn learn(&mut self, atoms: &[Atom], lbd: u32, origin: u32, store: &Store) -> u32 {
+        self.add(
+            atoms,
+            Header::new(origin, lbd.min(u8::MAX.into()) as u8),
+            store,
+        )
+    }
+
+    fn add(&mut self, atoms: &[Atom], header: Header, store: &Store) -> u32 {
         let nogood = self.headers.len() as u32;
         self.headers.push(Header {
             start: self.atoms.len() as u32,
             len: atoms.len() as u32,
             resume: 2,
-            levels,
-            used,
+            ..header
         });
         self.atoms.extend_from_slice(atoms);
-        self.learned += usize::from(levels > 0);
         self.watches.resize(2 * store.cell_count(), Vec::new());
         for (atom, other) in [(atoms[0], atoms[1]), (atoms[1], atoms[0])] {
             self.watches[list_of(atom)].push(Watch {
@@ -102,49 +131,44 @@ impl Nogoods {
         nogood
     }
 
-    /// Adds any nogood at the root.
-    pub fn post(
-        &mut self,
-        atoms: &mut Vec<Atom>,
-        header: (u32, u64),
-        store: &mut Store,
-    ) -> Outcome {
+    /// Adds any nogood at the root, for good.
+    pub fn post(&mut self, atoms: &mut Vec<Atom>, origin: u32, store: &mut Store) -> Outcome {
+        self.post_with(atoms, Header::new(origin, 0), store)
+    }
+
+    fn post_with(&mut self, atoms: &mut Vec<Atom>, header: Header, store: &mut Store) -> Outcome {
         if !simplify(atoms, store) {
             return Ok(());
         }
+        let reason = Reason::new(Reason::GIVEN, header.origin);
         match atoms[..] {
-            [] => store.fail(Reason::NONE),
-            [atom] => store.impose(!atom, Reason::NONE),
+            [] => store.fail(reason),
+            [atom] => store.impose(!atom, reason),
             _ => {
-                self.add(atoms, header.0, header.1, store);
+                self.add(atoms, header, store);
                 Ok(())
             }
         }
     }
 
-    /// At the root, drops the half of the learned nogoods that promises least, and simplifies.
-    pub fn reduce(&mut self, conflict: u64, store: &mut Store) -> Outcome {
-        let (headers, atoms) = (
+    /// At the root, drops the learnt nogoods that promise least, and simplifies the others.
+    pub fn reduce(&mut self, tiers: &Tiers, reductions: u64, store: &mut Store) -> Outcome {
+        let (mut headers, atoms) = (
             std::mem::take(&mut self.headers),
             std::mem::take(&mut self.atoms),
         );
-        let badness = |header: &Header| match header.levels <= KEPT_LEVELS {
-            true => 0,
-            false => (conflict - header.used + 100) * u64::from(header.levels + 4),
-        };
-        let mut ranks = Vec::from_iter(headers.iter().map(badness).filter(|&rank| rank > 0));
-        let middle = ranks.len() / 2;
-        let worst = match ranks.is_empty() {
-            true => 0,
-            false => *ranks.select_nth_unstable(middle).1,
-        };
+        let learnt = headers
+            .iter()
+            .enumerate()
+            .filter(|(_, own)| own.lbd > 0 && own.len > 2);
+        let learnt = Vec::from_iter(learnt.map(|(at, own)| (at, own.lbd, own.len, own.life)));
+        least_promising(&learnt, tiers, reductions).for_each(|at| headers[at].len = 0);
         self.watches.iter_mut().for_each(Vec::clear);
-        self.learned = 0;
         let mut own = Vec::new();
-        for header in headers.iter().filter(|header| badness(header) <= worst) {
-            own.clear();
-            own.extend_from_slice(&atoms[header.start as usize..][..header.len as usize]);
-            self.post(&mut own, (header.levels, header.used), store)?;
+        for header in headers.into_iter().filter(|header| header.len > 0) {
+            atoms[header.start as usize..][..header.len as usize].clone_into(&mut own);
+            let life = header.life.saturating_sub(1);
+            self.post_with(&mut own, Header { life, ..header }, store)?;
         }
         store.work += work::REBUILT_ATOM * (self.atoms.len() + self.watches.len()) as u64;
         Ok(())

@@ -12,6 +12,7 @@ mod pages;
 pub use atom::Atom;
 pub use explanation::{Explanation, Past};
 pub use int::{Domains, Int, Shape, highest, is_single, low_bits, lowest, ones, shifted};
+pub use pages::ELSEWHERE;
 
 use super::tuning::{MOST_RUN_WORK, work};
 
@@ -36,6 +37,10 @@ impl Reason {
     pub const PAGES: u32 = Self::DECISION - 3;
     pub const DIFFERENCE: u32 = Self::DECISION - 4;
     pub const PRECEDENCE: u32 = Self::DECISION - 5;
+    /// It follows from the constraint of this number alone.
+    pub const GIVEN: u32 = Self::DECISION - 6;
+    /// The author of some stored explanations.
+    pub const RELAXATION: u32 = Self::DECISION - 7;
     /// Marks a bound that moved because its own value was removed.
     const AT_BOUND: u32 = 1 << 31;
 
@@ -101,12 +106,16 @@ pub struct Store {
     /// Propagators' own numbers, which backtracking restores.
     memos: Vec<i64>,
     saved: Vec<(u32, i64)>,
-    /// Explanations that were given at once, each ended by [`Atom::TRUE`].
+    /// Explanations that were given at once, each ended by an atom of cell 0 that names its author.
     stored: Vec<Atom>,
     /// The atom that could not be imposed.
     pub failure: (Atom, Reason),
     /// Whether conflicts are analysed, so that explanations are wanted.
     pub is_learning: bool,
+    /// Whether a record wants explanations, and the changes at the root until it has written them.
+    pub is_recorded: bool,
+    /// The author of the explanations that are now being stored.
+    running: u32,
     /// The effort so far, in units of about a nanosecond.
     pub work: u64,
     /// The work at which the propagator that is running should end its run.
@@ -141,6 +150,8 @@ impl Store {
             stored: Vec::new(),
             failure: (Atom::FALSE, Reason::NONE),
             is_learning: false,
+            is_recorded: false,
+            running: 0,
             work: 0,
             run_ends_at: 0,
         };
@@ -407,7 +418,8 @@ impl Store {
     }
 
     #[inline]
-    pub fn start_run(&mut self) {
+    pub fn start_run(&mut self, author: u32) {
+        self.running = author;
         self.work += work::RUN;
         self.run_ends_at = self.work + MOST_RUN_WORK;
     }
@@ -479,13 +491,14 @@ impl Store {
             (cell.latest, cell.is_waiting) = (0, false);
         }
         self.saved.clear();
+        self.stored.clear();
         self.announced = 1;
     }
 
     /// A reason whose explanation is given at once, if it could ever be wanted.
     #[inline]
     pub fn because(&mut self, explain: impl FnOnce(&mut Explanation<'_>)) -> Reason {
-        if !self.is_learning || self.levels.is_empty() {
+        if !self.is_recorded && (!self.is_learning || self.levels.is_empty()) {
             return Reason::NONE;
         }
         let mut stored = std::mem::take(&mut self.stored);
@@ -493,7 +506,7 @@ impl Store {
         let mut why = Explanation::new(self, u32::MAX, Atom::FALSE, &mut stored);
         explain(&mut why);
         self.work += why.work() + work::STORED_ATOM * (stored.len() - start) as u64;
-        stored.push(Atom::TRUE);
+        stored.push(Atom::without(0, self.running.into()));
         self.stored = stored;
         Reason::new(Reason::STORED, start as u32)
     }
@@ -505,6 +518,16 @@ impl Store {
 
     pub fn stored(&self, hint: u32) -> impl Iterator<Item = Atom> {
         let rest = self.stored[hint as usize..].iter().copied();
-        rest.take_while(|&atom| atom != Atom::TRUE)
+        rest.take_while(|atom| atom.cell() != 0)
+    }
+
+    /// The source of a reason, or who stored it.
+    pub fn author(&self, reason: Reason) -> u32 {
+        match reason.source() {
+            Reason::STORED => {
+                self.stored[reason.hint as usize + self.stored(reason.hint).count()].bits() as u32
+            }
+            source => source,
+        }
     }
 }

@@ -8,7 +8,7 @@ use super::int::{highest, low_bits, lowest, shifted};
 use super::{Atom, Domains, Explanation, Int, Reason, Store};
 
 pub const PAGE: i64 = 63;
-const ELSEWHERE: u64 = 1 << PAGE;
+pub const ELSEWHERE: u64 = 1 << PAGE;
 pub const VALUES: u64 = !ELSEWHERE;
 
 /// The hint for a bound that moved past holes, and not because a page was chosen.

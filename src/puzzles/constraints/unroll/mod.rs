@@ -114,9 +114,11 @@ impl<'m> Unroller<'m> {
         let shapes = self.declare(&program.variables)?;
         let objective = program.objective.iter().map(|(statement, _)| statement);
         self.refuse_if_huge(program.constraints.iter().chain(objective))?;
-        for constraint in &program.constraints {
+        for (rule, constraint) in program.constraints.iter().enumerate() {
+            self.model.begin_rule(Some(rule));
             (self.post(&constraint.expr)).map_err(|error| constraint.blame(error))?;
         }
+        self.model.begin_rule(None);
         Ok(shapes)
     }
 

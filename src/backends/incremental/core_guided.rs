@@ -12,18 +12,60 @@
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::Verdict;
-use super::minimise::Minimiser;
-use super::tuning::{MINIMISING_CONFLICTS, MOST_MINIMISED, QUESTION_CONFLICTS};
+use super::descent::Descent;
+use super::minimiser::{Minimiser, Minimising};
+use super::tuning::{
+    FIRST_TURN, MINIMISING_CONFLICTS, MOST_MINIMISED, QUESTION_CONFLICTS, TURN_GROWTH,
+};
+use crate::backend::{Findings, Predicate, Reply};
+use crate::control::Control;
 use crate::error::{Error, Result};
-use crate::model::{Lists, Rung};
 
-/// The weight of a solution is always `paid`, and what the ladders and pending cores add to it.
-pub(super) struct CoreGuided {
+/// A weight above zero, which is paid where the predicate holds.
+pub(crate) type Rung = (i128, Predicate);
+
+/// A solver whose objective is its [least cost](Minimising::least_cost) and weighted predicates.
+pub(crate) trait Counting: Minimising {
+    /// Groups in which each rung implies the one before it.
+    fn ladders(&self) -> Vec<Vec<Rung>>;
+
+    /// For each count from 1 up to `top`, a new predicate that holds just when so many `inputs` do.
+    fn count(&mut self, inputs: &[Predicate], top: usize) -> Result<Vec<Predicate>>;
+
+    /// Adds the `clause` that its last core has shown, for which `weight` is paid.
+    fn add_core(&mut self, clause: &[Predicate], weight: i128) -> Result<()>;
+
+    /// Rules out a rung that no better solution could pay for.
+    fn harden(&mut self, rung: Predicate) -> Result<()>;
+}
+
+/// Either method may be far quicker than the other, so cores and descent take turns of growing
+/// length, and a stopped run has made progress on both. Returns the cost that none is below.
+pub(crate) fn minimise<S: Counting>(
+    solver: &mut S,
+    control: &Control,
+    findings: &mut Findings<'_>,
+) -> Result<Option<i128>> {
+    let (mut cores, mut descent) = (CoreGuided::new(solver), Descent::default());
+    let (known, mut turn) = (&mut Minimiser::new(solver, control, findings), FIRST_TURN);
+    while known.is_open()? {
+        if known.best.is_none() {
+            known.ask_below(None, &mut { FIRST_TURN })?;
+            continue;
+        }
+        cores.take_turn(known, turn)?;
+        descent.take_turn(known, turn)?;
+        turn = turn.saturating_add(turn / TURN_GROWTH);
+    }
+    Ok(known.best)
+}
+
+/// The cost of a solution is always `paid`, and what the ladders and pending cores add to it.
+struct CoreGuided {
     paid: i128,
     ladders: Vec<Ladder>,
     /// Cores that have no totalizer yet, each with the weight that was paid for it.
-    pending: Vec<(i128, Vec<i32>)>,
+    pending: Vec<(i128, Vec<Predicate>)>,
     /// Lighter literals are not assumed yet.
     stratum: i128,
 }
@@ -36,21 +78,21 @@ struct Ladder {
 }
 
 struct Counter {
-    inputs: Vec<i32>,
+    inputs: Vec<Predicate>,
     weight: i128,
     /// The outputs that have been rungs.
     used: usize,
 }
 
 impl CoreGuided {
-    pub fn new(ladders: &Lists<Rung>) -> Self {
-        let ladder = |rungs: &[Rung]| Ladder {
-            rungs: rungs.iter().rev().copied().collect(),
+    fn new(solver: &impl Counting) -> Self {
+        let ladder = |rungs: Vec<Rung>| Ladder {
+            rungs: rungs.into_iter().rev().collect(),
             counter: None,
         };
         let mut search = CoreGuided {
-            paid: 0,
-            ladders: ladders.iter().map(ladder).collect(),
+            paid: solver.least_cost(),
+            ladders: solver.ladders().into_iter().map(ladder).collect(),
             pending: Vec::new(),
             stratum: i128::MAX,
         };
@@ -72,51 +114,54 @@ impl CoreGuided {
         next.is_some()
     }
 
-    pub fn take_turn(&mut self, known: &mut Minimiser<'_, '_, '_>, mut budget: u64) -> Result<()> {
+    fn take_turn(
+        &mut self,
+        known: &mut Minimiser<'_, '_, impl Counting>,
+        mut budget: u64,
+    ) -> Result<()> {
         while budget > 0 && known.is_open()? {
-            self.harden(known);
+            self.harden(known)?;
             let heavy = self.lowest_rungs().filter(|rung| rung.0 >= self.stratum);
-            let assumed = heavy.map(|rung| -rung.1).collect_vec();
-            match known.ask(&assumed, &mut budget)? {
-                Verdict::Refuted => {
-                    let core = minimised(known.session.core(&assumed), known, &mut budget)?;
-                    self.pay(&core, known)?;
-                }
-                Verdict::Solved(_) if !self.pending.is_empty() => self.relax_pending(known)?,
-                Verdict::Solved(_) if !self.lower_stratum() && known.best > self.paid => {
+            let assumed = heavy.map(|rung| !rung.1).collect_vec();
+            let reply = known.solver.solve(&assumed, &mut budget)?;
+            match known.note(reply)? {
+                Reply::Refuted(core) => self.pay(&minimised(core, known, &mut budget)?, known)?,
+                Reply::Solved(_) if !self.pending.is_empty() => self.relax_pending(known)?,
+                Reply::Solved(_) if !self.lower_stratum() && known.best > Some(self.paid) => {
                     return Err(Error::internal("a solution weighs more than its cores"));
                 }
-                Verdict::Solved(_) | Verdict::Paused => {}
+                Reply::Solved(_) | Reply::Paused => {}
             }
             budget = budget.saturating_sub(QUESTION_CONFLICTS);
         }
         Ok(())
     }
 
-    fn harden(&mut self, known: &mut Minimiser<'_, '_, '_>) {
-        let gap = known.best - self.paid;
-        self.ladders.retain(|ladder| match ladder.rungs.last() {
-            Some(&(weight, literal)) if weight >= gap => {
-                known.session.add(&[-literal]);
-                false
-            }
-            lowest => lowest.is_some(),
-        });
+    fn harden(&mut self, known: &mut Minimiser<'_, '_, impl Counting>) -> Result<()> {
+        let gap = known.best.map_or(i128::MAX, |best| best - self.paid);
+        let is_over = |ladder: &mut Ladder| ladder.rungs.last().is_none_or(|rung| rung.0 >= gap);
+        let over = self.ladders.extract_if(.., is_over);
+        (over.filter_map(|mut ladder| ladder.rungs.pop()))
+            .try_for_each(|rung| known.solver.harden(rung.1))
     }
 
     /// `core` has assumptions, which are the negatives of lowest rungs.
-    fn pay(&mut self, core: &[i32], known: &mut Minimiser<'_, '_, '_>) -> Result<()> {
-        let core = FxHashSet::from_iter(core.iter().map(|assumed| -assumed));
+    fn pay(
+        &mut self,
+        core: &[Predicate],
+        known: &mut Minimiser<'_, '_, impl Counting>,
+    ) -> Result<()> {
+        let core = FxHashSet::from_iter(core.iter().map(|&assumed| !assumed));
         let rungs = self.lowest_rungs().filter(|rung| core.contains(&rung.1));
-        let (weights, literals): (Vec<i128>, Vec<i32>) = rungs.unzip();
+        let (weights, literals): (Vec<i128>, Vec<Predicate>) = rungs.unzip();
         let Some(weight) = weights.into_iter().min() else {
             // Hardening has left no solution, so none is better than the best.
-            known.raise_bound(known.best);
+            known.raise_bound(i128::MAX);
             return Ok(());
         };
         self.paid += weight;
         known.raise_bound(self.paid);
-        known.session.add(&literals);
+        known.solver.add_core(&literals, weight)?;
         for ladder in &mut self.ladders {
             if let Some(rung) = ladder
                 .rungs
@@ -134,7 +179,7 @@ impl CoreGuided {
         Ok(())
     }
 
-    fn relax_pending(&mut self, known: &mut Minimiser<'_, '_, '_>) -> Result<()> {
+    fn relax_pending(&mut self, known: &mut Minimiser<'_, '_, impl Counting>) -> Result<()> {
         for (weight, inputs) in self.pending.drain(..) {
             let used = 1;
             let mut ladder = Ladder {
@@ -154,12 +199,12 @@ impl CoreGuided {
 
 impl Ladder {
     /// Once all rungs are paid, counts twice as high. Most cores never need more than a few.
-    fn refill(&mut self, known: &mut Minimiser<'_, '_, '_>) -> Result<()> {
+    fn refill(&mut self, known: &mut Minimiser<'_, '_, impl Counting>) -> Result<()> {
         let Some(counter) = self.counter.as_mut().filter(|_| self.rungs.is_empty()) else {
             return Ok(());
         };
         let top = 2 * counter.used + 1;
-        let outputs = (known.session).extend(|writer| writer.totalizer(&counter.inputs, top))?;
+        let outputs = known.solver.count(&counter.inputs, top)?;
         let further = outputs[counter.used..].iter().rev();
         self.rungs = further.map(|&output| (counter.weight, output)).collect();
         counter.used = outputs.len();
@@ -171,19 +216,19 @@ impl Ladder {
 
 /// Drops each assumption without which a brief search still refutes the rest.
 fn minimised(
-    mut core: Vec<i32>,
-    known: &mut Minimiser<'_, '_, '_>,
+    mut core: Vec<Predicate>,
+    known: &mut Minimiser<'_, '_, impl Counting>,
     budget: &mut u64,
-) -> Result<Vec<i32>> {
-    if !known.session.can_pause() || core.len() > MOST_MINIMISED {
+) -> Result<Vec<Predicate>> {
+    if !known.solver.can_pause() || core.len() > MOST_MINIMISED {
         return Ok(core);
     }
     let mut needed = 0;
     while needed < core.len() && core.len() > 1 {
         let rest = [&core[..needed], &core[needed + 1..]].concat();
         let mut brief = MINIMISING_CONFLICTS;
-        if let Verdict::Refuted = known.ask(&rest, &mut brief)? {
-            let smaller = known.session.core(&rest);
+        let reply = known.solver.solve(&rest, &mut brief)?;
+        if let Reply::Refuted(smaller) = known.note(reply)? {
             needed = core[..needed]
                 .iter()
                 .filter(|one| smaller.contains(one))

@@ -1,0 +1,240 @@
+//! The search that learns, as an incremental solver of integer constraints.
+
+use rustc_hash::FxHashMap;
+
+use super::compile::{Binding, Problem, Purpose};
+use super::record::{NO_CONSTRAINT, Recorder};
+use super::search::learner::Learner;
+use super::store::{Atom, Domains};
+use super::tuning::work;
+use super::{Job, prepare};
+use crate::backend::{Incremental, Predicate, Reply};
+use crate::backends::incremental::minimiser::Minimising;
+use crate::cdcl::{Ending, Search};
+use crate::error::Result;
+use crate::model::Constraints;
+
+pub struct Session<'a> {
+    job: Job<'a>,
+    search: Search,
+    pub learner: Learner<'a>,
+    /// What the first levels of the trail stand for.
+    assumed: Vec<Atom>,
+    /// Variables of its own, each of which is true just when two atoms are.
+    conjunctions: FxHashMap<[Atom; 2], Atom>,
+    /// The cost to beat, and an answer that has it, if one is known.
+    best: Option<(i128, Option<Vec<u32>>)>,
+    /// The work at which it next asks whether to compile the model again.
+    review: u64,
+}
+
+impl<'a> Session<'a> {
+    pub fn new(job: Job<'a>, problem: &Problem, recorder: Option<Recorder>) -> Self {
+        Session {
+            job,
+            search: Search::new(job.tuning.schedule(problem.root.nogoods.size())),
+            learner: Learner::new(problem, recorder, job.control),
+            assumed: Vec::new(),
+            conjunctions: FxHashMap::default(),
+            best: None,
+            review: problem.plan.effort + job.tuning.first_review(problem.plan.effort),
+        }
+    }
+
+    pub fn work(&self) -> u64 {
+        self.learner.solver.store.work
+    }
+
+    /// Two atoms that both hold just when the variable of `predicate` is within its bounds. The
+    /// second is the true one if the first can say it all.
+    fn ends(&self, predicate: Predicate) -> Result<[Atom; 2]> {
+        let (bindings, Predicate { low, high, .. }) = (&self.learner.plan.bindings, predicate);
+        let root = self.learner.solver.store.at_root();
+        let only = match bindings[predicate.variable_among(bindings.len())?] {
+            Binding::Flag(atom, least) => {
+                match [least, least + 1].map(|own| (low..=high).contains(&own)) {
+                    [false, true] => atom,
+                    [true, false] => !atom,
+                    [truth, _] => Atom::constant(truth),
+                }
+            }
+            Binding::Int(x) if low == high && x.has_holes() => !x.differs(low),
+            Binding::Int(x) => match [x.at_least(low), x.at_most(high)] {
+                [from, to] if root.holds(from) => to,
+                [from, to] if root.holds(to) => from,
+                [from, to] if from.cell() == to.cell() => from.and(to),
+                both => return Ok(both),
+            },
+        };
+        Ok([only, Atom::TRUE])
+    }
+
+    fn atom(&mut self, predicate: Predicate) -> Result<Atom> {
+        let (ends, learner) = (self.ends(predicate)?, &mut self.learner);
+        let is_within = match ends {
+            [only, Atom::TRUE] => only,
+            both => *self.conjunctions.entry(both).or_insert_with(|| {
+                learner.backtrack(0);
+                let own = learner.solver.fresh_atom();
+                for nogood in [
+                    vec![own, !both[0]],
+                    vec![own, !both[1]],
+                    vec![!own, both[0], both[1]],
+                ] {
+                    learner.forbid(nogood, NO_CONSTRAINT);
+                }
+                own
+            }),
+        };
+        Ok(if predicate.is_within {
+            is_within
+        } else {
+            !is_within
+        })
+    }
+
+    /// A core has those of `predicates` that stand at the places of its atoms.
+    fn ask(
+        &mut self,
+        assumed: Vec<Atom>,
+        predicates: &[Predicate],
+        budget: &mut u64,
+    ) -> Result<Reply> {
+        if assumed != self.assumed {
+            self.learner.backtrack(0);
+            self.assumed = assumed;
+        }
+        let ending = self.search.run(&mut self.learner, &self.assumed, budget);
+        self.learner.solver.count(self.job.control);
+        let (plan, store) = (&self.learner.plan, &mut self.learner.solver.store);
+        Ok(match ending? {
+            Ending::Solved => {
+                store.work += work::ANSWERED * plan.bindings.len() as u64;
+                Reply::Solved(
+                    plan.bindings
+                        .iter()
+                        .map(|own| own.bounds(store).0)
+                        .collect(),
+                )
+            }
+            Ending::Refuted(places) => Reply::Refuted(
+                places
+                    .iter()
+                    .filter_map(|&at| predicates.get(at).copied())
+                    .collect(),
+            ),
+            Ending::Paused => Reply::Paused,
+        })
+    }
+
+    /// Compiles the model again if the root has outgrown it. All that was added or learnt is lost.
+    fn review(&mut self) -> Result<()> {
+        let (job, learner) = (self.job, &mut self.learner);
+        self.review += self.review.div_ceil(2);
+        if learner.is_refuted
+            || !(learner.plan).is_outgrown(&learner.solver.store.at_root(), job.tuning)
+        {
+            return Ok(());
+        }
+        learner.backtrack(0);
+        learner.settle_root(true);
+        let bounds = learner.plan.bounds(&learner.solver.store);
+        let Some(problem) = prepare(job, bounds, Purpose::MINIMISING, &mut learner.recorder)?
+        else {
+            learner.is_refuted = true;
+            return Ok(());
+        };
+        let (recorder, best) = (learner.recorder.take(), self.best.take());
+        *self = Session::new(job, &problem, recorder);
+        if let Some((cost, answer)) = best {
+            self.aim_below(cost, answer);
+        }
+        Ok(())
+    }
+
+    fn aim_below(&mut self, cost: i128, answer: Option<Vec<u32>>) {
+        if let Some(answer) = &answer {
+            self.learner.targets =
+                (self.learner.plan).values_in(answer, &self.learner.solver.store);
+        }
+        if let Some(objective) = self.learner.plan.objective {
+            (self.learner)
+                .at_root(|solver| objective.improve_on(cost, objective.level_below(cost), solver));
+        }
+        self.best = Some((cost, answer));
+    }
+}
+
+impl Incremental for Session<'_> {
+    fn add(&mut self, clause: &[Predicate]) -> Result<()> {
+        let mut nogood = Vec::new();
+        for &predicate in clause {
+            match predicate.is_within {
+                true => nogood.push(!self.atom(predicate)?),
+                false => nogood.extend(self.ends(predicate)?),
+            }
+        }
+        self.learner.forbid(nogood, NO_CONSTRAINT);
+        Ok(())
+    }
+
+    fn solve(&mut self, assumed: &[Predicate], budget: &mut u64) -> Result<Reply> {
+        let atoms = assumed.iter().map(|&predicate| self.atom(predicate));
+        let atoms = atoms.collect::<Result<_>>()?;
+        self.ask(atoms, assumed, budget)
+    }
+}
+
+impl Minimising for Session<'_> {
+    fn answer(&self, values: &[i64]) -> (Vec<u32>, i128) {
+        let answer = Constraints::answer(values.iter().copied());
+        let cost = self.job.model.cost_of(&answer).unwrap_or(0);
+        (answer, cost)
+    }
+
+    fn least_cost(&self) -> i128 {
+        let root = self.learner.solver.store.at_root();
+        (self.learner.plan.objective).map_or(0, |own| own.cost_from(root.min(own.level)))
+    }
+
+    fn solve_below(&mut self, most: Option<i128>, budget: &mut u64) -> Result<Reply> {
+        if self.work() >= self.review {
+            self.review()?;
+        }
+        let root = self.learner.solver.store.at_root();
+        let bound = (self.learner.plan.objective.zip(most))
+            .map(|(own, most)| own.level.at_most(own.level_below(most + 1)));
+        self.ask(
+            Vec::from_iter(bound.filter(|&atom| !root.holds(atom))),
+            &[],
+            budget,
+        )
+    }
+
+    fn improve_on(&mut self, cost: i128, answer: Option<Vec<u32>>) -> Result<()> {
+        let (plan, store) = (&self.learner.plan, &self.learner.solver.store);
+        let own = (answer.is_none() && plan.is_solved(store))
+            .then(|| (plan.answer(store), plan.values(store)));
+        match own {
+            Some((answer, values)) => {
+                self.aim_below(cost, Some(answer));
+                self.learner.targets = values;
+            }
+            None => self.aim_below(cost, answer),
+        }
+        Ok(())
+    }
+}
+
+/// Stands for a model that compiling has refuted.
+pub struct Refuted;
+
+impl Incremental for Refuted {
+    fn add(&mut self, _: &[Predicate]) -> Result<()> {
+        Ok(())
+    }
+
+    fn solve(&mut self, _: &[Predicate], _: &mut u64) -> Result<Reply> {
+        Ok(Reply::Refuted(Vec::new()))
+    }
+}
