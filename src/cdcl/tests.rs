@@ -153,7 +153,7 @@ fn assert_refutes(derivation: &Derivation, clauses: &[Vec<i32>], control: &Contr
         let is_known = |one: &i32| one.unsigned_abs() <= unnamed || defined.contains(&one.abs());
         assert!(clause.iter().all(is_known));
         match step.grounds {
-            Grounds::Premise(_) => {}
+            Grounds::Premise(_) | Grounds::Core(..) => {}
             Grounds::Blocked(opposed) => {
                 assert!(clause[0].unsigned_abs() > unnamed);
                 for (id, other) in known.iter().filter(|own| own.1.contains(&-clause[0])) {

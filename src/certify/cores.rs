@@ -110,3 +110,48 @@ impl Cores {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::collection::vec;
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::seeded::cases(2000))]
+
+        /// Variables 1 to 4 are weighed, 5 to 7 count the first three, and 8 and 9 are guards.
+        #[test]
+        fn no_accepted_step_rules_out_a_cheaper_solution(
+            weights in vec(1..4_i128, 4), chosen in vec(any::<bool>(), 4), slack in 1..3_i128, bounds in [0..9_i128, 0..9],
+            steps in vec((0..4, prop_oneof![Just(vec![3, 1, 2]), vec(1..8_i32, 1..3)], 0..3_i128, -9..10_i32), 0..20),
+        ) {
+            let rungs = Vec::from_iter(weights.iter().copied().zip(1..));
+            let weight: i128 = rungs.iter().filter(|rung| chosen[rung.1 as usize - 1]).map(|rung| rung.0).sum();
+            let count = chosen[..3].iter().filter(|&&own| own).count();
+            let holds = |literal: i32| match literal.unsigned_abs() as usize {
+                own @ 1..=4 => chosen[own - 1],
+                own => count + 4 >= own,
+            } == (literal > 0);
+            let mut cores = Cores::new(&rungs, weight + slack);
+            cores.add_counter(vec![1, 2, 3], &[5, 6]);
+            cores.add_counter(vec![2, 1, 3], &[5, 6, 7]);
+            cores.guards = (8..).zip(bounds).collect();
+            let mut guards = Vec::new();
+            for (kind, clause, paid, literal) in steps {
+                match kind {
+                    0 if clause.iter().any(|&own| holds(own)) && cores.pay(&clause, paid).is_err() => break,
+                    1 => prop_assert!(cores.clause("costly", &[]).is_err()),
+                    2 => prop_assert!(cores.clause("costly", &[literal.into()]).is_err() || !holds(literal)),
+                    3 if cores.clause("guard", &[literal.into()]).is_ok() => {
+                        prop_assert!(literal.abs() >= 8 && !guards.contains(&literal.abs()));
+                        prop_assert!(literal < 0 || weight <= bounds[literal as usize - 8]);
+                        guards.push(literal.abs());
+                    }
+                    _ => {}
+                }
+            }
+        }
+    }
+}

@@ -300,3 +300,50 @@ impl Engine {
         )
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::cell::RefCell;
+    use std::collections::BTreeSet;
+
+    use proptest::collection::vec;
+    use proptest::prelude::*;
+    use serde_json::json;
+
+    use super::*;
+    use crate::control::Options;
+    use crate::io::read::Input;
+    use crate::solve::Request;
+
+    #[test]
+    fn an_optimum_is_certified_by_the_search_that_proved_it() {
+        let (engine, folder) = (Engine::standard(), tempfile::tempdir().unwrap());
+        let (path, words) = (folder.path().join("a.proof"), RefCell::new(BTreeSet::new()));
+        let covers = (vec(1..12_i64, 16), vec([0..16, 0..16, 0..16], 10..45));
+        proptest!(crate::seeded::cases(40), |((weights, triples) in covers)| {
+            let model = json!({
+                "puzzle": "constraints",
+                "data": {"w": weights, "triples": triples},
+                "variables": {"x": {"range": [0, 1], "shape": [16]}},
+                "constraints": ["all(x[a] or x[b] or x[c] and not x[15 - a] for a, b, c in triples)"],
+                "minimise": "sum(w[i] * x[i] for i in range(16))",
+            });
+            for (backend, kind) in [("cdcl", "cores"), ("propagate", "inferences")] {
+                let control = Control::new(&Options::default().backend(backend).proof(Some(&path)));
+                let instance = engine.load(Input::bytes("model.json", model.to_string()), &control)?;
+                let mut report = engine.report(&instance, &Request::solve(), &control)?;
+                engine.prove(&instance, &mut report, &path, &control)?;
+                prop_assert_eq!(report.proof.as_deref(), Some(kind));
+                let verification = engine.verify(&instance, &path, &control)?;
+                prop_assert!(verification.valid, "{verification}");
+                let text = std::fs::read_to_string(&path)?;
+                words.borrow_mut().extend(text.lines().filter_map(|line| line.split(' ').next()).map(String::from));
+            }
+        });
+        for word in [
+            "bound", "count", "given", "core", "costly", "guard", "lemma", "d",
+        ] {
+            assert!(words.borrow().contains(word), "no certificate has `{word}`");
+        }
+    }
+}

@@ -3,6 +3,7 @@
 
 use std::fs;
 
+use engine::{Control, Options};
 use itertools::{Itertools, iproduct};
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -35,7 +36,16 @@ fn edited(text: &str, &(line, word, how, number): &Edit) -> String {
 }
 
 fn holds_up(cases: [Case; 2], edits: &[Edit]) {
-    let desk = Desk::new();
+    // The certificate comes from a second search, from the default's own, or from that of `cdcl`.
+    let mut desk = Desk::new();
+    let recording = Options::default().threads(1).proof(Some("proof".as_ref()));
+    let has_costs =
+        ["constraints", "exact-cover"].contains(&cases[0].0["puzzle"].as_str().unwrap());
+    match edits[0].2 % 3 {
+        0 => {}
+        1 if has_costs => desk.control = Control::new(&recording.backend("cdcl")),
+        _ => desk.control = Control::new(&recording),
+    }
     let instances = cases.each_ref().map(|case| desk.load(&case.0));
     for (own, (model, truth)) in instances.iter().zip(&cases) {
         let written = desk.prove(own, "proof");

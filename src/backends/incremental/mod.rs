@@ -4,7 +4,7 @@ pub(super) mod core_guided;
 pub(super) mod descent;
 pub(super) mod minimiser;
 #[cfg(test)]
-mod tests;
+pub(super) mod tests;
 mod tuning;
 
 use crate::backend::{Incremental, Predicate, Reply};

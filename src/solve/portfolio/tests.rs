@@ -232,6 +232,7 @@ fn a_backend_that_cannot_beat_the_shared_cost_proves_it_best() {
         while control.cost_to_beat() != Some(1) {
             work(control, 1000)?;
         }
+        assert_eq!(found.answer_to_beat(), Some(vec![7]));
         // What it proves of the cheaper solutions alone is no bound on them all.
         found.lower_bound(9);
         Ok(())
@@ -239,6 +240,17 @@ fn a_backend_that_cannot_beat_the_shared_cost_proves_it_best() {
     let result = on_any_threads(solving(&engine([prover, finder]), true));
     assert_eq!(ones(&result), [7]);
     assert_eq!(result["status"], "optimal");
+}
+
+#[test]
+fn a_backend_that_quickens_its_pace_overtakes_one_with_less_to_do() {
+    let hasty = full("hasty", |control, found| {
+        control.set_pace(600);
+        work(control, 900_000)?;
+        Ok(found.solution(&[2])?)
+    });
+    let engine = engine([finding("steady", 300_000, 1), hasty]);
+    assert_eq!(on_any_threads(solving(&engine, false))["backend"], "hasty");
 }
 
 #[test]

@@ -50,7 +50,14 @@ fn no_run_of_a_propagator_takes_work_in_the_square_of_its_size() {
             minimises: false,
             is_projected: false,
         };
-        let problem = Problem::new(&model, bounds, purpose, &Tuning::DEFAULT, control.ticker());
+        let problem = Problem::new(
+            &model,
+            bounds,
+            purpose,
+            &Tuning::DEFAULT,
+            &mut None,
+            control.ticker(),
+        );
         let Problem { root, plan } = problem.unwrap().unwrap();
         for (id, mut propagator) in (0..).zip(root.propagators) {
             let mut store = root.store.clone();
@@ -64,7 +71,7 @@ fn no_run_of_a_propagator_takes_work_in_the_square_of_its_size() {
                 propagator.notice(place);
             }
             let before = store.work;
-            store.start_run();
+            store.start_run(id);
             let _ = propagator.propagate(&mut store, id);
             assert!(
                 store.work - before < 200 * u64::from(COUNT),

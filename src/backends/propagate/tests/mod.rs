@@ -1,5 +1,6 @@
 //! The backend against brute force, under tunings that between them make every method run.
 
+mod certificates;
 mod growth;
 mod models;
 mod propagation;
@@ -11,7 +12,9 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::backend::Transcript;
+use crate::backends::incremental::tests::{answers_as_brute_force_does, calls};
 use crate::control::Options;
+use crate::error::ErrorKind;
 use crate::model::constraints::Cost;
 use crate::model::constraints::small::small_models;
 use crate::model::{Count, Shard};
@@ -23,7 +26,7 @@ const EAGER: Tuning = Tuning {
     is_thrifty: false,
     first_turn: 200,
     restart_conflicts: 2,
-    first_nogoods: 4,
+    reduce_conflicts: 3,
     few_solutions: 3,
     least_parts: 5,
     ..Tuning::DEFAULT
@@ -62,7 +65,6 @@ const LAYOUTS: [Tuning; 5] = [
 fn tunings() -> impl Strategy<Value = Tuning> {
     (0..=LAYOUTS.len(), 0..3).prop_map(|(layout, searches)| match LAYOUTS.get(layout) {
         Some(&tuning) => Tuning {
-            relaxes: searches > 1,
             learns: searches != 0,
             backtracks: searches != 1,
             ..tuning
@@ -79,31 +81,79 @@ fn run(model: &Constraints, tuning: Tuning, query: Query) -> Transcript {
     )
 }
 
+const METHODS: [Method; 4] = [
+    Method::Advised,
+    Method::Learning,
+    Method::DepthFirst,
+    Method::BranchAndBound,
+];
+
+/// What one search finds by itself, unless it steps aside.
+fn find(
+    model: &Constraints,
+    tuning: Tuning,
+    method: Method,
+    options: &Options,
+) -> Option<Transcript> {
+    let (model, control) = (Model::Constraints(model.clone()), Control::new(options));
+    let finder = Propagate(tuning).finders([method]).next().unwrap();
+    let found = Transcript::of(&control, |found| {
+        finder.solve(&model, Query::Best, &control, found)
+    });
+    match &found.ending {
+        Ok(()) => Some(found),
+        Err(error)
+            if (error.kind(), method) == (ErrorKind::Unsupported, Method::BranchAndBound) =>
+        {
+            None
+        }
+        Err(error) => panic!("{error}"),
+    }
+}
+
+/// Most of the models get a cost on all their variables.
+fn with_cost(models: impl Strategy<Value = Constraints>) -> impl Strategy<Value = Constraints> {
+    let weights = proptest::option::weighted(0.8, proptest::collection::vec(-9..10_i64, 12));
+    (models, weights).prop_map(|(mut model, weights)| {
+        if let Some(weights) = weights {
+            let terms = weights.into_iter().zip(0..model.domains().len() as u32);
+            let terms = terms.filter(|term| term.0 != 0).collect();
+            model.cost = Some(Cost {
+                terms,
+                constant: -5,
+            });
+        }
+        model
+    })
+}
+
 fn agrees_with_brute_force(model: &Constraints, tuning: Tuning) -> Result<(), TestCaseError> {
     let all = solutions(model);
     let shown = |values: &Vec<i64>| values[..model.originals()].to_vec();
     let expected = BTreeSet::from_iter(all.iter().map(shown));
     let values = |answer: &Vec<u32>| Constraints::values(answer).collect_vec();
 
-    let best = run(model, tuning, Query::Best);
-    prop_assert!(
-        best.answers
+    let cost = |one: &Vec<i64>| model.cost_of(&Constraints::answer(one.clone()));
+    let least = all.iter().filter_map(cost).min();
+    for best in METHODS
+        .iter()
+        .filter_map(|&method| find(model, tuning, method, &Options::default()))
+    {
+        prop_assert!(
+            best.answers
+                .iter()
+                .all(|answer| all.contains(&values(answer)))
+        );
+        prop_assert_eq!(best.answers.is_empty(), all.is_empty());
+        let costs = best
+            .answers
             .iter()
-            .all(|answer| all.contains(&values(answer)))
-    );
-    prop_assert_eq!(best.answers.is_empty(), all.is_empty());
-    let least = all
-        .iter()
-        .filter_map(|one| model.cost_of(&Constraints::answer(one.clone())))
-        .min();
-    let costs = best
-        .answers
-        .iter()
-        .filter_map(|answer| model.cost_of(answer))
-        .collect_vec();
-    prop_assert!(costs.is_sorted_by(|a, b| a > b));
-    prop_assert_eq!(costs.last().copied(), least);
-    prop_assert!(least.is_none() || best.bound <= least);
+            .filter_map(|own| model.cost_of(own))
+            .collect_vec();
+        prop_assert!(costs.is_sorted_by(|a, b| a > b));
+        prop_assert_eq!(costs.last().copied(), least);
+        prop_assert!(least.is_none() || best.bound <= least);
+    }
 
     // A learner alone is slow to visit many solutions.
     let tuning = Tuning {
@@ -142,24 +192,32 @@ proptest! {
         agrees_with_brute_force(&model, tuning)?;
     }
 
-    #[test]
-    fn branch_and_bound_alone_finds_the_least_cost(
-        mut model in prop_oneof![small_models(None, 3), larger_models(None)],
-        weights in proptest::collection::vec(-9..10_i64, 12),
+        #[test]
+    fn branch_and_bound_finds_the_least_cost(
+        model in with_cost(prop_oneof![small_models(None, 3), larger_models(None)]),
         layout in 0..LAYOUTS.len(),
     ) {
-        let terms = weights.into_iter().zip(0..model.domains().len() as u32);
-        let terms = terms.filter(|term| term.0 != 0).collect();
-        model.cost = Some(Cost { terms, constant: -5 });
-        let first_turn = u64::MAX >> 8;
-        let best = run(&model, Tuning { first_turn, ..LAYOUTS[layout] }, Query::Best);
-        let costs = solutions(&model).into_iter().map(|own| model.cost_of(&Constraints::answer(own)));
-        let least = costs.min().flatten();
-        prop_assert_eq!(best.answers.last().and_then(|answer| model.cost_of(answer)), least);
-        prop_assert!(least.is_none() || best.bound <= least);
+        if let Some(best) = find(&model, LAYOUTS[layout], Method::BranchAndBound, &Options::default()) {
+            let costs = solutions(&model).into_iter().map(|own| model.cost_of(&Constraints::answer(own)));
+            let least = costs.min().flatten();
+            prop_assert_eq!(best.answers.last().and_then(|answer| model.cost_of(answer)), least);
+            prop_assert!(least.is_none() || best.bound <= least);
+        }
     }
 
     #[test]
+    fn any_sequence_of_incremental_calls_agrees_with_brute_force(
+        model in prop_oneof![small_models(None, 2), wide_models(None, 2), larger_models(None)],
+        tuning in tunings(),
+        calls in calls(),
+    ) {
+        let (all, least) = (solutions(&model), model.domains().iter().map(|own| own.low()).collect_vec());
+        let (model, backend, control) = (Model::Constraints(model), Propagate(tuning), Control::for_tests());
+        let solver = &mut *backend.incremental(&model, &control)?;
+        answers_as_brute_force_does(solver, &least, all.into_iter().collect(), &calls)?;
+    }
+
+#[test]
     fn models_that_need_search_agree_with_brute_force(model in larger_models(None), tuning in tunings()) {
         agrees_with_brute_force(&model, tuning)?;
     }

@@ -93,6 +93,7 @@ fn check_paths(model: &Constraints, tuning: &Tuning, seed: u64) -> Result<(), Te
         job.declared_bounds(),
         purpose,
         tuning,
+        &mut None,
         control.ticker(),
     )
     .unwrap() else {
