@@ -4,13 +4,9 @@ mod common;
 
 use std::process::ExitCode;
 
+use common::integers::{optimised, with};
 use common::{Runner, langford, lights, tour};
 use serde_json::{Value, json};
-
-fn with(mut model: Value, field: &str, value: Value) -> Value {
-    model[field] = value;
-    model
-}
 
 /// Dominoes on a board without two opposite corners.
 fn mutilated(side: usize) -> Value {
@@ -28,7 +24,7 @@ fn certificates(runner: &Runner) {
     println!(
         "| Claim | Kind | Solve | With `--proof` | Ratio | Verify | Size |\n|---|---|---|---|---|---|---|"
     );
-    for (name, model) in [
+    let claims = [
         (
             "A lone light on 299 × 299 stays",
             with(lights(299), "start", lone),
@@ -47,7 +43,8 @@ fn certificates(runner: &Runner) {
         ),
         ("No Langford pairing of 10", langford(10)),
         ("No closed tour of 3 × 8", closed(3, 8)),
-    ] {
+    ];
+    for (name, model) in claims.into_iter().chain(optimised()) {
         let (file, proof) = (runner.file("model.json", model), runner.file("proof", ""));
         let plain = runner.result("solve --threads 1", &file).1.seconds;
         let (result, proved) = runner.result(

@@ -1,6 +1,8 @@
 //! What the benchmarks share: models of any size, and whole runs of the command line.
 #![allow(dead_code, reason = "each benchmark uses its own part")]
 
+pub mod integers;
+
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode, Stdio};
 use std::time::Instant;

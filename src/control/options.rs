@@ -98,7 +98,7 @@ impl Options {
     }
 
     /// Says that [`Engine::prove`](crate::Engine::prove) will be given this path. A search of clauses
-    /// then records its steps in a temporary file, so that they need not be searched again.
+    /// or integers then records its steps in a temporary file, so that it need not be run again.
     pub fn proof(mut self, path: Option<&Path>) -> Self {
         self.proof = path.map(ProofFormat::of);
         self

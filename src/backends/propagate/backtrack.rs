@@ -13,7 +13,7 @@ use super::relaxation::Relaxation;
 use super::search::depth_first::DepthFirst;
 use super::search::{Incumbent, Progress};
 use super::store::Domains;
-use super::tuning::{SETUP_WORK_PER_TICK, relaxed_share, shares, work};
+use super::tuning::{self, SETUP_WORK_PER_TICK, work};
 use super::{Job, prepare};
 use crate::backend::{Findings, Log};
 use crate::control::Ticker;
@@ -73,10 +73,11 @@ impl Backtracker<'_, '_> {
             best.values = plan.values_in(answer, &problem.root.store);
         }
         let (review, mut reviewed) = (plan.effort + tuning.first_review(plan.effort), None);
-        let mut work = [self.stretch; 2];
+        let mut pace = 100;
         loop {
-            self.job.control.set_pace(100 * work[0] / work[1]);
-            if self.run(problem, &mut search, work[0])? {
+            self.job.control.set_pace(pace);
+            let work = self.stretch.saturating_mul(pace.min(100)).div_ceil(100);
+            if self.run(problem, &mut search, work)? {
                 return Ok(None);
             }
             let cost = self.best.as_ref().map(|best| best.cost);
@@ -87,11 +88,9 @@ impl Backtracker<'_, '_> {
                 return Ok(Some(bounds));
             }
             self.stretch = self.stretch.saturating_add(self.stretch.div_ceil(2));
-            work = match self.method {
-                Method::BranchAndBound => {
-                    relaxed_share(self.closed_gap(problem, &search), self.stretch)
-                }
-                _ => shares(search.outlook(), self.stretch),
+            pace = match self.method {
+                Method::BranchAndBound => tuning::relaxed_pace(self.closed_gap(problem, &search)),
+                _ => tuning::pace(search.outlook(), self.stretch),
             };
             let may_restart = match self.method {
                 Method::BranchAndBound => search.remaining().is_finite(),

@@ -59,18 +59,17 @@ impl Tuning {
         backtracks: true,
         first_turn: 1_000_000,
         restart_conflicts: 50,
-        reduce_conflicts: 1_000,
+        reduce_conflicts: 2_500,
         few_solutions: 100,
         least_parts: 64,
     };
 
     /// That of learning, where the model's own nogoods have so many atoms. A reduction visits them all.
     pub fn schedule(&self, atoms: usize) -> Schedule {
-        let knob = |name: &str, own: u64| std::env::var(name).map_or(own, |v| v.parse().unwrap());
         Schedule {
-            reluctant_period: knob("RP", self.restart_conflicts),
-            reduce_interval: knob("RI", self.reduce_conflicts) + atoms as u64 / 32,
-            mode_interval: knob("MI", 0),
+            reluctant_period: self.restart_conflicts,
+            reduce_interval: self.reduce_conflicts + atoms as u64 / 32,
+            mode_interval: 0,
         }
     }
 
@@ -123,7 +122,7 @@ pub fn share_of_search(method: Method, is_first: bool, model: &Model) -> Share {
     } else {
         15_000
     };
-    Share::percent(80).after(if is_first {
+    Share::percent(70).after(if is_first {
         0
     } else {
         wait + 6 * model.entries() as u64
@@ -135,23 +134,33 @@ pub fn share_of_search(method: Method, is_first: bool, model: &Model) -> Share {
 pub const BROKEN_PROMISE: f64 = 2.0;
 pub const OVERRUN_FACTOR: f64 = 1000.0;
 
-/// The work of a depth-first search and of learning, in a turn, when the former has about so much left.
-pub fn shares(remaining: f64, turn: u64) -> [u64; 2] {
+/// The pace of a depth-first search, in percent of learning's, when it has about so much work left.
+pub fn pace(remaining: f64, turn: u64) -> u64 {
     match remaining / turn as f64 {
-        ..30.0 => [turn, turn.div_ceil(6)],
-        ..1000.0 => [turn.div_ceil(2), turn.div_ceil(2)],
-        _ => [turn.div_ceil(10), turn],
+        ..30.0 => 250,
+        ..1000.0 => 70,
+        _ => 10,
     }
 }
 
 /// The same for branch and bound. `closed` is how much of the gap between propagation's bound and the
 /// best solution its root has closed.
-pub fn relaxed_share(closed: f64, turn: u64) -> [u64; 2] {
+pub fn relaxed_pace(closed: f64) -> u64 {
     match closed {
-        0.85.. => [turn, turn.div_ceil(3)],
-        0.5.. => [turn.div_ceil(3), turn],
-        0.2.. => [turn.div_ceil(10), turn],
-        _ => [turn.div_ceil(40), turn],
+        0.85.. => 200,
+        0.5.. => 33,
+        0.2.. => 10,
+        _ => 3,
+    }
+}
+
+/// The work of a depth-first search and of learning, in a turn of a count or a listing, when the
+/// former has about so much left.
+pub fn shares(remaining: f64, turn: u64) -> [u64; 2] {
+    match remaining / turn as f64 {
+        ..30.0 => [turn, turn.div_ceil(6)],
+        ..1000.0 => [turn.div_ceil(2), turn.div_ceil(2)],
+        _ => [turn.div_ceil(10), turn],
     }
 }
 

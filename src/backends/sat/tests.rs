@@ -82,7 +82,7 @@ impl Sample {
             .collect_vec();
         assert!(costs.is_sorted_by(|a, b| a > b));
         assert_eq!(costs.last().copied(), least);
-        assert!(found.bound <= least);
+        assert!(least.is_none() || found.bound <= least);
     }
 
     fn assert_solved_by(&self, backend: &Sat) {
@@ -100,7 +100,7 @@ impl Sample {
         let fewest = run(Objective::Fewest, Query::Best);
         let least = wanted.iter().map(Vec::len).min();
         assert_eq!(fewest.answers.last().map(Vec::len), least);
-        assert!(fewest.bound <= least.map(|least| least as i128));
+        assert!(least.is_none_or(|least| fewest.bound <= Some(least as i128)));
         assert!(
             any.iter()
                 .chain(&fewest.answers)

@@ -58,7 +58,12 @@ impl Occurrences {
     pub fn connect(&mut self, clause: ClauseRef, arena: &Arena) {
         let variables = signature(arena.literals(clause));
         for literal in arena.literals(clause) {
-            self.lists[literal.index()].push(Occurrence { clause, variables });
+            let list = &mut self.lists[literal.index()];
+            // Doubling every list would set the solver's peak of memory.
+            if list.len() == list.capacity() {
+                list.reserve_exact(2 + list.len() / 4);
+            }
+            list.push(Occurrence { clause, variables });
         }
         if !arena.header(clause).is(flag::SUBSUMING) {
             self.fresh.push(clause);

@@ -138,7 +138,10 @@ impl Checker<'_> {
     fn flag(&mut self, variable: i128, low: i64, constraint: u32, atom: [i128; 3]) -> Checked {
         let (slot, atom, low) = (self.slot_of(variable)?, self.atom(atom)?, i128::from(low));
         let (own, (least, most)) = (Term::of(slot), self.domains.bounds(Term::of(slot)));
-        let is_free = self.domains.resolved(slot) == own && low <= least && most <= low + 1;
+        // The rules rely on every view fitting 64 bits, so no variable may leave its declared bounds.
+        let is_declared = (self.model.domains().get(slot as usize - 1))
+            .is_some_and(|own| i128::from(own.low()) <= low && low < own.high().into());
+        let is_free = is_declared && self.domains.resolved(slot) == own && low <= least && most <= low + 1;
         ensure!(is_free, "variable {variable} is bound, or has other values");
         for (value, atom) in [(low, atom), (low + 1, !atom)] {
             let assume = |domains: &mut Domains| {
@@ -229,6 +232,7 @@ impl Checker<'_> {
             }
         }
         for (pair, &number) in members.iter().array_combinations::<2>().zip(constraints) {
+            self.keep_limits(0)?;
             for value in self.domains.values(*pair[0]).collect_vec() {
                 let assume = |own: &mut Domains| {
                     pair.iter().all(|&&term| own.restrict(term, (value, value)))
@@ -257,6 +261,8 @@ impl Checker<'_> {
             };
             let next: Vec<u32> = layer.iter().map(|&state| narrow(state)).try_collect()?;
             let (places, mut rows) = (FxHashMap::from_iter(next.iter().zip(0..)), Vec::new());
+            ensure!(places.len() == next.len(), "layer {place} has a state twice");
+            self.keep_limits(0)?;
             for (from, &state) in (0..).zip(&states) {
                 for (value, to) in
                     transitions(&automaton, state, self.domains.term(symbol), &self.domains)

@@ -57,6 +57,7 @@ enum Scope {
 
 struct Checker<'a> {
     model: &'a Constraints,
+    control: &'a Control,
     /// The constraint after the model's last: that a solution is cheaper than the best, if any.
     cheaper: Linear,
     domains: Domains,
@@ -78,7 +79,7 @@ pub(crate) fn check(
     control: &Control,
 ) -> Checked {
     control.reserve(model.domains().len() * 2 * size_of::<Term>())?;
-    let (mut checker, mut ticker) = (Checker::new(model, best)?, control.ticker());
+    let (mut checker, mut ticker) = (Checker::new(model, best, control)?, control.ticker());
     // How many scopes have been opened since a domain was found empty.
     let mut skipped = 0_usize;
     loop {
@@ -105,13 +106,14 @@ fn misshapen(word: &str) -> Flaw {
 }
 
 impl<'a> Checker<'a> {
-    fn new(model: &'a Constraints, best: Option<i128>) -> Checked<Self> {
+    fn new(model: &'a Constraints, best: Option<i128>, control: &'a Control) -> Checked<Self> {
         let excess = match model.cost().zip(best) {
             Some((cost, best)) => Sum::of_variables(&cost.terms, cost.constant + 1 - best)?,
             None => Sum::default(),
         };
         Ok(Checker {
             model,
+            control,
             cheaper: Linear::new(excess, Relation::AtMost),
             domains: Domains::new(model.domains().iter().map(|own| (own.low(), own.high()))),
             derived: FxHashMap::default(),
@@ -120,6 +122,13 @@ impl<'a> Checker<'a> {
             scopes: Vec::new(),
             is_refuted: false,
         })
+    }
+
+    /// Checks the limits within a line that can take far longer than its length, and is about to
+    /// hold so many `bytes`.
+    fn keep_limits(&self, bytes: usize) -> Checked {
+        self.control.reserve(bytes)?;
+        Ok(self.control.check()?)
     }
 
     fn line(&mut self, word: &str, numbers: &[i128]) -> Checked {

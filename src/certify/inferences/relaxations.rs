@@ -61,6 +61,7 @@ impl Checker<'_> {
                 }
             }
             total.sum.add_sum(weight, &own.sum)?;
+            self.keep_limits(2 * size_of_val(&total.sum.terms[..]))?;
         }
         Ok(total)
     }

@@ -173,7 +173,8 @@ fn no_forged_line_rules_out_a_solution() {
             let (all, mut random) = (model.all_assignments(), Random::seed_from_u64(seed));
             if let Some(solution) = all.choose(&mut random) {
                 let best = model.cost_of(&Constraints::answer(solution.clone())).map(|cost| cost + 1);
-                let mut forger = Forger { checker: Checker::new(&model, best).unwrap(), random, solution };
+                let control = Control::for_tests();
+                let mut forger = Forger { checker: Checker::new(&model, best, &control).unwrap(), random, solution };
                 for _ in 0..4 {
                     forger.forge(150, &mut accepted.borrow_mut());
                     prop_assert!(forger.keeps_the_solution());

@@ -182,7 +182,7 @@ impl<'a> Reader<'a> {
             Some(first) if first.starts_with('x') => &mut self.sat.xors,
             _ => &mut self.sat.clauses,
         };
-        lists.push(self.literals.clone());
+        lists.push(&self.literals);
         self.literals.clear();
     }
 
@@ -250,8 +250,8 @@ mod tests {
         let text = "c hi\np  cnf 9 5\n1\nc between\n-2 0 3 0 c why\n0\nx1 -2 0\nx 4\n5 0\n%\n0\n";
         assert!(fits(text));
         let (sat, warnings) = parse(text).unwrap();
-        assert_eq!(sat.clauses, [vec![1, -2], vec![3], vec![]]);
-        assert_eq!(sat.xors, [[1, -2], [4, 5]]);
+        assert_eq!(sat.clauses, vec![vec![1, -2], vec![3], vec![]].into());
+        assert_eq!(sat.xors, vec![vec![1, -2], vec![4, 5]].into());
         assert_eq!((sat.variables, warnings), (Some(9), Vec::new()));
     }
 
@@ -330,7 +330,7 @@ mod tests {
             let lists = clauses.iter().cloned().collect();
             let mut text = Vec::new();
             Cnf { variables: 9, clauses: lists, ..Cnf::default() }.write_dimacs(&mut text)?;
-            let sat = Sat { variables: Some(9), clauses, ..Sat::default() };
+            let sat = Sat { variables: Some(9), clauses: clauses.into(), ..Sat::default() };
             prop_assert_eq!(parse(str::from_utf8(&text)?)?, (sat, Vec::new()));
         }
 

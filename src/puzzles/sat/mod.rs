@@ -1,6 +1,7 @@
 //! Clauses, as a puzzle of their own.
 
 mod dimacs;
+mod lists;
 
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
@@ -13,6 +14,7 @@ use crate::error::{Error, Result};
 use crate::puzzle::{Format, Puzzle};
 use crate::show::Text;
 use crate::show::words::grouped;
+use lists::LiteralLists;
 
 const MOST_VARIABLES: u32 = i32::MAX as u32;
 /// With up to this many more variables than literals, a solution gives every variable's value.
@@ -28,10 +30,12 @@ pub struct Sat {
     #[schemars(range(max = MOST_VARIABLES))]
     variables: Option<u32>,
     /// Lists of literals: `3` says that variable 3 is true, and `-3` that it is false.
-    clauses: Vec<Vec<i32>>,
+    #[schemars(with = "Vec<Vec<i32>>")]
+    clauses: LiteralLists,
     /// Lists of literals, of each of which an odd number must be true.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    xors: Vec<Vec<i32>>,
+    #[serde(default, skip_serializing_if = "LiteralLists::is_empty")]
+    #[schemars(with = "Vec<Vec<i32>>")]
+    xors: LiteralLists,
     /// The variables that tell solutions apart in a count or a listing. By default, all do.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(inner(range(min = 1, max = MOST_VARIABLES)))]
@@ -47,7 +51,7 @@ pub struct Assignment {
 impl Sat {
     /// The variable of every literal, and those that are shown.
     fn mentions(&self) -> impl Iterator<Item = u32> {
-        let literals = self.clauses.iter().chain(&self.xors).flatten();
+        let literals = self.clauses.iter().chain(self.xors.iter()).flatten();
         let shown = self.show.iter().flatten().copied();
         literals.map(|literal| literal.unsigned_abs()).chain(shown)
     }
@@ -108,16 +112,16 @@ impl Puzzle for Sat {
     fn encode<'a>(&'a self, control: &'a Control) -> Result<Encoding<'a, Assignment>> {
         let mut clauses = Clauses::numbered(control, self.variables() as usize)?;
         let from_zero = |&literal: &i32| (literal.unsigned_abs() as usize - 1, literal > 0);
-        for clause in &self.clauses {
+        for clause in self.clauses.iter() {
             clauses.clause(clause.iter().map(from_zero))?;
         }
-        for xor in &self.xors {
+        for xor in self.xors.iter() {
             clauses.xor_literals(xor.iter().map(from_zero), true)?;
         }
         if let Some(shown) = &self.show {
             clauses.show(shown.iter().map(|&variable| variable as usize - 1))?;
         }
-        clauses.explain(match self.clauses.iter().position(Vec::is_empty) {
+        clauses.explain(match self.clauses.iter().position(<[i32]>::is_empty) {
             Some(at) => format!("clause {at} is empty"),
             None => "no assignment satisfies every clause".into(),
         });

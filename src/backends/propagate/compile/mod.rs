@@ -368,6 +368,7 @@ impl Compiler<'_> {
         if self.is_refuted {
             return Ok(None);
         }
+        self.recorder.take_if(|recorder| recorder.has_failed);
         self.store.is_recorded = self.recorder.is_some();
         let mut root = Solver::new(self.store, self.propagators, self.listen, self.tuning);
         let is_consistent = root.start(&self.nogoods, &self.nogood_origins).is_ok()

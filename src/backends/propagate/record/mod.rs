@@ -142,8 +142,8 @@ impl Recorder {
         self.log.end_entry(0);
     }
 
-    /// Writes that `nogood` leads to the solver's conflict through these parts of changes, which are
-    /// in the order of the trail. Returns the lemma's number.
+    /// Writes that `nogood` leads to the solver's conflict through these parts of changes, in turn.
+    /// Returns the lemma's number.
     pub fn lemma(&mut self, solver: &Solver, nogood: &[Atom], changes: &[(u32, Atom)]) -> u32 {
         let (number, store) = (self.new_constraints(1), &solver.store);
         let atoms = nogood

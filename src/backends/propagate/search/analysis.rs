@@ -44,7 +44,7 @@ pub struct Analysis {
     pub conflicts: u64,
     /// The result. Its first atom is of the conflict's level, and its second of the next highest.
     pub nogood: Vec<Atom>,
-    /// For a record, the parts of changes that lead from the nogood to the conflict, in any order.
+    /// For a record, the parts of changes that lead from the nogood to the conflict, in that order.
     pub explained: Vec<(u32, Atom)>,
 }
 
@@ -112,7 +112,11 @@ impl Analysis {
             .reduce(Atom::and)
             .expect("one cell is left open");
         self.by_cell[last.cell() as usize] = 0;
+        // What shows an atom to be implied may rest on a later atom, but never on what was resolved.
+        let resolved = self.explained.len();
+        self.explained.reverse();
         self.minimise(solver);
+        self.explained.rotate_left(resolved);
         let learnt = self.write_nogood(last, &solver.store);
         solver.store.work +=
             self.work + work::CONFLICT + work::ANALYSED * self.touched.len() as u64;

@@ -168,7 +168,6 @@ impl<'a> Learner<'a> {
         }
         self.activity.decay(ACTIVITY_DECAY);
         let origin = self.recorder.as_mut().map_or(NO_CONSTRAINT, |recorder| {
-            self.analysis.explained.sort_unstable();
             recorder.lemma(
                 &self.solver,
                 &self.analysis.nogood,
