@@ -380,3 +380,22 @@ fn forged_steps_fail_for_their_own_reasons() {
         );
     }
 }
+
+#[test]
+fn one_line_of_inferences_cannot_outgrow_the_limits() {
+    let desk = Desk::new();
+    let model = json!({"puzzle": "constraints", "variables": {"x": {"range": [0, 1], "shape": [2000]}},
+        "constraints": ["sum(x) <= 1000"]});
+    let (path, sums) = (desk.folder.path().join("forged"), " 0 1".repeat(100_000));
+    let head = "engine-certificate 1\nclaim unsolvable\nencoding 0\nrefutation inferences";
+    fs::write(&path, format!("{head}\ncombine 9{sums}\nend\n")).unwrap();
+    let control = Control::new(&Options::default().memory_limit(50 << 20));
+    let error = desk
+        .engine
+        .verify(&desk.load(&model), &path, &control)
+        .unwrap_err();
+    assert!(
+        matches!(error.kind(), engine::ErrorKind::Stopped(_)),
+        "{error}"
+    );
+}

@@ -29,7 +29,12 @@ fn each_kind_is_written_and_its_stored_certificate_verifies() {
         let run = scratch.run("solve model.json --proof fresh --json");
         let code = run.code;
         let result = run.json(code);
-        assert_eq!(result["proof"].as_str(), name.split('_').next(), "{name}");
+        // Integers and costs are searched by `propagate` first.
+        let kind = match name {
+            "clauses_costs" | "clauses_ruler" | "clauses_separators" | "cores" => "inferences",
+            _ => name.split('_').next().unwrap(),
+        };
+        assert_eq!(result["proof"], kind, "{name}");
         for proof in ["stored", "fresh"] {
             let said = scratch
                 .run(&format!("verify model.json {proof} --json"))
@@ -41,7 +46,7 @@ fn each_kind_is_written_and_its_stored_certificate_verifies() {
         }
         models += 1;
     }
-    assert_eq!(models, 19);
+    assert_eq!(models, 22);
 }
 
 #[test]

@@ -59,7 +59,7 @@ impl Tuning {
         backtracks: true,
         first_turn: 1_000_000,
         restart_conflicts: 50,
-        reduce_conflicts: 2_500,
+        reduce_conflicts: 2_000,
         few_solutions: 100,
         least_parts: 64,
     };
@@ -122,7 +122,7 @@ pub fn share_of_search(method: Method, is_first: bool, model: &Model) -> Share {
     } else {
         15_000
     };
-    Share::percent(70).after(if is_first {
+    Share::percent(50).after(if is_first {
         0
     } else {
         wait + 6 * model.entries() as u64
@@ -136,26 +136,22 @@ pub const OVERRUN_FACTOR: f64 = 1000.0;
 
 /// The pace of a depth-first search, in percent of learning's, when it has about so much work left.
 pub fn pace(remaining: f64, turn: u64) -> u64 {
-    match remaining / turn as f64 {
-        ..30.0 => 250,
-        ..1000.0 => 70,
-        _ => 10,
-    }
+    let [own, learning] = shares(remaining, turn);
+    (own.saturating_mul(100) / learning).max(1)
 }
 
 /// The same for branch and bound. `closed` is how much of the gap between propagation's bound and the
 /// best solution its root has closed.
 pub fn relaxed_pace(closed: f64) -> u64 {
     match closed {
-        0.85.. => 200,
+        0.85.. => 300,
         0.5.. => 33,
         0.2.. => 10,
         _ => 3,
     }
 }
 
-/// The work of a depth-first search and of learning, in a turn of a count or a listing, when the
-/// former has about so much left.
+/// The work of a depth-first search and of learning, in a turn, when the former has about so much left.
 pub fn shares(remaining: f64, turn: u64) -> [u64; 2] {
     match remaining / turn as f64 {
         ..30.0 => [turn, turn.div_ceil(6)],

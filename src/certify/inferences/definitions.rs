@@ -141,7 +141,8 @@ impl Checker<'_> {
         // The rules rely on every view fitting 64 bits, so no variable may leave its declared bounds.
         let is_declared = (self.model.domains().get(slot as usize - 1))
             .is_some_and(|own| i128::from(own.low()) <= low && low < own.high().into());
-        let is_free = is_declared && self.domains.resolved(slot) == own && low <= least && most <= low + 1;
+        let is_free =
+            is_declared && self.domains.resolved(slot) == own && low <= least && most <= low + 1;
         ensure!(is_free, "variable {variable} is bound, or has other values");
         for (value, atom) in [(low, atom), (low + 1, !atom)] {
             let assume = |domains: &mut Domains| {
@@ -261,7 +262,10 @@ impl Checker<'_> {
             };
             let next: Vec<u32> = layer.iter().map(|&state| narrow(state)).try_collect()?;
             let (places, mut rows) = (FxHashMap::from_iter(next.iter().zip(0..)), Vec::new());
-            ensure!(places.len() == next.len(), "layer {place} has a state twice");
+            ensure!(
+                places.len() == next.len(),
+                "layer {place} has a state twice"
+            );
             self.keep_limits(0)?;
             for (from, &state) in (0..).zip(&states) {
                 for (value, to) in
