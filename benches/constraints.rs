@@ -8,7 +8,6 @@ use std::process::{Command, ExitCode};
 
 use common::integers::{array, model, optimised, with};
 use common::{Runner, example};
-use itertools::Itertools;
 use serde_json::{Value, json};
 
 const LIMIT_SECONDS: f64 = 20.0;

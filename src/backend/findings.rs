@@ -16,6 +16,7 @@ type Receiver<'a> = &'a mut dyn FnMut(&[u32]) -> Result<(), Stop>;
 pub(crate) trait Company {
     fn hear_bound(&self, bound: i128);
     fn best_answer(&self) -> Option<Vec<u32>>;
+    fn best_bound(&self) -> Option<i128>;
 }
 
 /// Collects what a [`Backend`](super::Backend) finds, so that nothing is lost when it is stopped.
@@ -93,6 +94,12 @@ impl<'a> Findings<'a> {
     /// answer to this backend's own model. A search does well to look near it.
     pub fn answer_to_beat(&self) -> Option<Vec<u32>> {
         self.company?.best_answer()
+    }
+
+    /// The highest lower bound that any backend had reported when this turn began. A search that is
+    /// behind it does well to [slow down](crate::Control::set_pace).
+    pub fn bound_to_beat(&self) -> Option<i128> {
+        self.company?.best_bound()
     }
 
     /// Says how a count was split into [shards](crate::model::Shard). `merge` adds up only shards

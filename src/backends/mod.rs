@@ -21,6 +21,9 @@ pub(crate) mod hamilton;
 pub(crate) mod dfs;
 pub(crate) mod search;
 
+// Tasks.
+pub(crate) mod planning;
+
 // Integer constraints.
 pub(crate) mod propagate;
 

@@ -6,7 +6,7 @@ use super::tour::may_be;
 use super::weights::times;
 use super::{Checked, index};
 use crate::control::Control;
-use crate::model::{Cnf, Constraints, ExactCover, Gf2, Graph, Model, Space, holds};
+use crate::model::{Cnf, Constraints, ExactCover, Gf2, Graph, Model, Space, Task, holds};
 
 /// In an answer to clauses the true helper variables are listed too. They are taken off.
 pub(crate) fn check(model: &Model, answer: &mut Vec<u32>, control: &Control) -> Checked {
@@ -25,6 +25,7 @@ pub(crate) fn check(model: &Model, answer: &mut Vec<u32>, control: &Control) -> 
         Model::Graph(graph) => check_tour(graph, answer),
         Model::Space(space) => check_way(space, answer, control),
         Model::Constraints(integers) => check_values(integers, answer, control),
+        Model::Task(task) => check_plan(task, answer, control),
     }
 }
 
@@ -110,6 +111,21 @@ fn check_way(space: &Space, states: &[u32], control: &Control) -> Checked {
         state = next;
     }
     ensure!(space.is_goal(state), "the answer does not end at a goal");
+    Ok(())
+}
+
+fn check_plan(task: &Task, plan: &[u32], control: &Control) -> Checked {
+    let mut state = task.start.clone();
+    for (number, &operator) in (1..).zip(plan) {
+        control.check()?;
+        let next = task.operators[operator as usize].successor(&state);
+        ensure!(next.is_some(), "move {number} of the answer cannot be made");
+        state = next.unwrap_or_default();
+    }
+    ensure!(
+        task.goal.holds_in(&state),
+        "the answer does not end at a goal"
+    );
     Ok(())
 }
 

@@ -18,6 +18,7 @@ pub(crate) mod clauses;
 pub(crate) mod cores;
 pub(crate) mod degrees;
 pub(crate) mod inferences;
+pub(crate) mod invariants;
 pub(crate) mod lazy_clauses;
 mod reader;
 mod refutation;

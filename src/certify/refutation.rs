@@ -4,9 +4,10 @@ use super::basis::{Basis, Part};
 use super::degrees::Degrees;
 use super::tree::Tree;
 use super::weights::{self, Invariant, Weights};
-use super::{Checked, Flaw, Reader, sum, tour};
+use super::{Checked, Flaw, Reader, invariants, sum, tour};
 use crate::control::Control;
 use crate::model::Model;
+use crate::model::task::{Invariants, Parity};
 
 /// A solution of a model, which has been checked, and its cost.
 #[derive(Clone, Copy)]
@@ -32,6 +33,7 @@ pub(crate) enum Refutation {
     DeadEnds(Vec<u32>),
     /// A number for each node of the [`Degrees`], and perhaps two vertices that they keep apart.
     Potentials(Vec<i32>, Option<[u32; 2]>),
+    Parities(Invariants),
 }
 
 impl Refutation {
@@ -47,6 +49,7 @@ impl Refutation {
             Refutation::Cut(_) => "cut",
             Refutation::DeadEnds(_) => "dead-ends",
             Refutation::Potentials(..) => "potentials",
+            Refutation::Parities(_) => "parities",
         }
     }
 
@@ -75,6 +78,7 @@ impl Refutation {
                 let apart = (reader.words() == Some("apart")).then(|| reader.expect("apart"));
                 Refutation::Potentials(potentials, apart.transpose()?)
             }
+            "parities" => Refutation::Parities(read_invariants(reader)?),
             _ => return Err(Self::misfit(kind)),
         })
     }
@@ -98,6 +102,7 @@ impl Refutation {
             (Potentials(own, apart), Model::Graph(graph), _) => {
                 Degrees::new(graph, control)?.check(own, *apart, control)
             }
+            (Parities(own), Model::Task(task), _) => invariants::check(task, own, control),
             _ => Err(Self::misfit(self.kind())),
         }
     }
@@ -122,4 +127,16 @@ fn read_basis(reader: &mut Reader<'_>) -> Checked<Basis> {
         });
     }
     Ok(basis)
+}
+
+fn read_invariants(reader: &mut Reader<'_>) -> Checked<Invariants> {
+    let (permuted, mut parities) = (reader.list("permuted")?, Vec::new());
+    while reader.take::<u32>("parity")?.is_some() {
+        let counts_inversions = reader.take::<u32>("inversions")?.is_some();
+        parities.push(Parity {
+            facts: reader.pairs("facts")?,
+            counts_inversions,
+        });
+    }
+    Ok(Invariants { permuted, parities })
 }

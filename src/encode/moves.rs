@@ -37,11 +37,8 @@ pub(super) enum Purpose<'b, M> {
         bounds: &'b mut Vec<u32>,
         heuristic: &'b (dyn Fn(&[u32]) -> u32 + Send + Sync),
     },
-    /// For the first move that leads to `next`. Only decoding has a use for the moves themselves.
-    Decoding {
-        next: &'b [u32],
-        found: &'b mut Option<M>,
-    },
+    /// For the moves themselves too.
+    Moves(&'b mut Vec<M>),
 }
 
 impl<'b, S: ?Sized, M> Moves<'b, S, M> {
@@ -78,12 +75,7 @@ impl<'b, S: ?Sized, M> Moves<'b, S, M> {
             Purpose::Bounds { bounds, heuristic } => {
                 bounds.push(bound.unwrap_or_else(|| heuristic(&self.successors[from..])));
             }
-            Purpose::Decoding { next, found } => {
-                if found.is_none() && self.successors[from..] == **next {
-                    **found = Some(step);
-                }
-                self.successors.truncate(from);
-            }
+            Purpose::Moves(steps) => steps.push(step),
         }
     }
 }

@@ -6,12 +6,14 @@ use std::sync::Arc;
 use super::encoding::Explainer;
 use super::moves::Purpose;
 use super::{Encoding, Moves, Pack, State};
+use crate::control::Control;
 use crate::error::Result;
-use crate::model::{Count, Model, Objective, Rules, Space, Successors, Witness};
+use crate::model::{Count, Model, Objective, Rules, Sequels, Space, Successors, Witness};
 
 /// An author's closure, made to take a state as words.
 type Judge<T> = Box<dyn Fn(&[u32]) -> T + Send + Sync>;
 type Guesser = Box<dyn Fn(&[u32], u32) -> u32 + Send + Sync>;
+type Pricer<M> = Arc<dyn Fn(&M) -> u32 + Send + Sync>;
 type Expander<S, M> = dyn Fn(&S, &mut Moves<'_, S, M>) + Send + Sync;
 
 /// A search through states of type `S`, by moves of type `M`.
@@ -43,6 +45,7 @@ pub struct States<'a, S: ?Sized, M> {
     is_tree: bool,
     objective: Objective,
     reasons: Option<Explainer<'a>>,
+    sequels: Option<Sequels>,
 }
 
 impl<'a, S: Pack + 'static, M: 'static> States<'a, S, M> {
@@ -118,9 +121,12 @@ impl<'a, S: State + ?Sized + 'static, M: 'static> States<'a, S, M> {
         States {
             start,
             rules: Closures {
-                len,
                 is_goal: judge(len, is_goal),
-                expand: Arc::new(expand),
+                walker: Walker {
+                    len,
+                    expand: Arc::new(expand),
+                    cost: Arc::new(|_| 1),
+                },
                 lower_bound: Box::new(|_| 0),
                 guess: Box::new(|_, bound| bound),
                 count_goals: Box::new(|_| None),
@@ -128,6 +134,7 @@ impl<'a, S: State + ?Sized + 'static, M: 'static> States<'a, S, M> {
             is_tree: false,
             objective: Objective::Fewest,
             reasons: None,
+            sequels: None,
         }
     }
 
@@ -139,18 +146,37 @@ impl<'a, S: State + ?Sized + 'static, M: 'static> States<'a, S, M> {
         }
     }
 
-    /// Speeds up the search for the fewest moves with an admissible heuristic: `bound` must never
-    /// be above the number of moves from a state to its nearest goal. It need not be consistent,
+    /// Asks for the cheapest moves, and not the fewest. `cost` gives that of a move, which may be 0.
+    pub fn costs(&mut self, cost: impl Fn(&M) -> u32 + Send + Sync + 'static) {
+        (self.rules.walker.cost, self.objective) = (Arc::new(cost), Objective::Cheapest);
+    }
+
+    /// Says that a goal is only a step on the way, after which the rest depends on something unknown.
+    /// `sequel` gets the moves to a goal and the number of a random case, and encodes what is then left
+    /// to do as [`States`]. The search takes a goal that leaves many cases solvable, and proves nothing of it.
+    pub fn sequels<T>(
+        &mut self,
+        sequel: impl Fn(Vec<M>, u64, &Control) -> Result<Encoding<'static, T>> + Send + Sync + 'static,
+    ) {
+        let (walker, width) = (self.rules.walker.clone(), self.start.len());
+        self.objective = Objective::Any;
+        self.sequels = Some(Box::new(move |answer, case, control| {
+            Ok(sequel(walker.moves_through(answer, width), case, control)?.model)
+        }));
+    }
+
+    /// Speeds up the search for the best moves with an admissible heuristic: `bound` must never
+    /// be above the number of moves, or their cost, from a state to its nearest goal. It need not be consistent,
     /// so it may fall by more than one in a move.
     pub fn lower_bound(&mut self, bound: impl Fn(&S) -> u32 + Send + Sync + 'static) {
-        self.rules.lower_bound = judge(self.rules.len, bound);
+        self.rules.lower_bound = judge(self.rules.walker.len, bound);
     }
 
     /// Steers the beam search, which finds good solutions where a proof is out of reach. `guess`
     /// gets a state and its lower bound, and says how far from a goal it looks, in any unit. It
     /// need not be admissible, as nothing is proved by it. By default it is the bound.
     pub fn guess(&mut self, guess: impl Fn(&S, u32) -> u32 + Send + Sync + 'static) {
-        let len = self.rules.len;
+        let len = self.rules.walker.len;
         self.rules.guess =
             Box::new(move |words, bound| S::read_words(words, len, |state| guess(state, bound)));
     }
@@ -161,7 +187,7 @@ impl<'a, S: State + ?Sized + 'static, M: 'static> States<'a, S, M> {
     ///
     /// The number is trusted. [`verify`](crate::testing::verify) holds it to a walk of the tree.
     pub fn count_goals(&mut self, count: impl Fn(&S) -> Option<Count> + Send + Sync + 'static) {
-        self.rules.count_goals = judge(self.rules.len, count);
+        self.rules.count_goals = judge(self.rules.walker.len, count);
     }
 
     /// Asks for the goals of a tree in the order in which their moves are added.
@@ -179,14 +205,8 @@ impl<'a, S: State + ?Sized + 'static, M: 'static> States<'a, S, M> {
         self,
         decode: impl Fn(Vec<M>) -> T + Send + Sync + 'a,
     ) -> Result<Encoding<'a, T>> {
-        let (expand, len, width) = (self.rules.expand.clone(), self.rules.len, self.start.len());
-        Ok(self.finish(move |answer| {
-            let states = answer.chunks_exact(width);
-            let steps = states.clone().zip(states.skip(1));
-            // Ending at a step that no move makes leaves it to the check to reject the answer.
-            let moves = steps.map_while(|(state, next)| move_between(&*expand, len, state, next));
-            decode(moves.collect())
-        }))
+        let (walker, width) = (self.rules.walker.clone(), self.start.len());
+        Ok(self.finish(move |answer| decode(walker.moves_through(answer, width))))
     }
 
     /// Ends a model whose goals tell their own solutions. `decode` gets the goal. That is much
@@ -195,7 +215,7 @@ impl<'a, S: State + ?Sized + 'static, M: 'static> States<'a, S, M> {
         self,
         decode: impl Fn(&S) -> T + Send + Sync + 'a,
     ) -> Result<Encoding<'a, T>> {
-        let (len, width) = (self.rules.len, self.start.len());
+        let (len, width) = (self.rules.walker.len, self.start.len());
         Ok(self.finish(move |answer| S::read_words(&answer[answer.len() - width..], len, &decode)))
     }
 
@@ -205,6 +225,7 @@ impl<'a, S: State + ?Sized + 'static, M: 'static> States<'a, S, M> {
             rules: Box::new(self.rules),
             is_tree: self.is_tree,
             objective: self.objective,
+            sequels: self.sequels,
         };
         let mut encoding = Encoding::new(Model::Space(space), decode);
         encoding.explain = self.reasons;
@@ -219,27 +240,72 @@ fn judge<S: State + ?Sized, T>(
     Box::new(move |words| S::read_words(words, len, &judge))
 }
 
-/// The first move that leads from `state` to `next`.
-fn move_between<S: State + ?Sized, M>(
-    expand: &Expander<S, M>,
+/// What it takes to tell the author's moves from the states that they lead to.
+struct Walker<S: ?Sized, M> {
+    /// The length of a state that is a slice.
     len: usize,
-    state: &[u32],
-    next: &[u32],
-) -> Option<M> {
-    let (mut scratch, mut step) = (Vec::new(), None);
-    let found = &mut step;
-    let purpose = Purpose::Decoding { next, found };
-    let mut moves = Moves::new((state, len), 0..=u32::MAX, &mut scratch, purpose);
-    S::read_words(state, len, |state| expand(state, &mut moves));
-    step
+    expand: Arc<Expander<S, M>>,
+    cost: Pricer<M>,
+}
+
+impl<S: ?Sized, M> Clone for Walker<S, M> {
+    fn clone(&self) -> Self {
+        Walker {
+            len: self.len,
+            expand: self.expand.clone(),
+            cost: self.cost.clone(),
+        }
+    }
+}
+
+impl<S: State + ?Sized, M> Walker<S, M> {
+    #[inline]
+    fn expand(
+        &self,
+        state: &[u32],
+        due: RangeInclusive<u32>,
+        successors: &mut Vec<u32>,
+        purpose: Purpose<'_, M>,
+    ) -> Option<u32> {
+        let mut moves = Moves::new((state, self.len), due, successors, purpose);
+        S::read_words(state, self.len, |state| (self.expand)(state, &mut moves));
+        moves.later()
+    }
+
+    /// Appends the successors, and returns the move to each.
+    fn moves_from(&self, state: &[u32], successors: &mut Vec<u32>) -> Vec<M> {
+        let mut steps = Vec::new();
+        self.expand(state, 0..=u32::MAX, successors, Purpose::Moves(&mut steps));
+        steps
+    }
+
+    /// The first of the cheapest moves for each step. Ending at a step that no move makes leaves it to
+    /// the check to reject the answer.
+    fn moves_through(&self, answer: &[u32], width: usize) -> Vec<M> {
+        let between = |(state, next): (&[u32], &[u32])| {
+            let mut successors = Vec::new();
+            let steps = self.moves_from(state, &mut successors);
+            let leading = steps
+                .into_iter()
+                .zip(successors.chunks_exact(width))
+                .filter(|own| own.1 == next);
+            leading
+                .map(|own| own.0)
+                .min_by_key(|step| (self.cost)(step))
+        };
+        let states = answer.chunks_exact(width);
+        states
+            .clone()
+            .zip(states.skip(1))
+            .map_while(between)
+            .collect()
+    }
 }
 
 /// The author's closures as the rules of a model.
 struct Closures<S: ?Sized, M> {
-    /// The length of a state that is a slice.
-    len: usize,
+    walker: Walker<S, M>,
     is_goal: Judge<bool>,
-    expand: Arc<Expander<S, M>>,
     lower_bound: Judge<u32>,
     guess: Guesser,
     count_goals: Judge<Option<Count>>,
@@ -251,8 +317,17 @@ impl<S: State + ?Sized, M> Rules for Closures<S, M> {
     }
 
     fn expand(&self, state: &[u32], successors: &mut Vec<u32>) {
-        let mut moves = Moves::new((state, self.len), 0..=u32::MAX, successors, Purpose::States);
-        S::read_words(state, self.len, |state| (self.expand)(state, &mut moves));
+        self.walker
+            .expand(state, 0..=u32::MAX, successors, Purpose::States);
+    }
+
+    fn expand_with_costs(&self, state: &[u32], successors: &mut Vec<u32>, costs: &mut Vec<u32>) {
+        costs.extend(
+            self.walker
+                .moves_from(state, successors)
+                .iter()
+                .map(&*self.walker.cost),
+        );
     }
 
     fn lower_bound(&self, state: &[u32]) -> u32 {
@@ -269,9 +344,8 @@ impl<S: State + ?Sized, M> Rules for Closures<S, M> {
             bounds: &mut successors.bounds,
             heuristic: &*self.lower_bound,
         };
-        let mut moves = Moves::new((state, self.len), wanted, &mut successors.states, purpose);
-        S::read_words(state, self.len, |state| (self.expand)(state, &mut moves));
-        moves.later()
+        self.walker
+            .expand(state, wanted, &mut successors.states, purpose)
     }
 
     fn guess(&self, state: &[u32], bound: u32) -> u32 {

@@ -18,6 +18,7 @@ mod size;
 mod small_covers;
 mod space;
 mod symmetry;
+pub mod task;
 mod witness;
 
 use std::fmt;
@@ -37,9 +38,10 @@ pub(crate) use lists::Lists;
 pub use query::{Feature, Objective, Query, Shard};
 #[cfg(test)]
 pub(crate) use small_covers::small_covers;
-pub(crate) use space::Rules;
+pub(crate) use space::{Rules, Sequels};
 pub use space::{Space, Successors};
 pub use symmetry::Symmetry;
+pub use task::Task;
 pub use witness::Witness;
 
 /// The most cells that a board may have.
@@ -90,6 +92,8 @@ pub enum Model {
     Space(Space),
     /// Integer variables under constraints.
     Constraints(Constraints),
+    /// Operators that change variables, from a start to a goal.
+    Task(Task),
 }
 
 /// The kinds of [`Model`].
@@ -108,6 +112,8 @@ pub enum Kind {
     Space,
     /// [`Constraints`].
     Constraints,
+    /// [`Task`].
+    Task,
 }
 
 impl fmt::Display for Kind {
@@ -119,6 +125,7 @@ impl fmt::Display for Kind {
             Kind::Graph => "graph",
             Kind::Space => "state-space",
             Kind::Constraints => "constraints",
+            Kind::Task => "task",
         })
     }
 }
@@ -133,6 +140,7 @@ impl Model {
             Model::Graph(_) => Kind::Graph,
             Model::Space(_) => Kind::Space,
             Model::Constraints(_) => Kind::Constraints,
+            Model::Task(_) => Kind::Task,
         }
     }
 
@@ -145,6 +153,7 @@ impl Model {
             Model::Graph(_) => Objective::Any,
             Model::Space(space) => space.objective,
             Model::Constraints(integers) => integers.objective(),
+            Model::Task(task) => task.objective,
         }
     }
 
@@ -155,6 +164,8 @@ impl Model {
             (Model::ExactCover(cover), Objective::Cheapest) => Some(cover.cost_of(answer)),
             (Model::Cnf(cnf), Objective::Cheapest) => Some(cnf.cost_of(answer)),
             (Model::Space(space), Objective::Fewest) => Some(space.moves_in(answer).into()),
+            (Model::Space(space), Objective::Cheapest) => Some(space.cost_of(answer).into()),
+            (Model::Task(task), Objective::Cheapest) => Some(task.cost_of(answer).into()),
             (_, Objective::Fewest) => Some(answer.len() as i128),
             _ => None,
         }
@@ -168,7 +179,7 @@ impl Model {
                 Some(cover.trivial_bound())
             }
             Model::Cnf(cnf) if cnf.objective == Objective::Cheapest => Some(cnf.base_cost),
-            _ => (self.objective() == Objective::Fewest).then_some(0),
+            _ => matches!(self.objective(), Objective::Fewest | Objective::Cheapest).then_some(0),
         }
     }
 
@@ -193,7 +204,7 @@ impl Model {
                     form[1..].reverse();
                 }
             }
-            Model::Graph(_) | Model::Space(_) => {}
+            Model::Graph(_) | Model::Space(_) | Model::Task(_) => {}
             Model::Constraints(integers) => form.truncate(2 * integers.originals),
         }
         form
@@ -211,6 +222,7 @@ impl Model {
                 answer.starts_with(&space.start) && answer.len().is_multiple_of(space.start.len())
             }
             Model::Constraints(integers) => integers.is_well_formed(answer),
+            Model::Task(task) => all_below(task.operators.len()),
         }
     }
 
@@ -221,7 +233,9 @@ impl Model {
             Model::Gf2(system) => (system.variables, system.equations.len()),
             Model::Graph(graph) => (graph.vertices(), 0),
             // Their witnesses are given no names.
-            Model::Cnf(_) | Model::Space(_) | Model::Constraints(_) => return true,
+            Model::Cnf(_) | Model::Space(_) | Model::Constraints(_) | Model::Task(_) => {
+                return true;
+            }
         };
         witness.is_within(keys, equations)
     }
@@ -230,7 +244,7 @@ impl Model {
     pub(crate) fn features(&self, query: Query) -> Vec<Feature> {
         let mut features = match self {
             Model::ExactCover(cover) => cover.features(),
-            Model::Gf2(_) => Vec::new(),
+            Model::Gf2(_) | Model::Task(_) => Vec::new(),
             Model::Cnf(cnf) => cnf.features(query),
             Model::Graph(graph) => graph.features(),
             Model::Space(space) => space.features(),

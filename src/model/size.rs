@@ -4,7 +4,8 @@ use super::Model;
 
 impl Model {
     /// The size in one number, which takes no time to find: the items in all options, the terms,
-    /// the literals, the edge ends, the words of a state, or the variables and constraints.
+    /// the literals, the edge ends, the words of a state, the variables and constraints, or the
+    /// operators.
     pub fn entries(&self) -> usize {
         match self {
             Model::ExactCover(cover) => cover.options.entries().len(),
@@ -13,6 +14,7 @@ impl Model {
             Model::Graph(graph) => graph.neighbours.entries().len(),
             Model::Space(space) => space.start.len(),
             Model::Constraints(integers) => integers.domains.len() + integers.constraints.len(),
+            Model::Task(task) => task.operators.len(),
         }
     }
 
@@ -40,6 +42,7 @@ impl Model {
                 let edges = entries.div_ceil(ends);
                 vec![("vertices", graph.vertices()), ("edges", edges)]
             }
+            Model::Task(task) => vec![("variables", task.sizes.len()), ("operators", entries)],
             Model::Space(_) => vec![("state_words", entries)],
             Model::Constraints(integers) => vec![
                 ("variables", integers.domains.len()),

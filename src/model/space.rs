@@ -2,7 +2,9 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Count, Feature, Objective};
+use super::{Count, Feature, Model, Objective};
+use crate::control::Control;
+use crate::error::Result;
 
 /// Find moves from a start to a goal.
 ///
@@ -16,13 +18,26 @@ pub struct Space {
     /// a goal's successors may be goals again.
     pub(crate) is_tree: bool,
     pub(crate) objective: Objective,
+    pub(crate) sequels: Option<Sequels>,
 }
+
+/// Makes the model of what is left to do after an answer, in the case of this number.
+pub(crate) type Sequels = Box<dyn Fn(&[u32], u64, &Control) -> Result<Model> + Send + Sync>;
 
 /// The moves and goals of a [`Space`], whose methods of the same names say what these do.
 pub(crate) trait Rules: Send + Sync {
     fn is_goal(&self, state: &[u32]) -> bool;
 
     fn expand(&self, state: &[u32], successors: &mut Vec<u32>);
+
+    fn expand_with_costs(&self, state: &[u32], successors: &mut Vec<u32>, costs: &mut Vec<u32>) {
+        let known = successors.len();
+        self.expand(state, successors);
+        costs.extend(std::iter::repeat_n(
+            1,
+            (successors.len() - known) / state.len(),
+        ));
+    }
 
     fn lower_bound(&self, _state: &[u32]) -> u32 {
         0
@@ -91,7 +106,18 @@ impl Space {
         self.rules.expand(state, successors);
     }
 
-    /// An admissible heuristic: at most the number of moves from `state` to the nearest goal. It
+    /// The same, and appends the cost of each move. That is 1 unless the objective is
+    /// [`Objective::Cheapest`].
+    pub fn expand_with_costs(
+        &self,
+        state: &[u32],
+        successors: &mut Vec<u32>,
+        costs: &mut Vec<u32>,
+    ) {
+        self.rules.expand_with_costs(state, successors, costs);
+    }
+
+    /// An admissible heuristic: at most the cost of the moves from `state` to the nearest goal. It
     /// need not be consistent, so it may fall by more than one in a move.
     pub fn lower_bound(&self, state: &[u32]) -> u32 {
         self.rules.lower_bound(state)
@@ -127,6 +153,33 @@ impl Space {
     /// Whether there is just one way to each state. A goal's successors may be goals again.
     pub fn is_tree(&self) -> bool {
         self.is_tree
+    }
+
+    /// Whether it has [sequels](Space::sequel).
+    pub fn has_sequels(&self) -> bool {
+        self.sequels.is_some()
+    }
+
+    /// Where a goal is only a step on the way, the model of what is then left to do. That depends on
+    /// something unknown, and each number is one random `case` of it. The more cases an `answer`
+    /// leaves solvable, the better it is.
+    pub fn sequel(&self, answer: &[u32], case: u64, control: &Control) -> Option<Result<Model>> {
+        Some(self.sequels.as_ref()?(answer, case, control))
+    }
+
+    /// With the cheapest move for each step.
+    pub(super) fn cost_of(&self, answer: &[u32]) -> u64 {
+        let states = answer.chunks_exact(self.start.len());
+        let step = |(state, next): (&[u32], &[u32])| {
+            let (mut successors, mut costs) = (Vec::new(), Vec::new());
+            self.expand_with_costs(state, &mut successors, &mut costs);
+            let moves = successors.chunks_exact(state.len()).zip(costs);
+            moves
+                .filter(|own| own.0 == next)
+                .map(|own| u64::from(own.1))
+                .min()
+        };
+        states.clone().zip(states.skip(1)).map_while(step).sum()
     }
 
     pub(super) fn moves_in(&self, answer: &[u32]) -> u64 {

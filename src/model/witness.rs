@@ -1,5 +1,7 @@
 //! Why a model has no solution.
 
+use super::task::Invariants;
+
 /// A backend's evidence that there is no solution, for the puzzle to put into its own words.
 ///
 /// `K` names an item or a vertex: a number in a model, and the author's own key in
@@ -44,6 +46,8 @@ pub enum Witness<K = u32> {
     NoLoops,
     /// Every such choice of steps leaves these two vertices on separate pieces.
     SeparateLoops(K, K),
+    /// Every operator of a task keeps some properties of the start, and no goal has them all.
+    Invariants(Invariants),
 }
 
 impl Witness {
@@ -52,7 +56,10 @@ impl Witness {
     pub(super) fn is_within(&self, keys: usize, equations: usize) -> bool {
         let is_key = |&key: &u32| (key as usize) < keys;
         match self {
-            Witness::Exhausted | Witness::Reachable(_) | Witness::NoLoops => true,
+            Witness::Exhausted
+            | Witness::Reachable(_)
+            | Witness::NoLoops
+            | Witness::Invariants(_) => true,
             Witness::Uncoverable(item) => is_key(item),
             Witness::Weights { weights, .. } => weights.iter().all(|(item, _)| is_key(item)),
             Witness::Contradiction(numbers) => numbers.iter().all(|&number| number < equations),
@@ -102,6 +109,7 @@ impl<K> Witness<K> {
                 smaller: smaller.into_iter().map(&name).collect(),
             },
             Witness::NoLoops => Witness::NoLoops,
+            Witness::Invariants(invariants) => Witness::Invariants(invariants),
             Witness::SeparateLoops(a, b) => Witness::SeparateLoops(name(a), name(b)),
         }
     }

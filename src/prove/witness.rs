@@ -26,6 +26,10 @@ pub(crate) fn confirm(
             let miscount = || Flaw::False(format!("{found} states can be reached, not {claimed}"));
             return (found == claimed).then_some(None).ok_or_else(miscount);
         }
+        (Witness::Reachable(_), Model::Task(task)) => {
+            return confirm(&Model::Space(task.as_space()), witness, control);
+        }
+        (Witness::Invariants(invariants), _) => Refutation::Parities(invariants.clone()),
         (&Witness::Uncoverable(item), _) => Refutation::Weights(vec![(item, -1)]),
         (Witness::Weights { weights, modulus }, _) => Refutation::Invariant(Invariant {
             tight: Vec::new(),

@@ -85,8 +85,8 @@ impl<'a> Writer<'a> {
         self.words(format_args!("refutation {kind}{through}"))
     }
 
-    pub fn states(&mut self, states: &States) -> Result<()> {
-        self.begin_refutation("states", None)?;
+    pub fn states(&mut self, states: &States, through: Option<Kind>) -> Result<()> {
+        self.begin_refutation("states", through)?;
         (0..states.len()).try_for_each(|at| self.line("state", states.row(at).iter().copied()))
     }
 
@@ -121,6 +121,16 @@ impl<'a> Writer<'a> {
                     self.list("aside", &part.aside)?;
                     self.list("define", &part.defining)?;
                     self.list("check", &part.checks)
+                })
+            }
+            Refutation::Parities(invariants) => {
+                self.list("permuted", &invariants.permuted)?;
+                invariants.parities.iter().try_for_each(|parity| {
+                    self.words("parity")?;
+                    if parity.counts_inversions {
+                        self.words("inversions")?;
+                    }
+                    self.pairs("facts", &parity.facts)
                 })
             }
             Refutation::Cut(ends) => self.line("apart", *ends),

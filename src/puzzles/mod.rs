@@ -14,6 +14,7 @@
 //! ```
 
 mod common;
+mod language;
 
 // Exact covers.
 pub(crate) mod exact_cover;
@@ -34,6 +35,14 @@ pub(crate) mod knights_tour;
 pub(crate) mod colour_sort;
 pub(crate) mod set;
 
+// Tasks.
+pub(crate) mod moves;
+pub(crate) mod pegs;
+pub(crate) mod sas;
+pub(crate) mod sliding_blocks;
+pub(crate) mod sliding_tiles;
+pub(crate) mod sokoban;
+
 // Clauses.
 pub(crate) mod sat;
 
@@ -53,11 +62,17 @@ pub use gf2::Gf2;
 pub use graph::Graph;
 pub use kakuro::Kakuro;
 pub use knights_tour::KnightsTour;
+pub use moves::Moves;
 pub use nonogram::Nonogram;
 pub use packing::Packing;
+pub use pegs::Pegs;
 pub use queens::Queens;
+pub use sas::Sas;
 pub use sat::Sat;
 pub use set::Set;
+pub use sliding_blocks::SlidingBlocks;
+pub use sliding_tiles::SlidingTiles;
 pub use slitherlink::Slitherlink;
+pub use sokoban::Sokoban;
 pub use sudoku::Sudoku;
 pub use toggle::Toggle;

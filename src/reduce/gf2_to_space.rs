@@ -50,6 +50,7 @@ fn apply(model: &Model, _: Purpose, _: &Control) -> Result<Reduced> {
         rules: Box::new(choices),
         is_tree: true,
         objective: system.objective,
+        sequels: None,
     };
     let last = system.variables as u32;
     let lift = move |states: &[u32]| {

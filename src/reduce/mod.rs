@@ -8,6 +8,7 @@ mod cover_to_constraints;
 mod gf2_to_cnf;
 mod gf2_to_space;
 mod graph_to_cnf;
+mod task_to_space;
 mod tuning;
 
 use std::convert::identity;
@@ -23,6 +24,7 @@ pub(crate) use cover_to_constraints::COVER_TO_CONSTRAINTS;
 pub(crate) use gf2_to_cnf::GF2_TO_CNF;
 pub(crate) use gf2_to_space::GF2_TO_SPACE;
 pub(crate) use graph_to_cnf::GRAPH_TO_CNF;
+pub(crate) use task_to_space::TASK_TO_SPACE;
 
 /// A translation that has a solution just when the model has. It keeps no symmetries. A
 /// witness of the reduced model stays one of that, and a certificate names the way there.

@@ -48,6 +48,7 @@ pub(super) fn fingerprint(puzzle: &dyn AnyPuzzle, model: &Model) -> Result<Strin
                 .flat_map(|domain| [domain.low(), domain.high()]);
             add(&mut Constraints::answer(ends).into_iter());
         }
+        Model::Task(task) => add(&mut task.start.iter().copied()),
         Model::Space(space) => add(&mut space.start.iter().copied()),
     }
     Ok(hexadecimal(&hash.finalize()))

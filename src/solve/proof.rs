@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::{Engine, Instance, Status};
 use crate::backend::Record;
-use crate::backends::{gauss, hamilton};
+use crate::backends::{gauss, hamilton, planning};
 use crate::certify::{self, Best, Flaw, HEADER, Refutation, VERSION, states};
 use crate::control::{Control, ProofFormat};
 use crate::encode::next_stage;
@@ -34,6 +34,24 @@ pub(crate) fn check_proof_path(path: &Path) -> Result<()> {
 
 fn fault(flaw: Flaw) -> Error {
     flaw.into_fault("the claim that was to be certified")
+}
+
+/// Refutes a space or a task, or any solution cheaper than `cost`, by all the states that come into question.
+fn refute_by_states(
+    model: &Model,
+    cost: Option<i128>,
+    writer: &mut Writer<'_>,
+    control: &Control,
+) -> Result<()> {
+    let (closure, through) = match model {
+        Model::Task(task) => (
+            states::closure(&task.as_space(), cost, control),
+            Some(Kind::Space),
+        ),
+        Model::Space(space) => (states::closure(space, cost, control), None),
+        _ => return Err(Error::internal("the model has no states")),
+    };
+    writer.states(&closure.map_err(fault)?, through)
 }
 
 impl Engine {
@@ -223,9 +241,11 @@ impl Engine {
     ) -> Result<()> {
         let mut through = None;
         let found = match model {
-            Model::Space(space) => {
-                return writer.states(&states::closure(space, None, control).map_err(fault)?);
-            }
+            Model::Space(_) => return refute_by_states(model, None, writer, control),
+            Model::Task(task) => match planning::invariants(task, control)? {
+                Some(invariants) => Ok(Some(Refutation::Parities(invariants))),
+                None => return refute_by_states(model, None, writer, control),
+            },
             Model::Gf2(system) => {
                 Ok(gauss::refutation(system, control)?
                     .filter(|own| matches!(own, Refutation::Sum(_))))
@@ -258,9 +278,8 @@ impl Engine {
         if model.trivial_bound() == Some(best.cost) {
             return writer.refutation(&Refutation::Trivial, None);
         }
-        if let Model::Space(space) = model {
-            let closure = states::closure(space, Some(best.cost as u32), control);
-            return writer.states(&closure.map_err(fault)?);
+        if matches!(model, Model::Space(_) | Model::Task(_)) {
+            return refute_by_states(model, Some(best.cost), writer, control);
         }
         if let Model::Gf2(system) = model
             && let Some(basis @ Refutation::Basis(_)) = gauss::refutation(system, control)?

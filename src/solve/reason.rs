@@ -77,6 +77,12 @@ fn general_reason(witness: &Witness) -> String {
             larger.len(),
             smaller.len()
         ),
+        Witness::Invariants(own) if own.counts_swaps() => {
+            "the moves keep the parity of the order of the pieces, together with their places, and the goal has the other parity".into()
+        }
+        Witness::Invariants(own) if own.parities.is_empty() && own.permuted.is_empty() => "no position meets the goal".into(),
+        Witness::Invariants(own) if own.parities.is_empty() => "the moves only rearrange the values, and no arrangement of them is a goal".into(),
+        Witness::Invariants(_) => "there are counts that every move leaves odd or leaves even, and no goal agrees with the start in them all".into(),
         _ => "every possibility has been ruled out".into(),
     }
 }

@@ -15,7 +15,7 @@ use crate::backend::Findings;
 use crate::control::{Control, Counters};
 use crate::encode::{Decoder, Explainer};
 use crate::error::{Error, ErrorKind, Result, Stop};
-use crate::model::{Count, Model, Objective, Query};
+use crate::model::{Count, Kind, Model, Objective, Query};
 use crate::prove::Evidence;
 use crate::puzzle::Score;
 use crate::puzzle::erased::{AnyEncoding, AnyPuzzle, AnySolution};
@@ -151,7 +151,8 @@ fn admit(
     is_up_to_symmetry: bool,
 ) -> Result<()> {
     let refuse = |why: &str| Err(Error::unsupported(format!("{puzzle} {why}")));
-    let is_endless = matches!(&encoding.model, Model::Space(space) if !space.is_tree);
+    let is_endless = matches!(&encoding.model, Model::Space(space) if !space.is_tree)
+        || encoding.model.kind() == Kind::Task;
     if query != Query::Best && (is_endless || encoding.stage.is_some()) {
         return refuse("asks for one best solution, so there is nothing to count or list");
     }

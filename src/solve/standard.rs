@@ -1,6 +1,7 @@
 //! The built-in puzzles, backends and reductions: one line each.
 
 use super::Engine;
+use crate::backends::planning::{Method, Planner};
 use crate::puzzles;
 
 /// The game that is dealt when none is named.
@@ -22,12 +23,18 @@ impl Engine {
             .puzzle::<puzzles::Kakuro>()
             .puzzle::<puzzles::Slitherlink>()
             .puzzle::<puzzles::Queens>()
+            .puzzle::<puzzles::SlidingTiles>()
+            .puzzle::<puzzles::SlidingBlocks>()
+            .puzzle::<puzzles::Sokoban>()
+            .puzzle::<puzzles::Pegs>()
             .puzzle::<puzzles::ExactCover>()
             .puzzle::<puzzles::Gf2>()
             .puzzle::<puzzles::Sat>()
             .puzzle::<puzzles::Graph>()
             .puzzle::<puzzles::Constraints>()
             .puzzle::<puzzles::FlatZinc>()
+            .puzzle::<puzzles::Moves>()
+            .puzzle::<puzzles::Sas>()
             // By default a model goes to the first backend here that can take it.
             .backend(crate::backends::bitset::Bitset)
             .backend(crate::backends::gauss::Gauss::default())
@@ -36,6 +43,12 @@ impl Engine {
             .backend(crate::backends::frontier::Frontier)
             .backend(crate::backends::search::Astar::default())
             .backend(crate::backends::search::Bfs)
+            .backend(Planner::new(Method::PatternDatabases))
+            .backend(Planner::new(Method::LandmarkCut))
+            .backend(Planner::new(Method::IterativeDeepening))
+            .backend(Planner::new(Method::Bidirectional))
+            .backend(Planner::new(Method::Greedy))
+            .backend(Planner::new(Method::Invariants))
             .backend(crate::backends::propagate::Propagate::default())
             .backend(crate::backends::Sat::cdcl())
             // Other people's solvers.
@@ -53,6 +66,7 @@ impl Engine {
                 crate::reduce::GF2_TO_CNF,
                 crate::reduce::GF2_TO_SPACE,
                 crate::reduce::GRAPH_TO_CNF,
+                crate::reduce::TASK_TO_SPACE,
             ])
     }
 }

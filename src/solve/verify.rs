@@ -215,15 +215,14 @@ impl Engine {
             ["refutation", kind, "through", "sat"] => (kind, Some(Kind::Cnf)),
             ["refutation", kind, "through", "exact-cover"] => (kind, Some(Kind::ExactCover)),
             ["refutation", kind, "through", "constraints"] => (kind, Some(Kind::Constraints)),
+            ["refutation", kind, "through", "state-space"] => (kind, Some(Kind::Space)),
             _ => return Err(reader.missing("refutation")),
         };
         reader.expect::<u8, 0>(&words)?;
         let reduced = through.map(|kind| taken(self.reduced(model, kind, best.is_some(), control)));
         let (reduced, cost) = (reduced.transpose()?, best.map(|best| best.cost));
         match (kind, reduced.as_ref().unwrap_or(model)) {
-            ("states", Model::Space(space)) => {
-                certify::states::check(space, cost.map(|moves| moves as u32), reader, control)
-            }
+            ("states", Model::Space(space)) => certify::states::check(space, cost, reader, control),
             ("clauses", Model::Cnf(cnf)) => {
                 let cheaper = cost
                     .map(|cost| cheaper_than(cnf, cost, control))

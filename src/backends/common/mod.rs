@@ -6,6 +6,7 @@ pub(super) mod narrow_order;
 pub(super) mod numbering;
 pub(super) mod pace;
 pub(super) mod simd;
+pub(super) mod store;
 pub(super) mod teardown;
 mod tuning;
 pub(super) mod union_find;

@@ -57,3 +57,18 @@ pub(super) const MOST_FREE_VARIABLES: usize = 1_000_000;
 
 /// About what freeing a clause takes, with its share of the solver's last step, which cannot be cut.
 pub(super) const TEARDOWN_PER_CLAUSE: std::time::Duration = std::time::Duration::from_nanos(60);
+
+// The store of states.
+
+/// Records lie in blocks of at most about this many words, so that growing never moves them.
+pub(super) const BLOCK_WORDS: usize = 1 << 18;
+/// The slots of a new hash table. A power of two.
+pub(super) const FIRST_SLOTS: usize = 64;
+/// The table doubles when more than so many eighths of it are full.
+pub(super) const FULLEST_EIGHTHS: usize = 5;
+
+/// The blocks that must still fit in memory for one to be added to `blocks`. This margin ends the
+/// search before the limit ends the run, which can then go on with a leaner method.
+pub(super) fn spare_blocks(blocks: usize) -> usize {
+    blocks / 16 + 2
+}

@@ -7,15 +7,15 @@
 //!
 //! Source: NetworkX's `astar_path`, for plain A*.
 
-use super::beam;
 use super::partial_expansion::{Event, PartialExpansion};
-use super::store::MOST_STATES;
 use super::tuning::{LAST_BEAMS_SHARE, MOST_WIDTH, OUTLOOKS, SHARE, Tuning, most_depth};
+use super::{beam, cheapest, hindsight};
 use crate::backend::{Backend, Findings, Share};
+use crate::backends::common::store::MOST_STATES;
 use crate::backends::wrong_kind;
 use crate::control::Control;
 use crate::error::{Error, ErrorKind, Result, Stop};
-use crate::model::{Feature, Kind, Model, Query, Space, Witness};
+use crate::model::{Feature, Kind, Model, Objective, Query, Space, Witness};
 
 /// The cost of the best solution while there is none.
 const NONE: u64 = u64::MAX;
@@ -33,7 +33,7 @@ impl Backend for Astar {
     }
 
     fn features(&self, _kind: Kind) -> &[Feature] {
-        &[Feature::Fewest, Feature::RepeatedStates]
+        &[Feature::Fewest, Feature::Cheapest, Feature::RepeatedStates]
     }
 
     fn share(&self, model: &Model, _: Query) -> Share {
@@ -55,6 +55,11 @@ impl Backend for Astar {
         };
         if space.is_goal(&space.start) {
             return Ok(findings.solution(&space.start)?);
+        }
+        if space.objective == Objective::Cheapest {
+            return cheapest::search(space, &|state| space.lower_bound(state), control, findings);
+        } else if space.has_sequels() {
+            return hindsight::search(space, control, findings);
         }
         let mut search = Search {
             space,

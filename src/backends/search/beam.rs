@@ -7,8 +7,8 @@
 //!
 //! Source: NetworkX's `bfs_beam_edges`, which keeps the best of each node and not of each depth.
 
-use super::store::{Id, Store, hash};
 use crate::backends::common::pace::Pace;
+use crate::backends::common::store::{Id, Store, hash};
 use crate::control::Control;
 use crate::error::Stop;
 use crate::model::{Space, Successors};

@@ -1,18 +1,20 @@
 //! Breadth-first search: visits the states in order of depth, so the first goal is a nearest one.
 //!
+//! Where moves have costs, it is [uniform-cost search](super::cheapest).
+//!
 //! Source: cp-algorithms, "Breadth-first search". Our store is also the queue.
 //!
 //! It uses no heuristic, partial expansion or subtree count, so it is a check on those. It shares
-//! its [store](super::store) with `astar`, so it is no check on that: a fault there could mislead
+//! its [store](crate::backends::common::store) with `astar`, so it is no check on that: a fault there could mislead
 //! both.
 
-use super::store::{Arena, Store, hash};
 use crate::backend::{Backend, Findings};
 use crate::backends::common::pace::Pace;
+use crate::backends::common::store::{Arena, Store, hash};
 use crate::backends::wrong_kind;
 use crate::control::Control;
 use crate::error::{Result, Stop};
-use crate::model::{Feature, Kind, Model, Query, Space, Witness};
+use crate::model::{Feature, Kind, Model, Objective, Query, Space, Witness};
 
 pub(crate) struct Bfs;
 
@@ -27,7 +29,7 @@ impl Backend for Bfs {
 
     fn features(&self, _kind: Kind) -> &[Feature] {
         use Feature::*;
-        &[Fewest, RepeatedStates, Listing, Counting]
+        &[Fewest, Cheapest, RepeatedStates, Listing, Counting]
     }
 
     fn solve(
@@ -40,7 +42,9 @@ impl Backend for Bfs {
         let Model::Space(space) = model else {
             return Err(wrong_kind(model));
         };
-        if query == Query::Best {
+        if query == Query::Best && space.objective == Objective::Cheapest {
+            return super::cheapest::search(space, &|_| 0, control, findings);
+        } else if query == Query::Best {
             return Ok(nearest_goal(space, control, findings)?);
         }
         let mut goals = 0;

@@ -3,8 +3,9 @@
 mod astar;
 mod beam;
 mod bfs;
+mod cheapest;
+mod hindsight;
 mod partial_expansion;
-mod store;
 #[cfg(test)]
 mod tests;
 mod tuning;

@@ -13,9 +13,9 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::store::{Id, Store, hash};
 use super::tuning::{BATCH_STATES, BATCH_WORDS};
 use crate::backends::common::pace::Pace;
+use crate::backends::common::store::{Id, Store, hash};
 use crate::control::Control;
 use crate::error::Stop;
 use crate::model::{Space, Successors};

@@ -96,6 +96,7 @@ fn model(rules: impl Rules + 'static, start: Vec<u32>, is_tree: bool) -> Model {
         start,
         rules: Box::new(rules),
         is_tree,
+        sequels: None,
         objective: Objective::Fewest,
     })
 }

@@ -63,17 +63,13 @@ pub(super) fn most_depth(bound: u64) -> u32 {
     u32::try_from(4 * bound + 256).unwrap_or(u32::MAX)
 }
 
-// The store.
+// Hindsight.
 
-/// Records lie in blocks of at most about this many words, so that growing never moves them.
-pub(super) const BLOCK_WORDS: usize = 1 << 18;
-/// The slots of a new hash table. A power of two.
-pub(super) const FIRST_SLOTS: usize = 64;
-/// The table doubles when more than so many eighths of it are full.
-pub(super) const FULLEST_EIGHTHS: usize = 5;
-
-/// The blocks that must still fit in memory for one to be added to `blocks`. This margin ends the
-/// search before the limit ends the run, which can then go on with a leaner method.
-pub(super) fn spare_blocks(blocks: usize) -> usize {
-    blocks / 16 + 2
-}
+/// The most goals that are gathered, and the most states that are visited for them once there is one.
+pub(super) const MOST_GOALS: usize = 400;
+pub(super) const MOST_GATHERED: u32 = 5_000;
+/// The goals that are tried, and the cases in each round. Half of the goals go on to the next round.
+pub(super) const TRIED_GOALS: usize = 32;
+pub(super) const ROUND_CASES: [u64; 4] = [16, 24, 48, 96];
+/// A sequel that takes more visits than this counts as unsolved.
+pub(super) const SEQUEL_VISITS: u32 = 1_500;

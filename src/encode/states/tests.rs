@@ -23,6 +23,24 @@ fn decoding_gives_the_authors_moves_up_to_an_impossible_step() -> Result<()> {
 }
 
 #[test]
+fn the_cheapest_of_two_moves_between_the_same_states_is_decoded() -> Result<()> {
+    let mut states = States::new(
+        0_u8,
+        |&n| n == 2,
+        |&n, moves| {
+            [5, 2, 3]
+                .into_iter()
+                .for_each(|cost| moves.add(cost, n + 1))
+        },
+    );
+    states.costs(|&cost| cost);
+    let encoding = states.decode(|costs| costs)?;
+    assert_eq!((encoding.decode)(&[0, 1, 2]), [2, 2]);
+    assert_eq!(encoding.model.cost(&[0, 1, 2]), Some(4));
+    Ok(())
+}
+
+#[test]
 fn a_slice_keeps_its_length_whatever_its_padding() -> Result<()> {
     for len in 0..7 {
         let start = Vec::from_iter(1..=len);

@@ -32,7 +32,7 @@ impl Game<ColourSort> for Pouring {
         let aim = match self.position.goal {
             Goal::OneTube => "Give each colour its own tube",
             Goal::FullTubes => "Fill tubes with one colour each",
-            Goal::Reveal => "Uncover a hidden item",
+            Goal::Reveal | Goal::Explore => "Uncover a hidden item",
         };
         format!("{aim}: type or choose a tube, then where to {what}.")
     }

@@ -57,7 +57,7 @@ pub(super) fn lack(
     };
     let uneven = most_tubes.iter().position(Option::is_none);
     match goal {
-        Goal::Reveal => (!names.contains(HIDDEN))
+        Goal::Reveal | Goal::Explore => (!names.contains(HIDDEN))
             .then(|| "no item is hidden, so there is none to uncover".into()),
         Goal::FullTubes => uneven.map(|colour| format!("no tubes hold just {}", items_of(colour))),
         Goal::OneTube => {

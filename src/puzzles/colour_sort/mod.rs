@@ -2,6 +2,7 @@
 
 mod containers;
 mod deal;
+mod explore;
 mod game;
 mod goals;
 mod heuristic;
@@ -53,7 +54,7 @@ pub struct ColourSort {
     /// How much a move takes off the top of a tube.
     #[serde(default)]
     rule: Rule,
-    /// What to reach. By default `reveal` if an item is hidden, and else `one-tube`.
+    /// What to reach. By default `explore` if an item is hidden, and else `one-tube`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     goal: Option<Goal>,
 }
@@ -90,8 +91,16 @@ enum Goal {
     OneTube,
     /// Each tube is empty, or full of one colour.
     FullTubes,
-    /// Some tube has a hidden item on top.
+    /// Some tube has a hidden item on top, after the fewest moves.
     Reveal,
+    /// The same, after moves that are likely to keep the level solvable.
+    Explore,
+}
+
+impl Goal {
+    fn uncovers(self) -> bool {
+        matches!(self, Goal::Reveal | Goal::Explore)
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -152,7 +161,7 @@ impl ColourSort {
 
     fn usual_goal(&self) -> Goal {
         match self.tubes.iter().flatten().any(|item| item == HIDDEN) {
-            true => Goal::Reveal,
+            true => Goal::Explore,
             false => Goal::OneTube,
         }
     }
@@ -212,9 +221,9 @@ impl Puzzle for ColourSort {
             return refuse(&format!("tubes[{index}]"), cause);
         }
         match (self.goal, self.usual_goal()) {
-            (Some(Goal::OneTube | Goal::FullTubes), Goal::Reveal) => refuse(
+            (Some(Goal::OneTube | Goal::FullTubes), Goal::Explore) => refuse(
                 "goal",
-                "a level with a hidden item `?` cannot be sorted yet, so its goal is `reveal`"
+                "a level with a hidden item `?` cannot be sorted yet, so its goal is `explore` or `reveal`"
                     .into(),
             ),
             _ => Ok(()),
@@ -261,7 +270,7 @@ impl Puzzle for ColourSort {
         let is_hopeless = match self.goal() {
             Goal::OneTube => totals.values().max().copied() > largest,
             Goal::FullTubes => false,
-            Goal::Reveal => self.usual_goal() != Goal::Reveal,
+            Goal::Reveal | Goal::Explore => !self.usual_goal().uncovers(),
         };
         let (extra, goal) = (self.extra + 1, Some(self.goal()));
         (!is_hopeless).then(|| {

@@ -129,7 +129,7 @@ impl Position {
     }
 
     pub fn check_goal(&self) -> Result<(), String> {
-        if self.goal == Goal::Reveal {
+        if self.goal.uncovers() {
             return self
                 .uncovered()
                 .map(drop)

@@ -7,7 +7,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::successors::SuccessorGenerator;
 use super::tube_table::{Level, Number, Step, TubeTable};
-use super::{ColourSort, Goal, HIDDEN, Move, Order, Solution, goals, heuristic};
+use super::{ColourSort, Goal, HIDDEN, Move, Order, Solution, explore, goals, heuristic};
 use crate::control::Control;
 use crate::encode::{Encoding, State, States};
 use crate::error::Result;
@@ -16,10 +16,7 @@ use crate::show::words::grouped;
 
 pub(super) type Names<'a> = IndexSet<&'a str, FxBuildHasher>;
 
-pub(super) fn encode<'a>(
-    puzzle: &'a ColourSort,
-    control: &Control,
-) -> Result<Encoding<'a, Solution>> {
+pub(super) fn encode<'a>(puzzle: &ColourSort, control: &Control) -> Result<Encoding<'a, Solution>> {
     let items: usize = puzzle.tubes.iter().map(Vec::len).sum();
     limit_entries((items + puzzle.tubes.len()) as u64)?;
     let (mut ticker, mut names, mut tubes) = (control.ticker(), Names::default(), Vec::new());
@@ -73,9 +70,9 @@ pub(super) fn encode<'a>(
         goal,
     };
     match generator.table.all.len() {
-        ..=0x100 => encoding::<u8>(generator, names),
-        0x101..=0x1_0000 => encoding::<u16>(generator, names),
-        _ => encoding::<u32>(generator, names),
+        ..=0x100 => encoding::<u8>(puzzle, generator, names),
+        0x101..=0x1_0000 => encoding::<u16>(puzzle, generator, names),
+        _ => encoding::<u32>(puzzle, generator, names),
     }
 }
 
@@ -93,10 +90,11 @@ fn reason(witness: Witness) -> Option<String> {
     }
 }
 
-fn encoding<N: Number>(
+fn encoding<'a, N: Number>(
+    puzzle: &ColourSort,
     generator: SuccessorGenerator,
     names: Names<'_>,
-) -> Result<Encoding<'_, Solution>>
+) -> Result<Encoding<'a, Solution>>
 where
     [N]: State,
 {
@@ -110,26 +108,42 @@ where
         move |tubes, moves| for_moves.expand(tubes, moves),
     );
     states.lower_bound(move |tubes| for_bounds.lower_bound(tubes));
-    states.guess(move |tubes, bound| heuristic::guess(empties, tubes, bound));
-    states.explain(reason);
-    states.decode(move |steps: Vec<Step>| {
-        // A state has lost the order of the tubes, so each step's are found again by their numbers.
-        let mut tubes = generator.table.start.clone();
-        let moves = steps.into_iter().map_while(|step| {
-            let from = tubes.iter().position(|&tube| tube == step.before[0])?;
-            let to = (0..tubes.len()).find(|&to| to != from && tubes[to] == step.before[1])?;
-            [tubes[from], tubes[to]] = step.after;
-            Some(Move {
-                from,
-                to,
-                colour: names[generator.tube(step.before[0]).top as usize].into(),
-                count: step.count as usize,
-            })
+    let (names, level) = (
+        Vec::from_iter(names.into_iter().map(String::from)),
+        generator.clone(),
+    );
+    let moves = move |steps: Vec<Step>| moves(&level, &names, steps);
+    if generator.goal == Goal::Explore {
+        let (unknown, moves) = (explore::Unknown::of(puzzle), moves.clone());
+        states.guess(move |tubes, _| explore::untidiness(&generator.table, tubes));
+        states.sequels(move |steps, case, control| {
+            encode(&unknown.after(&moves(steps), case), control)
         });
-        Solution {
-            moves: moves.collect(),
-        }
+        states.explain(|_| Some(explore::STUCK.into()));
+    } else {
+        states.guess(move |tubes, bound| heuristic::guess(empties, tubes, bound));
+        states.explain(reason);
+    }
+    states.decode(move |steps| Solution {
+        moves: moves(steps),
     })
+}
+
+/// A state has lost the order of the tubes, so each step's are found again by their numbers.
+fn moves(generator: &SuccessorGenerator, names: &[String], steps: Vec<Step>) -> Vec<Move> {
+    let mut tubes = generator.table.start.clone();
+    let moves = steps.into_iter().map_while(|step| {
+        let from = tubes.iter().position(|&tube| tube == step.before[0])?;
+        let to = (0..tubes.len()).find(|&to| to != from && tubes[to] == step.before[1])?;
+        [tubes[from], tubes[to]] = step.after;
+        Some(Move {
+            from,
+            to,
+            colour: names[generator.tube(step.before[0]).top as usize].clone(),
+            count: step.count as usize,
+        })
+    });
+    moves.collect()
 }
 
 #[cfg(test)]

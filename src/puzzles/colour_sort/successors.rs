@@ -35,13 +35,13 @@ impl SuccessorGenerator {
                 filled.clone().all(is_pure) && filled.is_sorted_by(|a, b| a.top < b.top)
             }
             Goal::FullTubes => filled.all(|tube| is_pure(tube) && tube.room == 0),
-            Goal::Reveal => to_uncover(&self.table, tubes) == 0,
+            Goal::Reveal | Goal::Explore => to_uncover(&self.table, tubes) == 0,
         }
     }
 
     pub fn lower_bound<N: Number>(&self, tubes: &[N]) -> u32 {
         match self.goal {
-            Goal::Reveal => to_uncover(&self.table, tubes),
+            Goal::Reveal | Goal::Explore => to_uncover(&self.table, tubes),
             _ => with_bound(&self.table, tubes, |bound, _| bound),
         }
     }
@@ -51,10 +51,10 @@ impl SuccessorGenerator {
         [N]: State,
     {
         // Play ends with a hidden item on top, which is why none is ever moved.
-        if self.goal == Goal::Reveal && self.is_goal(tubes) {
+        if self.goal.uncovers() && self.is_goal(tubes) {
             return;
         }
-        if self.goal == Goal::Reveal || !moves.wants_bounds() {
+        if self.goal.uncovers() || !moves.wants_bounds() {
             return self.each_step(tubes, |step| moves.add_with(step, |next| make(step, next)));
         }
         with_bound(&self.table, tubes, |bound, savings| {

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
 use super::position::Position;
-use super::{Goal, HIDDEN, Move};
+use super::{HIDDEN, Move};
 use crate::puzzles::common::palette;
 use crate::show::words::{centred, escaped};
 use crate::show::{Colour, Style, Text};
@@ -162,7 +162,7 @@ pub(super) fn solution(position: &Position, moves: &[Move]) -> Text {
         text.push(format!("\n{number:>digits$}. "));
         describe(&mut text, position, &looks, step);
     }
-    if let Some(last) = moves.last().filter(|_| position.goal == Goal::Reveal) {
+    if let Some(last) = moves.last().filter(|_| position.goal.uncovers()) {
         text.push(format_args!("\n\n{}", what_next(last.from)));
     }
     text

@@ -26,12 +26,13 @@ pub(crate) fn validate_marks(rows: &[String], field: &str) -> Result<()> {
     Ok(())
 }
 
-/// Refuses a field `grid` whose rows, of these `lengths`, make no board.
+/// Refuses a `field` whose rows, of these `lengths`, make no board.
 pub(crate) fn validate_rectangle(
     lengths: impl ExactSizeIterator<Item = usize> + Clone,
+    field: &str,
 ) -> Result<()> {
     let width = lengths.clone().next().unwrap_or(0);
-    board_cells(lengths.len() as u64, width as u64).map_err(|error| error.in_field("grid"))?;
+    board_cells(lengths.len() as u64, width as u64).map_err(|error| error.in_field(field))?;
     lengths
         .enumerate()
         .find(|&(_, length)| length != width)
@@ -40,7 +41,7 @@ pub(crate) fn validate_rectangle(
                 "this row has {}, but the first has {width}",
                 counted(length, "cell")
             );
-            Err(Error::input(cause).in_field(format!("grid[{row}]")))
+            Err(Error::input(cause).in_field(format!("{field}[{row}]")))
         })
 }
 

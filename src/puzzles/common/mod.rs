@@ -7,9 +7,20 @@ pub(super) mod grid;
 pub(super) mod lines;
 pub(super) mod no_tour;
 pub(super) mod palette;
+pub(super) mod position;
+pub(super) mod scene;
 pub(super) mod spelling;
 pub(super) mod table;
 pub(super) mod tiles;
 
 /// A game's whole view is built for each key, which lags on a larger board.
 pub(super) const MOST_PLAYED_CELLS: u64 = 1 << 16;
+
+/// The files of these names in `models/`, as further examples of a puzzle in a folder of its own.
+macro_rules! examples {
+    ($($name:literal),*) => {
+        &[$(($name, include_str!(concat!("../../../models/", $name, ".json")))),*]
+    };
+}
+
+pub(super) use examples;

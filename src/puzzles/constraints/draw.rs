@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use super::Assignment;
-use super::fields::Nested;
 use crate::puzzles::common::tiles::mosaic;
+use crate::puzzles::language::fields::Nested;
 use crate::show::{Colour, Picture, Shape, Text};
 
 /// Past this many cells, a picture shows only the largest table, and only in colours.

@@ -1,12 +1,7 @@
 //! Integer variables under constraints that are written as expressions.
 
 mod draw;
-mod evaluate;
-mod fields;
-mod lexer;
-mod parser;
 mod program;
-mod syntax;
 #[cfg(test)]
 mod tests;
 mod unroll;
@@ -22,9 +17,10 @@ use crate::control::Control;
 use crate::encode::Encoding;
 use crate::error::{Error, Result};
 use crate::puzzle::{Puzzle, Score};
+use crate::puzzles::common::examples;
+use crate::puzzles::language::fields::{Declaration, Nested};
 use crate::show::words::listed;
 use crate::show::{Picture, Text};
-use fields::{Declaration, Nested};
 use program::Program;
 
 /// Give each variable a whole number, so that every constraint holds.
@@ -80,12 +76,6 @@ impl Constraints {
     }
 }
 
-macro_rules! examples {
-    ($($name:literal),*) => {
-        &[$(($name, include_str!(concat!("../../../models/", $name, ".json")))),*]
-    };
-}
-
 impl Puzzle for Constraints {
     const NAME: &'static str = "constraints";
     const EXAMPLE: &'static str = include_str!("../../../models/constraints.json");
@@ -114,12 +104,12 @@ impl Puzzle for Constraints {
 
     fn check(&self, assignment: &Assignment) -> Result<(), String> {
         let program = self.program().map_err(|error| error.to_string())?;
-        evaluate::check(self, program, assignment)
+        program.check(self, assignment)
     }
 
     fn cost(&self, assignment: &Assignment) -> Option<impl Into<Score>> {
         let program = self.program().ok()?;
-        let value = evaluate::objective(self, program, assignment).ok()??.into();
+        let value = program.objective_of(self, assignment)?.into();
         Some(match program.objective {
             Some((_, true)) => Score::Gain(value),
             _ => Score::Cost(value),

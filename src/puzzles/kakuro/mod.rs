@@ -104,7 +104,7 @@ impl Puzzle for Kakuro {
     type Solution = Digits;
 
     fn validate(&self) -> Result<()> {
-        validate_rectangle(self.grid.iter().map(Vec::len))?;
+        validate_rectangle(self.grid.iter().map(Vec::len), "grid")?;
         self.runs().find(|run| run.cells.is_empty()).map_or(
             Ok(()),
             |Run {

@@ -119,7 +119,7 @@ impl Puzzle for Slitherlink {
                 return Err(error.in_field(format!("grid[{row}]")).at_character(at + 1));
             }
         }
-        validate_rectangle(self.grid.iter().map(String::len))
+        validate_rectangle(self.grid.iter().map(String::len), "grid")
     }
 
     fn encode<'a>(&'a self, control: &'a Control) -> Result<Encoding<'a, Loop>> {

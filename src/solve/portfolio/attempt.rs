@@ -51,6 +51,10 @@ impl Company for (&Attempt, &Route) {
         table.control.progress().raise_bound(bound);
     }
 
+    fn best_bound(&self) -> Option<i128> {
+        self.0.table.await_turn(self.0.seat).0.bound
+    }
+
     fn best_answer(&self) -> Option<Vec<u32>> {
         let (schedule, _) = self.0.table.await_turn(self.0.seat);
         let answer = schedule.incumbent.as_ref()?.1.answer.clone();

@@ -6,7 +6,7 @@ use super::Unroller;
 use super::value::{List, Value, no_number};
 use crate::error::{Error, Result};
 use crate::model::limit_entries;
-use crate::puzzles::constraints::syntax::{At, Expr, Function, Operator, Step, mistake};
+use crate::puzzles::language::syntax::{At, Expr, Function, Operator, Step, mistake};
 
 #[cold]
 fn overflow(at: At) -> Error {

@@ -4,7 +4,7 @@ use super::Unroller;
 use super::value::{List, Value};
 use crate::error::{Error, Result};
 use crate::model::limit_entries;
-use crate::puzzles::constraints::program::{Declared, Given, Values};
+use crate::puzzles::language::resolve::{Declared, Given, Values};
 
 enum Domain {
     Range(i64, i64),

@@ -6,7 +6,7 @@ use super::Unroller;
 use super::value::List;
 use crate::encode::Int;
 use crate::error::Result;
-use crate::puzzles::constraints::syntax::{Expr, Global, mistake};
+use crate::puzzles::language::syntax::{Expr, Global, mistake};
 use crate::show::words::grouped;
 
 const LATER_ARGUMENT: &str = "an argument after the first";

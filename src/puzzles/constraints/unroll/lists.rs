@@ -6,7 +6,7 @@ use super::Unroller;
 use super::value::{Chosen, List, Value, no_number};
 use crate::encode::Int;
 use crate::error::{Error, Result};
-use crate::puzzles::constraints::syntax::{At, Expr, Form, Operator, Step, Subscript, mistake};
+use crate::puzzles::language::syntax::{At, Expr, Form, Operator, Step, Subscript, mistake};
 use crate::show::words::grouped;
 
 #[cold]

@@ -4,7 +4,7 @@ use super::Unroller;
 use super::value::{List, Value, no_number};
 use crate::encode::{Condition, Int};
 use crate::error::Result;
-use crate::puzzles::constraints::syntax::{At, Comparator, Expr, Step};
+use crate::puzzles::language::syntax::{At, Comparator, Expr, Step};
 
 /// `x in range(…)` lists up to this many values. Past that it is bounds and a remainder.
 const MOST_LISTED: usize = 1 << 12;

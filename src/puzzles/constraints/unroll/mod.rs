@@ -19,14 +19,15 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 
-use super::fields::Nested;
-use super::program::{Program, Statement};
-use super::syntax::{Expr, Form, Function, Loop, mistake};
+use super::program::Program;
 use super::{Assignment, Constraints};
 use crate::control::{Control, Ticker};
 use crate::encode::{Condition, Encoding, Int, Integers};
 use crate::error::{ErrorKind, Result};
 use crate::model::limit_entries;
+use crate::puzzles::language::fields::Nested;
+use crate::puzzles::language::resolve::Statement;
+use crate::puzzles::language::syntax::{Expr, Form, Function, Loop, mistake};
 use value::{List, Value};
 
 const REASON: &str = "no values of the variables satisfy every constraint";

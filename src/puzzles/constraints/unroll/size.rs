@@ -7,8 +7,8 @@ use super::Unroller;
 use super::value::{List, Value};
 use crate::error::{ErrorKind, Result};
 use crate::model::limit_entries;
-use crate::puzzles::constraints::program::Statement;
-use crate::puzzles::constraints::syntax::{Expr, Form, Function, Loop};
+use crate::puzzles::language::resolve::Statement;
+use crate::puzzles::language::syntax::{Expr, Form, Function, Loop};
 
 fn reads_lists(form: &Form) -> bool {
     use Function::{All, Any, Max, Min, Sum};

@@ -6,8 +6,8 @@ use std::rc::Rc;
 use super::Unroller;
 use crate::encode::{Condition, Int};
 use crate::error::{Error, Result};
-use crate::puzzles::constraints::fields::Nested;
-use crate::puzzles::constraints::syntax::{At, Expr, mistake};
+use crate::puzzles::language::fields::Nested;
+use crate::puzzles::language::syntax::{At, Expr, mistake};
 
 #[derive(Clone)]
 pub(super) enum Value<'m> {

@@ -1,6 +1,6 @@
 //! The check: works out each expression as it is written, for one assignment.
 //!
-//! It shares the syntax tree with the encoder, and nothing else.
+//! It shares the syntax tree with the encoders, and nothing else.
 
 mod globals;
 mod judge;
@@ -10,17 +10,17 @@ use std::rc::Rc;
 use super::fields::Nested;
 use super::syntax::{Comparator, Expr, Form, Function, Loop, Operator, Subscript};
 use crate::model::limit_entries;
-pub(super) use judge::{check, objective};
+pub(crate) use judge::{described, in_order};
 
 /// Why an expression has no value.
-enum Fault {
+pub(crate) enum Fault {
     /// A division by zero, or an index outside its list.
     Undefined,
     /// The model is wrong, as encoding it would have said in more detail.
     Malformed(&'static str),
 }
 
-type Outcome<T> = Result<T, Fault>;
+pub(crate) type Outcome<T> = Result<T, Fault>;
 
 #[derive(Clone)]
 enum Item<'a> {
@@ -113,7 +113,7 @@ fn is_in(number: i64, list: &Item<'_>) -> Outcome<bool> {
     )
 }
 
-struct Evaluator<'a> {
+pub(crate) struct Evaluator<'a> {
     data: Vec<&'a Nested>,
     variables: Vec<&'a Nested>,
     locals: Vec<Item<'a>>,
@@ -129,11 +129,11 @@ impl<'a> Evaluator<'a> {
         limit_entries(self.steps / SLACK).map_err(past)
     }
 
-    fn number(&mut self, expr: &Expr) -> Outcome<i64> {
+    pub fn number(&mut self, expr: &Expr) -> Outcome<i64> {
         self.item(expr)?.number()
     }
 
-    fn holds(&mut self, expr: &Expr) -> Outcome<bool> {
+    pub fn holds(&mut self, expr: &Expr) -> Outcome<bool> {
         self.item(expr)?.truth()
     }
 

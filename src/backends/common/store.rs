@@ -1,20 +1,20 @@
 //! The states that a search has met, each with the way that leads to it: an arena of records, and a
-//! hash table over it with linear probing. `astar`, its beams and `bfs` all use it.
+//! hash table over it with linear probing. Every search that remembers states uses it.
 
 use super::tuning::{BLOCK_WORDS, FIRST_SLOTS, FULLEST_EIGHTHS, spare_blocks};
 use crate::control::Control;
-use crate::error::Stop;
+use crate::error::{Error, Stop};
 
 /// The number of a state, in the order of storing. The start is 0, and its own parent.
-pub(super) type Id = u32;
+pub(crate) type Id = u32;
 
 /// A record is its parent and its depth, then the state.
 const HEADER: usize = 2;
 /// The most states that a [`Store`] can number.
-pub(super) const MOST_STATES: u64 = 1 << 31;
+pub(crate) const MOST_STATES: u64 = 1 << 31;
 
 /// States with their parents and depths.
-pub(super) struct Arena<'a> {
+pub(crate) struct Arena<'a> {
     control: &'a Control,
     /// The words in a record.
     stride: usize,
@@ -91,7 +91,7 @@ impl<'a> Arena<'a> {
 }
 
 /// A [`Arena`] without repeats. States are compared in full; a hash only says where to look.
-pub(super) struct Store<'a> {
+pub(crate) struct Store<'a> {
     pub arena: Arena<'a>,
     /// Open addressing over a power of two. A slot is zero, or has `id + 1` in as many low bits
     /// as an index has, and in the others more bits of the hash, which spare most comparisons.
@@ -116,12 +116,17 @@ impl<'a> Store<'a> {
         let mut at = hash as usize & mask;
         while self.slots[at] != 0 {
             let number = self.slots[at] ^ tag;
-            if number as usize <= mask && self.arena.state(number - 1) == state {
+            if number as usize <= mask && self.arena.state(number - 1).iter().eq(state) {
                 return Ok(number - 1);
             }
             at = (at + 1) & mask;
         }
         Err((at, tag))
+    }
+
+    #[inline]
+    pub fn id_of(&self, state: &[u32], hash: u64) -> Option<Id> {
+        self.find(state, hash).ok()
     }
 
     pub fn contains(&self, state: &[u32], hash: u64) -> bool {
@@ -193,7 +198,7 @@ impl<'a> Store<'a> {
 
 /// The same on every run. Its products do not wait for each other.
 #[inline]
-pub(super) fn hash(state: &[u32]) -> u64 {
+pub(crate) fn hash(state: &[u32]) -> u64 {
     const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
     let fold = |a: u64, b: u64| {
         let product = u128::from(a) * u128::from(b);
@@ -208,4 +213,11 @@ pub(super) fn hash(state: &[u32]) -> u64 {
         sum = sum.wrapping_add(fold(both ^ key, 0xd6e8_feb8_6659_fd93));
     }
     fold(sum ^ ODD, 0xa076_1d64_78bd_642f)
+}
+
+/// The cost of a way that is one move longer, if a depth can hold it.
+#[inline]
+pub(crate) fn deeper(depth: u32, cost: u32) -> Result<u32, Error> {
+    let past = || Error::unsupported("the cost of a way is past the limit of 4,294,967,295");
+    depth.checked_add(cost).ok_or_else(past)
 }

@@ -63,6 +63,18 @@ const MULTIPLICATIVE: [(&str, Operator); 3] = [
 
 /// The one expression that is all of `text`. Its names are not yet resolved.
 pub(super) fn parse(text: &str) -> Result<Expr> {
+    parse_all(text, Parser::expression)
+}
+
+/// The loops of a comprehension, without the first `for`.
+pub(super) fn parse_loops(text: &str) -> Result<Vec<Loop>> {
+    parse_all(text, |parser| {
+        parser.takes("for")?;
+        parser.loops()
+    })
+}
+
+fn parse_all<'t, T>(text: &'t str, rule: fn(&mut Parser<'t>) -> Result<T>) -> Result<T> {
     let mut lexer = Lexer::new(text);
     let (at, token) = lexer.token()?;
     let mut parser = Parser {
@@ -71,9 +83,9 @@ pub(super) fn parse(text: &str) -> Result<Expr> {
         token,
         depth: 0,
     };
-    let expression = parser.expression()?;
+    let parsed = rule(&mut parser)?;
     match parser.token {
-        Token::End => Ok(expression),
+        Token::End => Ok(parsed),
         _ => Err(parser.unexpected("an operator")),
     }
 }
@@ -325,9 +337,10 @@ impl<'t> Parser<'t> {
         Ok((entries, false))
     }
 
-    fn perhaps_comprehension(&mut self, entry: Expr) -> Result<Expr> {
+    /// The first `for` has been taken.
+    fn loops(&mut self) -> Result<Vec<Loop>> {
         let mut loops = Vec::new();
-        while self.takes("for")? {
+        while loops.is_empty() || self.takes("for")? {
             let (names, unpacks) = self.targets()?;
             self.expect("in")?;
             let (list, mut filters) = (self.disjunction()?, Vec::new());
@@ -341,12 +354,16 @@ impl<'t> Parser<'t> {
                 filters,
             });
         }
-        Ok(match loops.is_empty() {
-            true => entry,
-            false => Expr {
+        Ok(loops)
+    }
+
+    fn perhaps_comprehension(&mut self, entry: Expr) -> Result<Expr> {
+        Ok(match self.takes("for")? {
+            true => Expr {
                 at: entry.at,
-                form: Form::Comprehension(entry.into(), loops),
+                form: Form::Comprehension(entry.into(), self.loops()?),
             },
+            false => entry,
         })
     }
 

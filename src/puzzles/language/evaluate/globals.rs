@@ -4,7 +4,7 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Evaluator, Fault, Item, Outcome};
-use crate::puzzles::constraints::syntax::{Expr, Global};
+use crate::puzzles::language::syntax::{Expr, Global};
 
 const MISMATCH: Fault = Fault::Malformed("the lists of a global constraint do not match");
 

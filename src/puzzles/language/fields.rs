@@ -1,14 +1,17 @@
 //! The forms of `data` and `variables` in a model file.
 
+use std::fmt;
+
+use itertools::Itertools;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::puzzles::common::by_type::by_type;
 
 /// A whole number, or a list of such, nested to any depth.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, JsonSchema)]
 #[serde(untagged)]
-pub(super) enum Nested {
+pub(crate) enum Nested {
     Number(i64),
     List(Vec<Nested>),
 }
@@ -16,7 +19,7 @@ pub(super) enum Nested {
 /// A whole number, or an expression over `data`.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[serde(untagged)]
-pub(super) enum Amount {
+pub(crate) enum Amount {
     Number(i64),
     Expression(String),
 }
@@ -24,7 +27,7 @@ pub(super) enum Amount {
 /// A list of numbers, or an expression over `data` that gives one.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[serde(untagged)]
-pub(super) enum Amounts {
+pub(crate) enum Amounts {
     Listed(Vec<Amount>),
     Expression(String),
 }
@@ -32,14 +35,14 @@ pub(super) enum Amounts {
 /// `[low, high]`, or an object with `range` or `values` and perhaps `shape`.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[serde(untagged)]
-pub(super) enum Declaration {
+pub(crate) enum Declaration {
     Short(#[schemars(length(equal = 2))] Vec<Amount>),
     Long(Details),
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[schemars(deny_unknown_fields)]
-pub(super) struct Details {
+pub(crate) struct Details {
     /// The least value and the greatest.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(length(equal = 2))]
@@ -60,3 +63,12 @@ by_type!(Amounts, "a list, or an expression as a string",
     text: Amounts::Expression, list: Amounts::Listed);
 by_type!(Declaration, "[low, high], or an object with `range` or `values`",
     list: Declaration::Short, object: Declaration::Long);
+
+impl fmt::Display for Nested {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Nested::Number(number) => write!(f, "{number}"),
+            Nested::List(entries) => write!(f, "[{}]", entries.iter().format(", ")),
+        }
+    }
+}

@@ -5,29 +5,29 @@
 use crate::error::Error;
 
 /// How deep expressions may nest.
-pub(super) const MOST_DEPTH: usize = 128;
+pub(crate) const MOST_DEPTH: usize = 128;
 
 /// A place in a string, in characters from 0.
-pub(super) type At = usize;
+pub(crate) type At = usize;
 
 /// An input error at a place in the string in hand.
-pub(super) fn mistake(at: At, cause: impl Into<String>) -> Error {
+pub(crate) fn mistake(at: At, cause: impl Into<String>) -> Error {
     Error::input(cause).at_character(at + 1)
 }
 
-pub(super) fn too_deep(at: At) -> Error {
+pub(crate) fn too_deep(at: At) -> Error {
     let cause = format!("the expression is nested past the limit of {MOST_DEPTH} levels");
     mistake(at, cause)
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Expr {
+pub(crate) struct Expr {
     pub at: At,
     pub form: Form,
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Form {
+pub(crate) enum Form {
     Number(i64),
     /// A name that has yet to become one of the next three.
     Name(String),
@@ -55,7 +55,7 @@ pub(super) enum Form {
 
 /// An operator, and what is to its right.
 #[derive(Clone, Debug)]
-pub(super) struct Step<T> {
+pub(crate) struct Step<T> {
     pub at: At,
     pub operator: T,
     pub operand: Expr,
@@ -63,7 +63,7 @@ pub(super) struct Step<T> {
 
 /// `for names in list if filter if filter …`
 #[derive(Clone, Debug)]
-pub(super) struct Loop {
+pub(crate) struct Loop {
     pub names: Vec<String>,
     /// Whether each entry is a list, with a part for each name.
     pub unpacks: bool,
@@ -72,13 +72,13 @@ pub(super) struct Loop {
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Subscript {
+pub(crate) enum Subscript {
     Index(Expr),
     Slice([Option<Expr>; 2]),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Operator {
+pub(crate) enum Operator {
     Plus,
     Minus,
     Times,
@@ -87,7 +87,7 @@ pub(super) enum Operator {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Comparator {
+pub(crate) enum Comparator {
     Equal,
     NotEqual,
     Below,
@@ -99,7 +99,7 @@ pub(super) enum Comparator {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Function {
+pub(crate) enum Function {
     Abs,
     Len,
     Range,
@@ -111,7 +111,7 @@ pub(super) enum Function {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Global {
+pub(crate) enum Global {
     AllDifferent,
     Table,
     Regular,

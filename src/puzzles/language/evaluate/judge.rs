@@ -1,16 +1,32 @@
-//! The first rule that an assignment breaks: a shape, a domain, or a constraint.
+//! What the checks of the puzzles ask of an [`Evaluator`].
 
+use indexmap::IndexMap;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::{Evaluator, Fault, Item, Outcome};
-use crate::puzzles::constraints::fields::Nested;
-use crate::puzzles::constraints::program::{Declared, Given, Program, Statement, Values};
-use crate::puzzles::constraints::syntax::{Expr, Form, Function, Loop};
-use crate::puzzles::constraints::{Assignment, Constraints};
+use crate::puzzles::language::fields::{Declaration, Nested};
+use crate::puzzles::language::resolve::{Declared, Given, Values};
+use crate::puzzles::language::syntax::{Expr, Form, Function, Loop};
 use crate::show::words::escaped;
 
-fn described(field: &str, fault: Fault) -> String {
+/// The `values` of just these `variables`, in their order.
+pub(crate) fn in_order<'a>(
+    variables: &IndexMap<String, Declaration>,
+    values: &'a IndexMap<String, Nested>,
+) -> Result<Vec<&'a Nested>, String> {
+    if let Some(name) = values.keys().find(|&name| !variables.contains_key(name)) {
+        return Err(format!("there is no variable `{}`", escaped(name)));
+    }
+    let value = |name| {
+        values
+            .get(name)
+            .ok_or_else(|| format!("{name} has no value"))
+    };
+    variables.keys().map(value).collect()
+}
+
+pub(crate) fn described(field: &str, fault: Fault) -> String {
     match fault {
         Fault::Undefined => format!("{field} divides by zero, or has an index outside its list"),
         Fault::Malformed(cause) => format!("{field} cannot be worked out, as {cause}"),
@@ -40,24 +56,64 @@ fn misfit(
 }
 
 impl<'a> Evaluator<'a> {
-    fn new(model: &'a Constraints, Assignment { values }: &'a Assignment) -> Result<Self, String> {
-        if let Some(name) = values
-            .keys()
-            .find(|&name| !model.variables.contains_key(name))
-        {
-            return Err(format!("there is no variable `{}`", escaped(name)));
-        }
-        let value = |name| {
-            values
-                .get(name)
-                .ok_or_else(|| format!("{name} has no value"))
-        };
-        Ok(Evaluator {
-            data: model.data.values().collect(),
-            variables: model.variables.keys().map(value).try_collect()?,
-            locals: Vec::new(),
+    /// `locals` are what the loops around the expressions have bound.
+    pub fn new(
+        data: impl IntoIterator<Item = &'a Nested>,
+        variables: impl IntoIterator<Item = &'a Nested>,
+        locals: impl IntoIterator<Item = &'a Nested>,
+    ) -> Self {
+        Evaluator {
+            data: data.into_iter().collect(),
+            variables: variables.into_iter().collect(),
+            locals: locals.into_iter().map(Item::stored).collect(),
             steps: 0,
+        }
+    }
+
+    fn nested(&mut self, item: &Item<'a>) -> Outcome<Nested> {
+        if let Item::Number(number) = item {
+            return Ok(Nested::Number(*number));
+        }
+        self.step(item.entries()?.len())?;
+        item.entries()?
+            .map(|entry| self.nested(&entry))
+            .try_collect()
+            .map(Nested::List)
+    }
+
+    pub fn value(&mut self, expr: &Expr) -> Outcome<Nested> {
+        let item = self.item(expr)?;
+        self.nested(&item)
+    }
+
+    /// Gives `visit` what the names of `loops` stand for, at each of their turns.
+    pub fn each_turn(&mut self, loops: &[Loop], visit: &mut dyn FnMut(Vec<Nested>)) -> Outcome<()> {
+        self.turns(loops, &mut |own| {
+            own.locals
+                .clone()
+                .iter()
+                .map(|item| own.nested(item))
+                .try_collect()
+                .map(&mut *visit)
         })
+    }
+
+    /// Names the first of these variables, each with its place, whose value has the wrong shape or is
+    /// outside its domain.
+    pub fn check_domains<'d>(
+        &mut self,
+        variables: impl Iterator<Item = (usize, (&'d String, &'d Declared))>,
+    ) -> Result<(), String> {
+        for (place, (name, declared)) in variables {
+            let misfit = self.misfit(declared, self.variables[place]);
+            if let Some((path, words)) =
+                misfit.map_err(|fault| described(&declared.field, fault))?
+            {
+                let indices = path.iter().rev().map(|index| format!("[{index}]")).join("");
+                return Err(format!("{name}{indices} {words}"));
+            }
+        }
+        Ok(())
     }
 
     fn given(&mut self, given: &Given) -> Outcome<i64> {
@@ -91,7 +147,7 @@ impl<'a> Evaluator<'a> {
 
     /// Where a constraint that does not hold is an `all`, the numbers that its names have at the
     /// first turn that fails.
-    fn failing_turn(&mut self, expr: &Expr) -> Vec<String> {
+    pub fn failing_turn(&mut self, expr: &Expr) -> Vec<String> {
         let mut words = Vec::new();
         if let Form::Call(Function::All, parts) = &expr.form
             && let Form::Comprehension(entry, loops) = &parts[0].form
@@ -113,43 +169,4 @@ impl<'a> Evaluator<'a> {
         }
         words
     }
-}
-
-pub(in super::super) fn check(
-    model: &Constraints,
-    program: &Program,
-    assignment: &Assignment,
-) -> Result<(), String> {
-    let mut evaluator = Evaluator::new(model, assignment)?;
-    for (place, (name, declared)) in model.variables.keys().zip(&program.variables).enumerate() {
-        let misfit = evaluator.misfit(declared, evaluator.variables[place]);
-        if let Some((path, words)) = misfit.map_err(|fault| described(&declared.field, fault))? {
-            let indices = path.iter().rev().map(|index| format!("[{index}]")).join("");
-            return Err(format!("{name}{indices} {words}"));
-        }
-    }
-    for (Statement { field, expr }, text) in program.constraints.iter().zip(&model.constraints) {
-        if !evaluator
-            .holds(expr)
-            .map_err(|fault| described(field, fault))?
-        {
-            let turn = evaluator.failing_turn(expr).join(", ");
-            let place = if turn.is_empty() { "" } else { " where " };
-            return Err(format!("{field} is false{place}{turn}: {}", escaped(text)));
-        }
-    }
-    Ok(())
-}
-
-/// The value of the objective, if there is one. It is an error for that to be undefined.
-pub(in super::super) fn objective(
-    model: &Constraints,
-    program: &Program,
-    assignment: &Assignment,
-) -> Result<Option<i64>, String> {
-    let Some((Statement { field, expr }, _)) = &program.objective else {
-        return Ok(None);
-    };
-    let value = Evaluator::new(model, assignment)?.number(expr);
-    value.map(Some).map_err(|fault| described(field, fault))
 }

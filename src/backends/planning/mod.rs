@@ -1,0 +1,222 @@
+//! The backends for planning tasks. Each derives all that it uses from the task.
+//!
+//! A task is first [simplified](simplify) by its [`mutexes`], and may gain variables for the
+//! [`places`] of its pieces. [`best_first`] search runs on that with [pattern databases](pdb) or a
+//! [`relaxation`], and up to [`symmetry`]. [`ida`] needs little memory, and [`bidirectional`] search no
+//! heuristic. Some tasks are refuted at once by their [`invariants`](mod@invariants).
+
+mod best_first;
+mod bidirectional;
+mod facts;
+mod ida;
+mod invariants;
+mod meter;
+mod move_pruning;
+mod mutexes;
+mod pdb;
+mod places;
+mod regression;
+mod relaxation;
+mod simplify;
+mod standing;
+mod successors;
+mod symmetry;
+#[cfg(test)]
+mod tests;
+mod tuning;
+
+use std::sync::Arc;
+
+use super::wrong_kind;
+use crate::backend::{Backend, Findings, Share};
+use crate::control::Control;
+use crate::error::Result;
+use crate::model::{Feature, Kind, Model, Query, Task, Witness};
+use best_first::{BestFirst, Blind, Heuristic, Order};
+pub(crate) use invariants::invariants;
+use meter::Meter;
+use pdb::PatternDatabases;
+use relaxation::{LandmarkCut, RelaxedPlan};
+use simplify::{Simplified, simplified};
+use standing::Standing;
+use symmetry::Symmetries;
+use tuning::Tuning;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Method {
+    PatternDatabases,
+    LandmarkCut,
+    IterativeDeepening,
+    Bidirectional,
+    /// The next two take turns in its place.
+    Greedy,
+    GreedyByPlans,
+    GreedyByTables,
+    Invariants,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Planner {
+    method: Method,
+    tuning: Tuning,
+}
+
+impl Planner {
+    pub fn new(method: Method) -> Self {
+        Planner {
+            method,
+            tuning: Tuning::DEFAULT,
+        }
+    }
+
+    /// Whether a short search of the task as it stands has settled it.
+    fn is_easy(
+        &self,
+        task: &Task,
+        standing: &mut Standing<'_, '_>,
+        meter: &mut Meter<'_>,
+    ) -> Result<bool> {
+        let (mut search, until) = (
+            BestFirst::new(task, None, Order::Cheapest, meter)?,
+            self.tuning.blind_work(task),
+        );
+        let is_finished = search.run(&mut Blind, until, standing, meter)?;
+        if is_finished && standing.best().is_none() {
+            standing
+                .findings
+                .refute(Witness::Reachable(search.states()));
+        }
+        Ok(is_finished)
+    }
+
+    /// Searches to the end with pattern databases that grow.
+    fn search_by_tables(
+        &self,
+        problem: &Simplified,
+        order: Order,
+        standing: &mut Standing<'_, '_>,
+        meter: &mut Meter<'_>,
+    ) -> Result<()> {
+        let symmetries = Symmetries::find(problem, meter)?;
+        let mut search = BestFirst::new(&problem.task, symmetries.as_ref(), order, meter)?;
+        let mut tables = PatternDatabases::new(problem, self.tuning, meter)?;
+        loop {
+            let (has_improved, pause) = tables.grow(&search.samples(), meter)?;
+            search.begin_estimates(has_improved);
+            if search.run(&mut &tables.sums, meter.work + pause, standing, meter)? {
+                return Ok(());
+            }
+        }
+    }
+
+    fn search(
+        problem: &Simplified,
+        order: Order,
+        heuristic: &mut dyn Heuristic,
+        standing: &mut Standing<'_, '_>,
+        meter: &mut Meter<'_>,
+    ) -> Result<()> {
+        let symmetries = Symmetries::find(problem, meter)?;
+        BestFirst::new(&problem.task, symmetries.as_ref(), order, meter)?
+            .run(heuristic, u64::MAX, standing, meter)
+            .map(drop)
+    }
+}
+
+impl Backend for Planner {
+    fn name(&self) -> &str {
+        match self.method {
+            Method::PatternDatabases => "pdb",
+            Method::LandmarkCut => "lmcut",
+            Method::IterativeDeepening => "ida",
+            Method::Bidirectional => "bidirectional",
+            Method::Greedy | Method::GreedyByPlans | Method::GreedyByTables => "greedy",
+            Method::Invariants => "invariants",
+        }
+    }
+
+    fn models(&self) -> &[Kind] {
+        &[Kind::Task]
+    }
+
+    fn features(&self, _: Kind) -> &[Feature] {
+        &[Feature::Cheapest]
+    }
+
+    fn share(&self, model: &Model, _: Query) -> Share {
+        tuning::share(self.method, model)
+    }
+
+    fn searches(&self, _: &Model, _: Query) -> Vec<Arc<dyn Backend>> {
+        let search = |method| Arc::new(Planner { method, ..*self }) as Arc<dyn Backend>;
+        match self.method {
+            Method::Greedy => vec![
+                search(Method::GreedyByPlans),
+                search(Method::GreedyByTables),
+            ],
+            _ => Vec::new(),
+        }
+    }
+
+    fn solve(
+        &self,
+        model: &Model,
+        _: Query,
+        control: &Control,
+        findings: &mut Findings<'_>,
+    ) -> Result<()> {
+        let Model::Task(task) = model else {
+            return Err(wrong_kind(model));
+        };
+        if self.method == Method::Invariants {
+            return invariants::refute(task, control, findings);
+        }
+        let (meter, standing) = (
+            &mut Meter::new(control),
+            &mut Standing::new(task, control, findings),
+        );
+        if task.goal.holds_in(&task.start) {
+            return standing.report(&[]);
+        } else if self.method == Method::IterativeDeepening {
+            ida::admit(task)?;
+        } else if self.method == Method::PatternDatabases && self.is_easy(task, standing, meter)? {
+            return Ok(());
+        }
+        let Some(plain) = simplified(task, meter)? else {
+            return Ok(());
+        };
+        let with_places = match self.method {
+            Method::LandmarkCut
+            | Method::Bidirectional
+            | Method::Greedy
+            | Method::GreedyByPlans => None,
+            _ => places::with_places(&plain, meter)?,
+        };
+        let problem = with_places.as_ref().unwrap_or(&plain);
+        standing.origins.clone_from(&problem.origins);
+        match self.method {
+            Method::IterativeDeepening => {
+                ida::search(problem, &plain, self.tuning, standing, meter)
+            }
+            Method::Bidirectional => bidirectional::search(problem, standing, meter),
+            Method::LandmarkCut => Self::search(
+                problem,
+                Order::Cheapest,
+                &mut LandmarkCut::new(&problem.task, meter)?,
+                standing,
+                meter,
+            ),
+            Method::Greedy | Method::GreedyByPlans => Self::search(
+                problem,
+                Order::Nearest,
+                &mut RelaxedPlan::new(&problem.task, meter)?,
+                standing,
+                meter,
+            ),
+            Method::GreedyByTables => {
+                self.search_by_tables(problem, Order::Nearest, standing, meter)
+            }
+            _ => self.search_by_tables(problem, Order::Cheapest, standing, meter),
+        }
+    }
+}

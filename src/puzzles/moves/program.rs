@@ -1,0 +1,193 @@
+//! A model with its strings parsed and its names resolved.
+
+use super::{Move, Moves};
+use crate::error::{Error, Result};
+use crate::puzzles::language::fields::Amount;
+use crate::puzzles::language::resolve::{Declared, Resolver, Role, Statement};
+use crate::puzzles::language::syntax::{Expr, Form, Loop, Subscript, mistake};
+
+#[derive(Clone, Debug)]
+pub(super) struct Program {
+    pub variables: Vec<Declared>,
+    pub moves: Vec<Rule>,
+    pub always: Option<Statement>,
+    pub goal: Statement,
+    /// The fields of the data and variables that no expression names.
+    pub unused: Vec<String>,
+}
+
+/// One kind of move.
+#[derive(Clone, Debug)]
+pub(super) struct Rule {
+    pub field: String,
+    pub loops: Vec<Loop>,
+    pub condition: Option<Statement>,
+    pub assignments: Vec<Assignment>,
+    pub cost: Statement,
+    /// Pieces of text, each with the expression after it.
+    pub wording: Option<Vec<(String, Option<Statement>)>>,
+}
+
+/// One line of `set`.
+#[derive(Clone, Debug)]
+pub(super) struct Assignment {
+    /// The place of the variable, and the indices into it.
+    pub variable: usize,
+    pub indices: Vec<Expr>,
+    pub value: Statement,
+}
+
+impl Program {
+    pub fn new(model: &Moves) -> Result<Self> {
+        let (mut resolver, variables) = Resolver::new(&model.data, &model.variables)?;
+        let moves = model
+            .moves
+            .iter()
+            .map(|(name, own)| Rule::new(format!("moves.{name}"), own, &mut resolver));
+        let moves = moves.collect::<Result<_>>()?;
+        let always = model
+            .always
+            .as_ref()
+            .map(|text| resolver.statement("always".into(), text, Role::Value));
+        let (always, goal) = (
+            always.transpose()?,
+            resolver.statement("goal".into(), &model.goal, Role::Value)?,
+        );
+        Ok(Program {
+            variables,
+            moves,
+            always,
+            goal,
+            unused: resolver.unused(),
+        })
+    }
+
+    /// Every expression that reads the state.
+    pub fn expressions(&self) -> impl Iterator<Item = &Expr> {
+        let of_moves = self.moves.iter().flat_map(|own| {
+            own.condition
+                .iter()
+                .chain([&own.cost])
+                .chain(own.assignments.iter().map(|own| &own.value))
+        });
+        of_moves
+            .chain(&self.always)
+            .chain([&self.goal])
+            .map(|own| &own.expr)
+    }
+}
+
+impl Rule {
+    fn new(field: String, given: &Move, resolver: &mut Resolver<'_>) -> Result<Self> {
+        let inner = |part: &str| format!("{field}.{part}");
+        let loops = given
+            .loops
+            .as_ref()
+            .map_or(Ok(Vec::new()), |text| resolver.enter(&inner("for"), text))?;
+        let mut statement =
+            |part: &str, text: &str| resolver.statement(inner(part), text, Role::Value);
+        let condition = given
+            .condition
+            .as_ref()
+            .map(|text| statement("if", text))
+            .transpose()?;
+        let mut assignments = Vec::new();
+        for (target, value) in &given.set {
+            let part = format!("set.{target}");
+            let (variable, indices) = statement(&part, target)
+                .and_then(|own| path(own.expr))
+                .map_err(|error| in_target(&error, inner("set"), target))?;
+            assignments.push(Assignment {
+                variable,
+                indices,
+                value: statement(&part, &value.to_string())?,
+            });
+        }
+        let cost = match given.cost.as_ref().unwrap_or(&Amount::Number(1)) {
+            Amount::Number(number) => statement("cost", &number.to_string())?,
+            Amount::Expression(text) => statement("cost", text)?,
+        };
+        let wording = given.say.as_ref().map(|text| {
+            wording(text, &mut |text| statement("say", text)).map_err(|error| {
+                match error.place().field {
+                    Some(_) => error,
+                    None => error.in_field(inner("say")),
+                }
+            })
+        });
+        let wording = wording.transpose()?;
+        resolver.leave(&loops);
+        Ok(Rule {
+            field,
+            loops,
+            condition,
+            assignments,
+            cost,
+            wording,
+        })
+    }
+
+    /// What its loops bind, in order. A later name may shadow an earlier one.
+    pub fn names(&self) -> impl Iterator<Item = &String> {
+        self.loops.iter().flat_map(|own| &own.names)
+    }
+}
+
+/// A target is a key, so the place of a mistake in it goes into the words.
+fn in_target(error: &Error, field: String, target: &str) -> Error {
+    let place = error
+        .place()
+        .character
+        .map(|own| format!(", at character {own}"))
+        .unwrap_or_default();
+    let moved = Error::input(format!(
+        "in the target `{target}`{place}: {}",
+        error.cause()
+    ))
+    .in_field(field);
+    error.help().into_iter().fold(moved, Error::with_help)
+}
+
+fn path(target: Expr) -> Result<(usize, Vec<Expr>)> {
+    let index = |subscript| match subscript {
+        Subscript::Index(index) => Ok(index),
+        Subscript::Slice(_) => Err(mistake(target.at, "a slice cannot be set")
+            .with_help("set the whole list, as in `ys + xs[k:]`")),
+    };
+    match target.form {
+        Form::Variable(place) => Ok((place, Vec::new())),
+        Form::Subscripts(whole, subscripts) if let Form::Variable(place) = whole.form => Ok((
+            place,
+            subscripts.into_iter().map(index).collect::<Result<_>>()?,
+        )),
+        _ => Err(mistake(
+            target.at,
+            "only a variable, or a row or an entry of one, can be set",
+        )),
+    }
+}
+
+/// Cuts the text of `say` at its braces. A doubled brace stands for itself.
+fn wording(
+    text: &str,
+    statement: &mut dyn FnMut(&str) -> Result<Statement>,
+) -> Result<Vec<(String, Option<Statement>)>> {
+    let (mut pieces, mut rest) = (Vec::new(), text);
+    while let Some(brace) = rest.find(['{', '}']) {
+        let (before, (mark, after)) = (&rest[..brace], rest[brace..].split_at(1));
+        let at = text[..text.len() - after.len()].chars().count();
+        if let Some(after) = after.strip_prefix(mark) {
+            pieces.push((format!("{before}{mark}"), None));
+            rest = after;
+        } else if let Some((inside, after)) = after.split_once('}').filter(|_| mark == "{") {
+            // The spaces keep each character in its place, for a message.
+            pieces.push((before.into(), Some(statement(&(" ".repeat(at) + inside))?)));
+            rest = after;
+        } else {
+            return Err(mistake(at - 1, "this brace has no partner")
+                .with_help("write a brace twice to show it"));
+        }
+    }
+    pieces.push((rest.into(), None));
+    Ok(pieces)
+}
