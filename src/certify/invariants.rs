@@ -123,14 +123,18 @@ pub(super) fn check(
             Vec::from_iter(order(state).into_iter().sorted_unstable()),
         )
     };
-    let goals = match variables().all(|own| task.goal.fixed(own).is_some())
-        && variables().next().is_some()
-    {
-        true => Some(vec![Vec::from_iter(
+    // Where the goals are too many to list, one stands for all if they agree in every variable that counts.
+    let any_goal = || {
+        vec![Vec::from_iter(
             (0..task.sizes.len() as u32).map(|own| task.goal.fixed(own).unwrap_or(0)),
-        )]),
-        false => task.goal_states(permuted, &|_| true, MOST_GOAL_STEPS),
+        )]
     };
+    let goals = task.goal_states(permuted, &|_| true, MOST_GOAL_STEPS);
+    let goals = goals.or_else(|| {
+        variables()
+            .all(|own| task.goal.fixed(own).is_some())
+            .then(any_goal)
+    });
     let (Some(goals), start) = (goals, class(&task.start)) else {
         return Err(Flaw::False(
             "there are too many goals to compare with the start".into(),

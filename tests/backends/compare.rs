@@ -174,11 +174,13 @@ fn csv_has_a_row_a_run_and_keeps_names_as_text() {
 #[test]
 fn every_backend_has_counters_of_its_own() {
     let (folder, mut seen) = (Folder::new(), std::collections::BTreeSet::new());
-    let sizes = "items options entries variables equations terms clauses literals vertices edges state_words constraints ticks";
+    let sizes = "items options entries variables equations terms clauses literals vertices edges state_words constraints operators ticks";
     for model in [
         "queens -D size=6",
         "toggle",
         "knights-tour -D rows=5 -D cols=6",
+        "hanoi",
+        "sliding-tiles -D tiles=[[2,1],[3,0]] --backends invariants",
     ] {
         let comparison = folder
             .run(&format!("compare --example {model} --stats --json"))

@@ -47,8 +47,8 @@ fn every_format_reads_the_same_however_it_is_saved_or_named() {
         for (way, content) in saved.iter().enumerate() {
             assert_eq!(models(&name, content), clean, "{name}, way {way}");
         }
-        // Rows of `0` and `1` that make no square may be either, and only `.col` asks for colours.
-        if ![".matrix", ".toggle", ".col"]
+        // Rows of `0` and `1`, numbers and pegs may be several things, and only `.col` asks for colours.
+        if ![".matrix", ".toggle", ".col", ".tiles", ".pegs"]
             .iter()
             .any(|ending| name.ends_with(ending))
         {

@@ -46,7 +46,7 @@ fn each_kind_is_written_and_its_stored_certificate_verifies() {
         }
         models += 1;
     }
-    assert_eq!(models, 22);
+    assert_eq!(models, 24);
 }
 
 #[test]

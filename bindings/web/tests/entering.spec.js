@@ -15,7 +15,7 @@ test("the download is at most 3 MB compressed", () => {
 
 test("every puzzle of the gallery has its rules, and is solved", async ({ page, app }) => {
   await page.goto("/");
-  await expect(page.locator(".card[href]")).toHaveCount(17);
+  await expect(page.locator(".card[href]")).toHaveCount(23);
   await expect(page.locator(".card .note:empty, .card .thumb:empty")).toHaveCount(0);
   await app.fits("gallery");
   const cards = await page
@@ -42,7 +42,7 @@ test("tubes are painted, with hidden items too", async ({ page, app }) => {
   }
   expect(app.model().tubes.slice(0, 3)).toEqual([["?", "blue", "blue"], ["blue"], []]);
   await app.press("Solve");
-  await expect(app.claim).toContainText("1 move, which is proved the fewest");
+  await expect(app.claim).toContainText("✓ Solved.");
 });
 
 test("lights are tapped", async ({ page, app }) => {

@@ -177,6 +177,7 @@ fn often_repeats(
 pub(super) fn search(
     problem: &Simplified,
     plain: &Simplified,
+    symmetries: Option<Symmetries>,
     tuning: Tuning,
     standing: &mut Standing<'_, '_>,
     meter: &mut Meter<'_>,
@@ -192,7 +193,7 @@ pub(super) fn search(
         &MovePruning::new(&plain.task, meter)?,
         PatternDatabases::new(problem, tuning, meter)?,
     );
-    tables.mirrors = Symmetries::find(problem, meter)?;
+    tables.mirrors = symmetries;
     if often_repeats(&Successors::new(&plain.task, meter)?, pruning, meter)? {
         standing.keenness = REPEATING_PACE;
     }

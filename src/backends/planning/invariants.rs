@@ -186,6 +186,7 @@ pub(crate) fn invariants(task: &Task, control: &Control) -> Result<Option<Invari
         )
     };
     let mut solutions = Vec::<Vec<u32>>::new();
+    control.add_to_counter("invariant_equations", system.equations.len() as u64);
     for goal in goals {
         let difference = odd_ones([unknowns(&task.start), unknowns(&goal)].concat());
         meter.spend(50 * goal.len())?;

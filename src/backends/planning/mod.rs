@@ -93,12 +93,12 @@ impl Planner {
     fn search_by_tables(
         &self,
         problem: &Simplified,
+        symmetries: Option<&Symmetries>,
         order: Order,
         standing: &mut Standing<'_, '_>,
         meter: &mut Meter<'_>,
     ) -> Result<()> {
-        let symmetries = Symmetries::find(problem, meter)?;
-        let mut search = BestFirst::new(&problem.task, symmetries.as_ref(), order, meter)?;
+        let mut search = BestFirst::new(&problem.task, symmetries, order, meter)?;
         let mut tables = PatternDatabases::new(problem, self.tuning, meter)?;
         loop {
             let (has_improved, pause) = tables.grow(&search.samples(), meter)?;
@@ -107,19 +107,6 @@ impl Planner {
                 return Ok(());
             }
         }
-    }
-
-    fn search(
-        problem: &Simplified,
-        order: Order,
-        heuristic: &mut dyn Heuristic,
-        standing: &mut Standing<'_, '_>,
-        meter: &mut Meter<'_>,
-    ) -> Result<()> {
-        let symmetries = Symmetries::find(problem, meter)?;
-        BestFirst::new(&problem.task, symmetries.as_ref(), order, meter)?
-            .run(heuristic, u64::MAX, standing, meter)
-            .map(drop)
     }
 }
 
@@ -182,41 +169,42 @@ impl Backend for Planner {
         } else if self.method == Method::PatternDatabases && self.is_easy(task, standing, meter)? {
             return Ok(());
         }
-        let Some(plain) = simplified(task, meter)? else {
+        let Some(mut plain) = simplified(task, meter)? else {
             return Ok(());
         };
-        let with_places = match self.method {
+        let mut with_places = match self.method {
             Method::LandmarkCut
             | Method::Bidirectional
             | Method::Greedy
             | Method::GreedyByPlans => None,
             _ => places::with_places(&plain, meter)?,
         };
-        let problem = with_places.as_ref().unwrap_or(&plain);
+        let symmetries = match self.method {
+            Method::Bidirectional => None,
+            _ => Symmetries::find(with_places.as_mut().unwrap_or(&mut plain), meter)?,
+        };
+        let (problem, alike) = (with_places.as_ref().unwrap_or(&plain), symmetries.as_ref());
         standing.origins.clone_from(&problem.origins);
-        match self.method {
+        let (order, mut heuristic): (_, Box<dyn Heuristic>) = match self.method {
             Method::IterativeDeepening => {
-                ida::search(problem, &plain, self.tuning, standing, meter)
+                return ida::search(problem, &plain, symmetries, self.tuning, standing, meter);
             }
-            Method::Bidirectional => bidirectional::search(problem, standing, meter),
-            Method::LandmarkCut => Self::search(
-                problem,
+            Method::Bidirectional => return bidirectional::search(problem, standing, meter),
+            Method::LandmarkCut => (
                 Order::Cheapest,
-                &mut LandmarkCut::new(&problem.task, meter)?,
-                standing,
-                meter,
+                Box::new(LandmarkCut::new(&problem.task, meter)?),
             ),
-            Method::Greedy | Method::GreedyByPlans => Self::search(
-                problem,
+            Method::Greedy | Method::GreedyByPlans => (
                 Order::Nearest,
-                &mut RelaxedPlan::new(&problem.task, meter)?,
-                standing,
-                meter,
+                Box::new(RelaxedPlan::new(&problem.task, meter)?),
             ),
             Method::GreedyByTables => {
-                self.search_by_tables(problem, Order::Nearest, standing, meter)
+                return self.search_by_tables(problem, alike, Order::Nearest, standing, meter);
             }
-            _ => self.search_by_tables(problem, Order::Cheapest, standing, meter),
-        }
+            _ => return self.search_by_tables(problem, alike, Order::Cheapest, standing, meter),
+        };
+        BestFirst::new(&problem.task, alike, order, meter)?
+            .run(&mut *heuristic, u64::MAX, standing, meter)
+            .map(drop)
     }
 }

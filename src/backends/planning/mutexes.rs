@@ -55,13 +55,29 @@ impl Mutexes {
             .all(|fact| self.allow(last, fact))
     }
 
-    /// Whether a permutation of the facts turns each pair into a mutex just if it is one.
-    pub fn are_kept_by(&self, permutation: &[u32]) -> bool {
-        let images = || permutation.iter().map(|&own| own as usize).enumerate();
-        let mut moved = images().filter(|(fact, image)| fact != image);
-        moved.all(|(a, a_image)| {
-            images().all(|(b, b_image)| self.allow(a, b) == self.allow(a_image, b_image))
-        })
+    /// Allows every pair that these permutations of the facts turn an allowed one into.
+    pub fn close_under(
+        &mut self,
+        permutations: &[Vec<u32>],
+        meter: &mut Meter<'_>,
+    ) -> Result<(), Stop> {
+        let (words, mut has_grown) = (self.words, true);
+        while std::mem::take(&mut has_grown) {
+            for images in permutations {
+                for fact in (0..images.len()).filter(|&own| images[own] as usize != own) {
+                    meter.spend(2 * images.len())?;
+                    let image = images[fact] as usize;
+                    for (other, &other_image) in images.iter().enumerate() {
+                        if self.allow(fact, other) && !self.allow(image, other_image as usize) {
+                            insert(&mut self.rows[image * words..], other_image as usize);
+                            insert(&mut self.rows[other_image as usize * words..], image);
+                            has_grown = true;
+                        }
+                    }
+                }
+            }
+        }
+        Ok(())
     }
 
     fn live(&self) -> Vec<u64> {

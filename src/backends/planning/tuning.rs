@@ -100,6 +100,18 @@ pub(super) const MOST_RELAXED_OPERATORS: usize = 1 << 21;
 pub(super) const SAMPLES: usize = 200;
 /// A further sum must raise the estimate of one sample in so many.
 pub(super) const RAISED_SHARE: usize = 20;
+/// An attempt at refinement may take half of all the work so far, or this much.
+pub(super) const LEAST_REFINING_WORK: u64 = 10_000_000;
+/// The work of the search before an attempt that will take about so much. Large tables wait for memory,
+/// and gain less.
+pub(super) fn pause_before(work: u64) -> u64 {
+    if work < 1_500_000_000 {
+        work / 2
+    } else {
+        2 * work
+    }
+}
+
 /// The most entries of one table.
 pub(super) const MOST_ENTRIES: u64 = 1 << 27;
 /// The most tables that are looked up for one state.

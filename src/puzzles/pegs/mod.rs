@@ -8,6 +8,7 @@ use itertools::{Itertools, iproduct};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::common::examples;
 use super::common::position::{Choice, Position};
 use super::common::scene::{
     Cell, Ground, Piece, STEPS, Scene, between, marks, named, shifted, with_marks,
@@ -112,6 +113,7 @@ impl Pegs {
 impl Puzzle for Pegs {
     const NAME: &'static str = "pegs";
     const EXAMPLE: &'static str = include_str!("../../../models/pegs.json");
+    const OTHER_EXAMPLES: &'static [(&'static str, &'static str)] = examples!("english-board");
     const FORMATS: &'static [Format<Self>] = &[rows::FORMAT];
     type Solution = Jumps;
 

@@ -36,7 +36,7 @@ pub struct Plan {
 
 fn read(source: &mut Source<'_>) -> Result<Sas> {
     Ok(Sas {
-        source: source.text().into(),
+        source: source.lines().map(|line| format!("{line}\n")).collect(),
         task: Ok(parse(source)?).into(),
     })
 }

@@ -10,7 +10,7 @@ use crate::puzzles::common::table::Row;
 use crate::show::words::escaped;
 
 pub(super) const FORMAT: Format<SlidingTiles> =
-    Format::new("sliding-tiles", &[], |_| false, read).written_by(write);
+    Format::new("sliding-tiles", &["tiles"], |_| false, read).written_by(write);
 
 /// A mark for the gap, or an empty cell, is 0.
 fn tile(cell: &str) -> Option<usize> {

@@ -6,6 +6,7 @@ const TITLES = {
   toggle: "Toggle (Lights Out)",
   gf2: "GF(2)",
   sat: "SAT",
+  sas: "Planning task",
   flatzinc: "FlatZinc",
 };
 

@@ -21,7 +21,8 @@ use super::meter::Meter;
 use super::simplify::Simplified;
 use super::symmetry::Symmetries;
 use super::tuning::{
-    MOST_ENTRIES, MOST_MIRRORS, MOST_TABLED_VALUES, MOST_TABLES, RAISED_SHARE, Tuning,
+    LEAST_REFINING_WORK, MOST_ENTRIES, MOST_MIRRORS, MOST_TABLED_VALUES, MOST_TABLES, RAISED_SHARE,
+    Tuning, pause_before,
 };
 use crate::control::Random;
 use crate::error::Stop;
@@ -164,7 +165,7 @@ impl<'a> PatternDatabases<'a> {
             failures: if is_kept { 0 } else { source.failures + 1 },
         };
         let failures = self.sources[0].failures.min(self.sources[1].failures);
-        let pause = (self.sources[self.next_source()].next_work / 2) << failures.min(3);
+        let pause = pause_before(self.sources[self.next_source()].next_work) << failures.min(3);
         Ok((is_kept, pause.max(self.least_pause)))
     }
 
@@ -237,7 +238,8 @@ impl<'a> PatternDatabases<'a> {
             {
                 costs[own as usize] = attempt.costs[own as usize];
             }
-            pattern.extend(hub.map(|own| own.0));
+            // As the lowest digit, it keeps the entries of neighbouring states in one line of the cache.
+            pattern.splice(..0, hub.map(|own| own.0));
             let projection = Projection::new(&pattern, &costs, false, &mut self.relations, meter)?;
             self.add(&projection, false, attempt, meter)?;
         }
@@ -255,7 +257,10 @@ impl<'a> PatternDatabases<'a> {
         let mut goals = self.goals.clone();
         goals.shuffle(&mut self.random);
         let large = 1 << self.random.random_range(0..=goals.len().max(1).ilog2());
-        let mut covered = Vec::new();
+        let (mut covered, end) = (
+            Vec::new(),
+            meter.work + LEAST_REFINING_WORK.max(meter.work / 2),
+        );
         for pass in 0..2 {
             for &goal in &goals {
                 if pass == 0 && covered.contains(&goal) {
@@ -263,7 +268,7 @@ impl<'a> PatternDatabases<'a> {
                 }
                 let is_large = pass == 0 && attempt.sum.tables.len() < large;
                 let most = entries / if is_large { large } else { 4 * goals.len() } as u64;
-                let projection = self.refined(goal, most, attempt, meter)?;
+                let projection = self.refined(goal, (most, end), attempt, meter)?;
                 covered.extend(&projection.pattern);
                 self.add(&projection, true, attempt, meter)?;
             }
@@ -271,10 +276,11 @@ impl<'a> PatternDatabases<'a> {
         Ok(())
     }
 
+    /// The pattern stops growing at so many entries, or before the work would be at `end`.
     fn refined(
         &mut self,
         goal: u32,
-        most_entries: u64,
+        (most_entries, end): (u64, u64),
         attempt: &Attempt<'_>,
         meter: &mut Meter<'_>,
     ) -> Result<Projection, Stop> {
@@ -285,9 +291,11 @@ impl<'a> PatternDatabases<'a> {
             .unwrap_or(&problem.task.start);
         let mut pattern = vec![goal];
         loop {
+            let before = meter.work;
             let projection =
                 Projection::new(&pattern, &attempt.costs, true, &mut self.relations, meter)?;
-            let room = most_entries / projection.distances.len() as u64;
+            let room = (most_entries / projection.distances.len() as u64)
+                .min(end.saturating_sub(meter.work) / (meter.work - before));
             let may_add = |own: u32| {
                 Self::may_have(problem, own)
                     && u64::from(problem.task.sizes[own as usize]) <= room

@@ -54,15 +54,16 @@ fn whole_group(generators: &[Permutation]) -> Option<Vec<Permutation>> {
 }
 
 impl Symmetries {
-    pub fn find(problem: &Simplified, meter: &mut Meter<'_>) -> Result<Option<Self>, Stop> {
+    /// A symmetry need not keep the start, nor the mutexes that follow from that. The heuristics rely on
+    /// those, so only the ones that every symmetry keeps are left in `problem`.
+    pub fn find(problem: &mut Simplified, meter: &mut Meter<'_>) -> Result<Option<Self>, Stop> {
         if !problem.mutexes.are_known() {
             return Ok(None);
         }
-        let (structure, facts) = (Structure::new(problem, meter)?, &problem.mutexes.facts);
-        let mut generators = automorphisms::generators(&structure, meter)?;
-        // Mutexes depend on the start, which a symmetry need not keep, and the heuristics rely on them.
-        meter.spend(generators.len() * 10 * facts.len())?;
-        generators.retain(|own| problem.mutexes.are_kept_by(own));
+        let structure = Structure::new(problem, meter)?;
+        let generators = automorphisms::generators(&structure, meter)?;
+        problem.mutexes.close_under(&generators, meter)?;
+        let facts = &problem.mutexes.facts;
         if generators.is_empty() {
             return Ok(None);
         }

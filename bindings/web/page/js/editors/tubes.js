@@ -109,7 +109,7 @@ export function tubes(model, edit, redraw) {
       menu("Move", ["pour", "whole-run", "ball"], model.rule ?? "pour", (rule) =>
         change(() => (model.rule = rule)),
       ),
-      menu("Goal", ["usual", "one-tube", "full-tubes", "reveal"], model.goal ?? "usual", (goal) =>
+      menu("Goal", ["usual", "one-tube", "full-tubes", "explore", "reveal"], model.goal ?? "usual", (goal) =>
         change(() => (model.goal = goal === "usual" ? undefined : goal)),
       ),
     ),
