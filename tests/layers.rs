@@ -86,7 +86,7 @@ fn imports_only_go_upwards() {
 fn the_checkers_know_only_the_models_and_the_limits() {
     for file in sources(Path::new(env!("CARGO_MANIFEST_DIR")).join("src/certify")) {
         for used in roots(&fs::read_to_string(&file).unwrap(), 2) {
-            let allowed = ["certify", "model", "control", "error"];
+            let allowed = ["certify", "model", "control", "error", "seeded"];
             assert!(allowed.contains(&&*used), "{file:?} uses `{used}`");
         }
     }

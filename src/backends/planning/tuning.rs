@@ -116,7 +116,7 @@ pub(super) fn pause_before(work: u64) -> u64 {
 pub(super) const MOST_ENTRIES: u64 = 1 << 27;
 /// The most tables that are looked up for one state.
 pub(super) const MOST_TABLES: usize = 60;
-/// The most variables, and values of each, among which clusters are chosen with care, and in how many tries.
+/// The most variables among which clusters are chosen with care, and in how many tries.
 pub(super) const MOST_CLUSTERED: usize = 40;
 pub(super) const CLUSTERING_TRIES: usize = 8;
 /// The most symmetries under which IDA* looks up its tables.

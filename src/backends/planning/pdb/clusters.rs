@@ -1,4 +1,5 @@
-//! Divides the goal's variables into patterns, so that those that get in each other's way are together.
+//! Divides the goal's variables into patterns, so that pieces whose goals are near each other are
+//! together. Those get in each other's way the most.
 
 use itertools::Itertools;
 use rand::seq::SliceRandom;
@@ -17,7 +18,7 @@ pub(super) struct Clusters {
     pub hub: Option<(u32, u64)>,
     variables: Vec<u32>,
     sizes: Vec<u64>,
-    /// For each two, how much further their projection is from a goal than those of each alone, on average.
+    /// For each two, how near the goal of one is to that of the other, if they are places of one kind.
     affinities: Vec<Vec<f64>>,
 }
 
@@ -49,31 +50,22 @@ impl Clusters {
                 .iter()
                 .map(|&own| u64::from(task.sizes[own as usize])),
         );
-        if variables.len() <= MOST_CLUSTERED
-            && sizes.iter().all(|&size| size <= MOST_CLUSTERED as u64)
+        let units = vec![1; costs.len()];
+        for (a, &variable) in variables
+            .iter()
+            .enumerate()
+            .filter(|_| variables.len() <= MOST_CLUSTERED)
         {
-            let alone: Vec<_> = variables
-                .iter()
-                .map(|&own| Projection::new(&[own], costs, false, relations, meter))
-                .try_collect()?;
-            for [a, b] in (0..variables.len()).array_combinations() {
-                let both = Projection::new(
-                    &[variables[a], variables[b]],
-                    costs,
-                    false,
-                    relations,
-                    meter,
-                )?;
-                let apart = itertools::iproduct!(&alone[b].distances, &alone[a].distances)
-                    .map(|(b, a)| b.saturating_add(*a));
-                let gains = both
-                    .distances
-                    .iter()
-                    .zip(apart)
-                    .filter(|own| *own.0 != DEAD_END)
-                    .map(|(both, apart)| both.saturating_sub(apart));
-                let mean = gains.map(f64::from).sum::<f64>() / both.distances.len() as f64;
-                (affinities[a][b], affinities[b][a]) = (mean, mean);
+            let alone = Projection::new(&[variable], &units, false, relations, meter)?;
+            for b in (0..variables.len()).filter(|&b| b != a && sizes[b] == sizes[a]) {
+                let homes = relations.goal_values(variables[b]).into_iter();
+                let apart = homes
+                    .map(|own| alone.distances[own as usize])
+                    .min()
+                    .unwrap_or(DEAD_END);
+                let nearness = f64::from(apart.max(1)).powi(2).recip();
+                affinities[a][b] += nearness;
+                affinities[b][a] += nearness;
             }
         }
         Ok(Clusters {
