@@ -166,7 +166,13 @@ impl Backend for Planner {
             return standing.report(&[]);
         } else if self.method == Method::IterativeDeepening {
             ida::admit(task)?;
-        } else if self.method == Method::PatternDatabases && self.is_easy(task, standing, meter)? {
+        }
+        // IDA* alone would go round the cycles of a small task that has no plan.
+        if matches!(
+            self.method,
+            Method::PatternDatabases | Method::IterativeDeepening
+        ) && self.is_easy(task, standing, meter)?
+        {
             return Ok(());
         }
         let Some(mut plain) = simplified(task, meter)? else {
