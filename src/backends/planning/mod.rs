@@ -31,7 +31,7 @@ use super::wrong_kind;
 use crate::backend::{Backend, Findings, Share};
 use crate::control::Control;
 use crate::error::Result;
-use crate::model::{Feature, Kind, Model, Query, Task, Witness};
+use crate::model::{Feature, Kind, Model, Objective, Query, Task, Witness};
 use best_first::{BestFirst, Blind, Heuristic, Order};
 pub(crate) use invariants::invariants;
 use meter::Meter;
@@ -174,6 +174,11 @@ impl Backend for Planner {
         ) && self.is_easy(task, standing, meter)?
         {
             return Ok(());
+        }
+        let may_stop = control.time_left().is_some() || control.sufficient_bound().is_some();
+        let is_greedy = matches!(self.method, Method::GreedyByPlans | Method::GreedyByTables);
+        if is_greedy && may_stop && task.objective != Objective::Any {
+            control.set_pace(tuning::PRESSED_PACE);
         }
         let Some(mut plain) = simplified(task, meter)? else {
             return Ok(());

@@ -10,7 +10,6 @@ use crate::backend::Transcript;
 use crate::backends::search::{Astar, Bfs};
 use crate::certify::{Refutation, answer};
 use crate::error::{ErrorKind, Stop};
-use crate::model::Objective;
 use crate::model::task::small::small_tasks;
 use crate::model::task::{Invariants, Operator, Parity};
 

@@ -58,6 +58,9 @@ pub(super) fn trailing_pace(level: u64, work: u64) -> u64 {
     (50 * level / work.max(1)).max(4)
 }
 
+/// That of a greedy search, for a caller who may not wait for the proof.
+pub(super) const PRESSED_PACE: u64 = 800;
+
 /// The work between two looks at what the other backends have found.
 pub(super) const NEWS_WORK: u64 = if cfg!(test) { 300 } else { 500_000 };
 pub(super) const WORK_PER_TICK: u64 = 100;
