@@ -180,10 +180,41 @@ impl<'a> Forest<'a> {
         b: Node,
         function: &dyn Fn(i64, i64) -> i64,
     ) -> Result<Node> {
+        if self.steps + self.least_steps_to_combine(a, b) > MOST_STEPS {
+            return Err(past_the_limit());
+        }
+
         self.apply([a, b, Node::Leaf(0)], &|nodes| match nodes {
             [Node::Leaf(a), Node::Leaf(b), _] => Some(Node::Leaf(function(a, b))),
             _ => None,
         })
+    }
+
+    /// Where one function is read before the other begins, each of its values copies the other.
+    fn least_steps_to_combine(&self, a: Node, b: Node) -> u64 {
+        let (Some(top_a), Some(top_b)) = (self.variable(a), self.variable(b)) else {
+            return 0;
+        };
+        let (first, second) = if top_a < top_b { (a, b) } else { (b, a) };
+        let nodes = self.nodes_under(first);
+        if nodes
+            .iter()
+            .any(|&own| self.variable(own) >= Some(top_a.max(top_b)))
+        {
+            return 0;
+        }
+        let children = nodes
+            .iter()
+            .flat_map(|&own| self.edges(own))
+            .map(|edge| edge.1);
+        let values: FxHashSet<Node> = children
+            .filter(|own| matches!(own, Node::Leaf(_)))
+            .collect();
+        let copied = self
+            .nodes_under(second)
+            .into_iter()
+            .map(|own| self.edges(own).len());
+        values.len() as u64 * copied.sum::<usize>() as u64
     }
 
     pub fn map(&mut self, node: Node, function: &dyn Fn(i64) -> i64) -> Result<Node> {
