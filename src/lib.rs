@@ -145,10 +145,13 @@ pub mod play {
 pub use backend::{Backend, Findings, Incremental, Predicate, Reply, Share};
 pub use control::{Control, Glimpse, Options, Ticker};
 pub use error::{Error, ErrorKind, Place, Result, Stop};
+pub use io::explanation::{Explanation, Step};
 pub use io::read::{Document, Entry, Input};
 pub use io::report::Report;
 pub use io::solution::Solution;
-pub use puzzle::{Dealer, Encoder, Format, Game, Hint, Puzzle, Score, Source};
+pub use puzzle::{
+    Dealer, Difficulty, Encoder, Focus, Format, Game, Hint, Logic, Puzzle, Score, Source, Unknown,
+};
 /// The version whose `JsonSchema` a [`Puzzle`] implements.
 pub use schemars;
 pub use solve::{Engine, Instance, Outcome, Request, Status, Verdict, Verification, Wishes};

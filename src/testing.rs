@@ -13,6 +13,7 @@
 use std::any::Any;
 use std::collections::HashSet;
 use std::fmt::Display;
+use std::marker::PhantomData;
 use std::time::Duration;
 
 use serde_json::Value;
@@ -20,10 +21,10 @@ use serde_json::value::{RawValue, to_raw_value};
 
 use crate::control::{Control, Options};
 use crate::error::{Error, ErrorKind, Result};
-use crate::io::read::{FromJson, from_json};
 use crate::model::{Model, Query, Space};
 use crate::puzzle::Puzzle;
 use crate::puzzle::erased::{AnyPuzzle, AnySolution};
+use crate::solve::registry::PuzzleType;
 use crate::solve::{Claims, Engine, Status};
 
 const TIME_LIMIT: Duration = Duration::from_secs(10);
@@ -66,9 +67,11 @@ pub fn verify<P: Puzzle>(puzzle: &P) -> Agreed {
 #[track_caller]
 pub fn verify_example<P: Puzzle>() -> Agreed {
     let example = serde_json::from_str::<&RawValue>(P::EXAMPLE).map_err(|cause| cause.to_string());
-    let puzzle = match example
-        .and_then(|json| from_json::<P>(json.get()).map_err(|fault| fault.to_string()))
-    {
+    let puzzle = match example.and_then(|json| {
+        PhantomData::<P>
+            .read_json(json.get())
+            .map_err(|fault| fault.to_string())
+    }) {
         Ok(puzzle) => puzzle,
         Err(cause) => panic!("the example of {} cannot be read: {cause}", P::NAME),
     };
@@ -82,7 +85,7 @@ pub fn verify_example<P: Puzzle>() -> Agreed {
 /// Like [`verify`], on the backends of `engine` and with the limits of `options` for each run.
 #[track_caller]
 pub fn verify_with<P: Puzzle>(engine: &Engine, options: &Options, puzzle: &P) -> Agreed {
-    match agreed(engine, options, puzzle, from_json::<P>) {
+    match agreed(engine, options, puzzle, &PhantomData::<P>) {
         Ok(agreed) => agreed,
         Err(error) => panic!("{}: {error}", P::NAME),
     }
@@ -92,9 +95,10 @@ fn agreed(
     engine: &Engine,
     options: &Options,
     puzzle: &dyn AnyPuzzle,
-    from_json: FromJson,
+    kind: &dyn PuzzleType,
 ) -> Result<Agreed> {
-    from_json(&String::from_utf8_lossy(&puzzle.to_json()?)).map_err(no_way_back)?;
+    kind.read_json(&String::from_utf8_lossy(&puzzle.to_json()?))
+        .map_err(no_way_back)?;
     let (mut runs, mut finished) = (Vec::new(), Vec::new());
     for name in engine.backends().map(|backend| backend.name()) {
         let options = &options.clone().backend(name);

@@ -1,7 +1,6 @@
 //! What a backend is, and where it reports.
 
 mod findings;
-mod incremental;
 mod record;
 mod share;
 
@@ -9,12 +8,12 @@ use std::sync::Arc;
 
 use crate::control::Control;
 use crate::error::{Error, Result};
+pub use crate::model::incremental::{Incremental, Predicate, Reply};
 use crate::model::{Feature, Kind, Model, Query};
 pub use findings::Findings;
 #[cfg(test)]
 pub(crate) use findings::Transcript;
 pub(crate) use findings::{Company, Reported};
-pub use incremental::{Incremental, Predicate, Reply};
 pub(crate) use record::{Log, Record};
 pub use share::Share;
 

@@ -14,7 +14,7 @@ use crate::io::read::Setting;
 /// Where the puzzles come from.
 #[derive(Args, Clone, Default)]
 pub(super) struct Sources {
-    /// Puzzle files, in any format; `-` is standard input
+    /// Puzzle files in any format, or links; `-` is standard input
     #[arg(value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub files: Vec<PathBuf>,
     /// Take a built-in model in place of a file
@@ -26,6 +26,9 @@ pub(super) struct Sources {
     /// Set a field of the model, as JSON where that suits the field and else as text
     #[arg(short = 'D', value_name = "KEY=VALUE", value_parser = setting)]
     pub settings: Vec<Setting>,
+    /// Set an entry of `data` from a file of JSON or CSV
+    #[arg(long, value_name = "NAME=FILE", value_parser = setting)]
+    pub data: Vec<Setting>,
     #[arg(skip)]
     pub is_strict: bool,
 }
@@ -64,6 +67,15 @@ pub(super) struct Budget {
 }
 
 impl Context<'_> {
+    /// `--format` and `--example` may name the file of a kind.
+    pub fn know_format(&mut self, sources: &Sources) -> Result<()> {
+        sources
+            .format
+            .iter()
+            .chain(&sources.example)
+            .try_for_each(|name| self.know_kind(name))
+    }
+
     /// Refuses a name that no backend has.
     pub fn check_backend(&self, name: &str) -> Result<()> {
         match self.engine.backend_named(name) {

@@ -1,5 +1,6 @@
 //! From the files named to each of their puzzles, side by side where a file has several.
 
+use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
@@ -10,7 +11,7 @@ use super::page::{Order, Page};
 use super::{Context, Exit, messages, monitor, panics, record};
 use crate::control::{Control, Options};
 use crate::error::{Error, Result};
-use crate::io::read::{Document, Entry, Input, guess};
+use crate::io::read::{Document, Entry, Input, data, guess};
 use crate::platform::threads::{self, locked};
 use crate::show::words::{counted, grouped};
 use crate::solve::Instance;
@@ -21,11 +22,21 @@ pub(super) type Work<'a> = &'a (dyn Fn(&Instance, &Control, &mut Page<'_>) -> Re
 impl Sources {
     /// At least one input.
     pub fn inputs(&self) -> Result<Vec<Input>> {
-        let files = self.files.iter().map(Input::file);
+        let mut settings = Vec::new();
+        for (name, file) in &self.data {
+            settings.push((format!("data.{name}"), data::read(Path::new(file))?));
+        }
+        settings.extend_from_slice(&self.settings);
+        let files = self.files.iter().map(|file| match file.to_str() {
+            Some(link) if link.starts_with("https://") || link.starts_with("http://") => {
+                Input::bytes("the link", link).format("link")
+            }
+            _ => Input::file(file),
+        });
         let inputs = files.chain(self.example.iter().map(Input::example));
         let inputs = inputs.map(|input| Input {
-            format: self.format.clone(),
-            settings: self.settings.clone(),
+            format: self.format.clone().or(input.format.clone()),
+            settings: settings.clone(),
             is_strict: self.is_strict,
             ..input
         });

@@ -33,9 +33,15 @@ pub(super) struct Check {
 }
 
 impl Check {
-    pub fn run(mut self, context: Context<'_>) -> Result<Exit> {
+    pub fn run(mut self, mut context: Context<'_>) -> Result<Exit> {
+        context.know_format(&self.sources)?;
         let answer = self.sources.files.pop();
-        let inputs = self.sources.inputs().unwrap_or_default();
+        let is_given = !self.sources.files.is_empty() || !self.sources.example.is_empty();
+        let inputs = if is_given {
+            self.sources.inputs()?
+        } else {
+            Vec::new()
+        };
         let (Some(answer), Ok(input)) = (answer, inputs.into_iter().exactly_one()) else {
             return Err(
                 Error::input("check takes one puzzle file and one answer file")

@@ -30,6 +30,7 @@ pub(super) struct Count {
 
 impl Count {
     pub fn run(self, mut context: Context<'_>) -> Result<Exit> {
+        context.know_format(&self.sources)?;
         let options = context.options(&self.limits)?;
         let request = match self.shard {
             Some(shard) => shard,

@@ -30,6 +30,7 @@ pub(super) struct Export {
 
 impl Export {
     pub fn run(self, mut context: Context<'_>) -> Result<Exit> {
+        context.know_format(&self.sources)?;
         let options = context.options(&self.limits)?;
         let (engine, console) = (&context.engine, &**context.console);
         engine.check_export_format(&self.to)?;

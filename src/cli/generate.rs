@@ -9,6 +9,7 @@ use super::{Context, Exit, monitor};
 use crate::control::Control;
 use crate::error::Result;
 use crate::io::read::Setting;
+use crate::puzzle::Difficulty;
 use crate::solve::Wishes;
 
 /// Print a random model that is solvable and not yet solved
@@ -19,7 +20,7 @@ Examples:
   engine generate toggle -D rows=5 -D cols=5 --seed 7
   engine generate colour-sort -D colours=8 --min-moves 25")]
 pub(super) struct Generate {
-    /// The kind of puzzle
+    /// The kind of puzzle, or its .toml file
     puzzle: String,
     /// Give a size, such as rows, cols, colours, pieces or cards
     #[arg(short = 'D', value_name = "KEY=VALUE", value_parser = setting)]
@@ -27,6 +28,12 @@ pub(super) struct Generate {
     /// Deal until a puzzle is proved to need this many moves
     #[arg(long, value_name = "N")]
     min_moves: Option<u64>,
+    /// For a logic puzzle, deal several and take the easiest, the middle or the hardest one
+    #[arg(long, value_name = "LEVEL", value_parser = ["easy", "medium", "hard"])]
+    difficulty: Option<String>,
+    /// Deal this many, one a line
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    count: Option<u64>,
     #[command(flatten)]
     limits: Limits,
 }
@@ -39,15 +46,29 @@ pub(super) fn fresh_seed() -> u64 {
 impl Generate {
     pub fn run(self, mut context: Context<'_>) -> Result<Exit> {
         let seed = self.limits.seed.unwrap_or_else(fresh_seed);
-        let control = Control::new(&context.options(&self.limits)?.seed(seed));
+        let options = context.options(&self.limits)?;
+        context.know_kind(&self.puzzle)?;
         let (engine, console) = (&context.engine, context.console);
         let mut wishes = Wishes::default().min_moves(self.min_moves.unwrap_or(0));
         wishes.settings = self.settings;
-        let instance = console.showing(monitor::figures(&control), || {
-            engine.generate(&self.puzzle, &wishes, &control)
-        })?;
-        let format = if console.is_json { "jsonl" } else { "json" };
-        engine.export(&instance, format, &control, &mut &**console)?;
+        let wishes = match self.difficulty.as_deref() {
+            None => wishes,
+            Some("easy") => wishes.difficulty(Difficulty::Easy),
+            Some("medium") => wishes.difficulty(Difficulty::Medium),
+            Some(_) => wishes.difficulty(Difficulty::Hard),
+        };
+        let format = if console.is_json || self.count.is_some() {
+            "jsonl"
+        } else {
+            "json"
+        };
+        for number in 0..self.count.unwrap_or(1) {
+            let control = Control::new(&options.clone().seed(seed.wrapping_add(number)));
+            let instance = console.showing(monitor::figures(&control), || {
+                engine.generate(&self.puzzle, &wishes, &control)
+            })?;
+            engine.export(&instance, format, &control, &mut &**console)?;
+        }
         if console.is_watched && self.limits.seed.is_none() {
             console.note(&format!("--seed {seed} deals this puzzle again\n"));
         }

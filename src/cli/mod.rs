@@ -4,10 +4,13 @@ mod check;
 mod compare;
 mod completions;
 mod count;
+mod draw;
+mod explain;
 mod export;
 mod flatzinc;
 mod generate;
 mod hint;
+mod kind;
 mod list;
 mod merge;
 mod minizinc;
@@ -74,6 +77,8 @@ enum Command {
     Check(check::Check),
     Verify(verify::Verify),
     Hint(hint::Hint),
+    Explain(explain::Explain),
+    Draw(draw::Draw),
     Play(play::Play),
     Generate(generate::Generate),
     Export(export::Export),
@@ -81,6 +86,7 @@ enum Command {
     Minizinc(minizinc::MiniZinc),
     Flatzinc(flatzinc::FlatZinc),
     List(list::List),
+    Kind(kind::Kind),
     Schema(schema::Schema),
     Completions(completions::Completions),
 }
@@ -94,6 +100,9 @@ impl Command {
             Command::Check(command) => command.run(context),
             Command::Verify(command) => command.run(context),
             Command::Hint(command) => command.run(context),
+            Command::Explain(command) => command.run(context),
+            Command::Draw(command) => command.run(context),
+            Command::Kind(command) => command.run(context),
             Command::Play(command) => command.run(context),
             Command::Generate(command) => command.run(context),
             Command::Export(command) => command.run(context),

@@ -48,27 +48,34 @@ impl<'a, 'p> Record<'a, 'p> {
         let is_list =
             request.query(self.instance) == Query::All || control.options().wants_improvements;
         engine.stream_or_refuse(self.instance, request, control, &mut |backend, solution| {
-            if self.found == 0 {
-                self.begin(Some(backend))?;
-            }
-            let solution = solution?;
-            inspect(&solution)?;
-            if self.page.is_json() {
-                self.page
-                    .element("solutions", |out| solution.write_json(out))?;
-            } else {
-                let text = solution.text();
-                self.page
-                    .out
-                    .extend(solution.gap_before(&text, self.found).bytes());
-                self.page.text(&text);
-            }
-            self.found += 1;
+            self.show(
+                Some(backend),
+                solution.and_then(|own| inspect(&own).map(|()| own)),
+            )?;
             if is_list {
                 self.page.release();
             }
             Ok(ControlFlow::Continue(()))
         })
+    }
+
+    pub fn show(&mut self, backend: Option<&str>, solution: Result<Solution>) -> Result<()> {
+        if self.found == 0 {
+            self.begin(backend)?;
+        }
+        let solution = solution?;
+        if self.page.is_json() {
+            self.page
+                .element("solutions", |out| solution.write_json(out))?;
+        } else {
+            let text = solution.text();
+            self.page
+                .out
+                .extend(solution.gap_before(&text, self.found).bytes());
+            self.page.text(&text);
+        }
+        self.found += 1;
+        Ok(())
     }
 
     fn begin(&mut self, backend: Option<&str>) -> Result<()> {

@@ -17,7 +17,10 @@ pub(super) struct Schema {
 }
 
 impl Schema {
-    pub fn run(self, context: Context<'_>) -> Result<Exit> {
+    pub fn run(self, mut context: Context<'_>) -> Result<Exit> {
+        self.puzzle
+            .iter()
+            .try_for_each(|name| context.know_kind(name))?;
         let schema = context.engine.schema(self.puzzle.as_deref())?;
         match context.console.is_json {
             true => context.console.print_json(&schema)?,

@@ -58,6 +58,7 @@ pub(super) struct Solve {
 
 impl Solve {
     pub fn run(mut self, mut context: Context<'_>) -> Result<Exit> {
+        context.know_format(&self.sources)?;
         let options = context.options(&self.limits)?.proof(self.proof.as_deref());
         self.svg
             .iter()

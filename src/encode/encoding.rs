@@ -35,14 +35,22 @@ pub struct Encoding<'a, S> {
     pub(crate) whole: Option<Later<'a, S>>,
     /// Whether the model's cost is the negative of what the puzzle maximises.
     pub(crate) is_maximised: bool,
-    /// Where they were asked for: each rule, with the variable that makes it hold. Those are in a row.
-    pub(crate) selectors: Vec<(usize, u32)>,
+    /// Where they were asked for: one for each rule. Their variables are in a row.
+    pub(crate) selectors: Vec<Selector>,
     /// What the author calls each original variable, for an exported file.
     labels: Option<Labels<'a>>,
     /// The same for the items of a cover, and for its colours.
     item_names: Option<[Labels<'a>; 2]>,
     /// Keeps the rest of the crate from writing an encoding out field by field.
     _from_a_builder: (),
+}
+
+/// The variable that makes a rule hold where it is 1.
+pub(crate) struct Selector {
+    pub rule: usize,
+    pub variable: u32,
+    /// The author's variables that the rule reads.
+    pub scope: Vec<u32>,
 }
 
 /// Marks a model as one of a run, in order of cost, of which the first that is solvable wins.

@@ -26,7 +26,7 @@ pub use encoding::Encoding;
 pub(crate) use encoding::Names;
 pub(crate) use encoding::{Decoder, Explainer, next_stage};
 pub use equations::Equations;
-pub use integers::{Condition, Int, Integers, Operand};
+pub use integers::{Condition, Int, Integers, Operand, Seed};
 pub use moves::Moves;
 pub use operators::{Operators, Term};
 pub use pack::Pack;
@@ -36,3 +36,4 @@ pub use states::States;
 pub use tour::Tour;
 
 pub use crate::model::constraints::{ValueOrder, VariableOrder};
+pub(crate) use encoding::Selector;

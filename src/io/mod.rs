@@ -2,6 +2,7 @@
 
 pub(crate) mod difference;
 pub(crate) mod dlx;
+pub(crate) mod explanation;
 pub(crate) mod files;
 pub(crate) mod messages;
 pub(crate) mod model_file;

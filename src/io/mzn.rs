@@ -27,6 +27,12 @@ predicate joined(array[int] of var bool: node, array[int] of int: from, array[in
   let { array[index_set(node)] of var bool: padded = [
     node[v] \\/ (v = 1 /\\ not exists(node)) | v in index_set(node)] } in
   connected(from, to, padded, [padded[from[e]] /\\ padded[to[e]] | e in index_set(from)]);
+predicate region_sizes(array[int] of var int: size, array[int] of var int: join, array[int] of int: from, array[int] of int: to) =
+  let { set of int: V = index_set(size); set of int: E = index_set(from);
+    array[V] of var V: root; array[V] of var 0..card(V): depth } in
+  forall(e in E)(join[e] > 0 -> root[from[e]] = root[to[e]]) /\\
+  forall(v in V)(root[v] <= v /\\ size[v] = sum(u in V)(root[u] = root[v]) /\\ (root[v] = v \\/
+    exists(e in E where from[e] = v \\/ to[e] = v)(join[e] > 0 /\\ depth[from[e] + to[e] - v] < depth[v])));
 ";
 
 /// Variable number `n` is `vn`. `labels` name the first of them in the output.
@@ -197,6 +203,19 @@ fn state(constraint: &Constraint, f: &mut fmt::Formatter) -> fmt::Result {
             write!(
                 f,
                 "cumulative({starts}, {durations}, {demands}, {capacity})"
+            )
+        }
+        RegionSizes {
+            sizes,
+            joins,
+            edges,
+        } => {
+            let [from, to] = [0, 1].map(|end| array(edges.iter().map(|edge| edge[end] + 1)));
+            write!(
+                f,
+                "region_sizes({}, {}, {from}, {to})",
+                ints(sizes),
+                ints(joins)
             )
         }
         Connected { vertices, edges } => {

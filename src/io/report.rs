@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
+use super::explanation::Step;
 use super::solution::Solution;
 use super::status::Status;
 use super::{messages, svg};
@@ -47,6 +48,8 @@ pub struct Report {
     /// Where that was [asked](crate::Request::why), the indices of some of the puzzle's
     /// [rules](crate::Puzzle::rules) that cannot hold together, though all but any one can.
     pub conflict: Option<Vec<usize>>,
+    /// For a hint to a puzzle of deduction, the steps that lead to it.
+    pub steps: Vec<Step>,
     /// The kind of certificate that [was written](crate::Engine::prove).
     pub proof: Option<String>,
     /// Why the run did not finish.
@@ -183,6 +186,11 @@ impl Serialize for Claims<'_> {
         put(map, "at_least", report.at_least.as_ref())?;
         put(map, "reason", report.reason.as_ref())?;
         put(map, "conflict", report.conflict.as_ref())?;
+        put(
+            map,
+            "steps",
+            Some(&report.steps).filter(|own| !own.is_empty()),
+        )?;
         put(map, "proof", report.proof.as_ref())?;
         put(
             map,

@@ -27,6 +27,14 @@ impl Solution {
         }
     }
 
+    /// A hint, which is no whole solution.
+    pub(crate) fn step(puzzle: &Arc<dyn AnyPuzzle>, value: AnySolution, text: Text) -> Self {
+        Solution {
+            step: Some(text),
+            ..Solution::new(puzzle, value)
+        }
+    }
+
     fn whole(&self) -> Option<&AnySolution> {
         self.step.is_none().then_some(&self.value)
     }
@@ -68,11 +76,10 @@ impl Solution {
     /// Its next step alone and the number of steps left, if the puzzle gives hints.
     pub(crate) fn hint(&self) -> Option<(Solution, u64)> {
         let hint = self.puzzle.hint(&self.value)?;
-        let step = Solution {
-            step: Some(hint.text),
-            ..Solution::new(&self.puzzle, hint.step)
-        };
-        Some((step, hint.steps_left))
+        Some((
+            Solution::step(&self.puzzle, hint.step, hint.text),
+            hint.steps_left,
+        ))
     }
 }
 

@@ -15,6 +15,8 @@ const MOST_PICTURES: usize = 24;
 const MOST_DETAIL: usize = 200_000;
 /// Pixels: the longer side of a simple picture, and of the most detailed.
 const SIDES: (f64, f64) = (480.0, 1200.0);
+/// The width in pixels that prints on both A4 and Letter.
+const SHEET: f64 = 720.0;
 const MARGIN: f64 = 16.0;
 /// The height in pixels that labels should have, where the size allows.
 const READABLE: f64 = 11.0;
@@ -31,8 +33,17 @@ pub(crate) fn has_room(pictures: &[Picture]) -> bool {
     pictures.len() < MOST_PICTURES && shapes.map(detail).sum::<usize>() < MOST_DETAIL
 }
 
-/// Writes the pictures in rows, as one document.
+/// Writes the pictures in rows, as one document for a screen.
 pub(crate) fn write(pictures: &[Picture], out: &mut dyn Write) -> io::Result<()> {
+    lay_out(pictures, false, out)
+}
+
+/// The pictures as a document of the width of a page, and as long as they need.
+pub(crate) fn sheet(pictures: &[Picture]) -> String {
+    as_text(pictures, true)
+}
+
+fn lay_out(pictures: &[Picture], is_sheet: bool, out: &mut dyn Write) -> io::Result<()> {
     let shapes = || pictures.iter().flat_map(|picture| &picture.shapes);
     let extent = |axis: usize| {
         pictures
@@ -42,10 +53,14 @@ pub(crate) fn write(pictures: &[Picture], out: &mut dyn Write) -> io::Result<()>
     };
     let (width, height, count) = (extent(0), extent(1), pictures.len().max(1) as f64);
     // The rows make a page somewhat wider than high.
-    let columns = (1.5 * count * height / width)
-        .sqrt()
-        .ceil()
-        .clamp(1.0, count);
+    let columns = match is_sheet {
+        true => (0.7 * count * height / width)
+            .sqrt()
+            .round()
+            .min(if count > 12.0 { 3.0 } else { 2.0 }),
+        false => (1.5 * count * height / width).sqrt().ceil(),
+    };
+    let columns = columns.clamp(1.0, count);
     let rows = (count / columns).ceil();
     let columns = (count / rows).ceil();
     let longer = (columns * width).max(rows * height);
@@ -56,7 +71,10 @@ pub(crate) fn write(pictures: &[Picture], out: &mut dyn Write) -> io::Result<()>
     let for_labels = longer * READABLE / smallest_label.fold(f64::INFINITY, f64::min);
     let for_shapes = 12.0 * (shapes().count() as f64).sqrt();
     let for_number = SIDES.0 * count.powf(0.25);
-    let scale = for_labels.max(for_shapes).max(for_number).min(SIDES.1) / longer;
+    let scale = match is_sheet {
+        true => (SHEET / columns - 2.0 * MARGIN) / width,
+        false => for_labels.max(for_shapes).max(for_number).min(SIDES.1) / longer,
+    };
     let cell = [width, height].map(|side| side * scale + 2.0 * MARGIN);
     let [page_width, page_height] = [columns * cell[0], rows * cell[1]].map(f64::ceil);
     let last_move = shapes()
@@ -97,8 +115,12 @@ pub(crate) fn is_ours(start: &str) -> bool {
 
 /// The same document as text.
 pub(crate) fn document(pictures: &[Picture]) -> String {
+    as_text(pictures, false)
+}
+
+fn as_text(pictures: &[Picture], is_sheet: bool) -> String {
     let mut out = Vec::new();
-    write(pictures, &mut out).expect("a list takes all");
+    lay_out(pictures, is_sheet, &mut out).expect("a list takes all");
     String::from_utf8(out).expect("the document is written from text")
 }
 

@@ -11,6 +11,7 @@ mod count;
 mod exact_cover;
 mod gf2;
 mod graph;
+pub(crate) mod incremental;
 mod lists;
 mod query;
 mod size;

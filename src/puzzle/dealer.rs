@@ -13,8 +13,11 @@ use serde_json::value::{RawValue, to_raw_value};
 use super::erased::{AnyPuzzle, AnySolution, typed};
 use super::{Puzzle, Setting};
 use crate::control::{Control, Random};
+use crate::encode::Encoding;
 use crate::error::{Error, Result};
 use crate::json::{self, Fault};
+use crate::model::Model;
+use crate::model::incremental::Incremental;
 
 /// All that a [`Dealer`] has, for a puzzle of any type.
 pub(crate) struct Dealing<'a> {
@@ -27,6 +30,26 @@ pub(crate) struct Dealing<'a> {
     pub random: &'a mut Random,
     pub solver: Solve<'a>,
     pub thinner: Thin<'a>,
+    pub loader: &'a dyn Loader,
+    pub difficulty: Option<Difficulty>,
+}
+
+/// How hard a logic puzzle is among those of its kind and size.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "the names say it all")]
+pub enum Difficulty {
+    Easy,
+    Medium,
+    Hard,
+}
+
+/// Loads a model into the first backend that solves it incrementally, whichever the options name.
+pub(crate) trait Loader {
+    fn load<'a>(
+        &'a self,
+        model: &'a Model,
+        control: &'a Control,
+    ) -> Result<Box<dyn Incremental + 'a>>;
 }
 
 /// Lists up to so many solutions of a puzzle.
@@ -124,6 +147,35 @@ impl<'a, P: Puzzle> Dealer<'a, P> {
     /// The least cost that the engine will accept, for a generator that can aim at it.
     pub fn min_moves(&self) -> u64 {
         self.0.min_moves
+    }
+
+    /// What was asked for. The engine rates several deals and takes the one that suits best, so a
+    /// generator need not heed this.
+    pub fn difficulty(&self) -> Option<Difficulty> {
+        self.0.difficulty
+    }
+
+    /// A solver for one question after another, as from [`Engine::incremental`](crate::Engine::incremental).
+    pub fn incremental<'e, S>(
+        &self,
+        encoding: &'e Encoding<'_, S>,
+    ) -> Result<Box<dyn Incremental + 'e>>
+    where
+        'a: 'e,
+    {
+        self.0.loader.load(&encoding.model, self.0.control)
+    }
+
+    /// The same for puzzles of another type, with no settings and no template.
+    pub fn for_other<Q: Puzzle>(&mut self) -> Dealer<'_, Q> {
+        let dealing = Dealing {
+            settings: &[],
+            asked: Vec::new(),
+            template: None,
+            random: self.0.random,
+            ..self.0
+        };
+        Dealer(dealing, PhantomData)
     }
 
     /// A random number below `bound`, or zero if there is none.

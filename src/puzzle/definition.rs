@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Dealer, Format, Game, Source};
+use super::{Dealer, Format, Game, Logic, Source};
 use crate::control::Control;
 use crate::encode::Encoding;
 use crate::error::{Error, Result};
@@ -43,6 +43,16 @@ pub trait Puzzle: Serialize + DeserializeOwned + JsonSchema + Send + Sync + 'sta
 
     /// A solution, as it appears in results.
     type Solution: Serialize + DeserializeOwned + Send + 'static;
+
+    /// What results call it. Only a type that stands for several [kinds](crate::puzzles::Kind) needs this.
+    fn kind_name(&self) -> &'static str {
+        Self::NAME
+    }
+
+    /// The `puzzle` field of its model file, if that names the file of its kind.
+    fn kind_path(&self) -> Option<&str> {
+        None
+    }
 
     /// Refuses fields that make no puzzle, with [`Error::input`] and [`Error::in_field`].
     fn validate(&self) -> Result<()> {
@@ -118,6 +128,16 @@ pub trait Puzzle: Serialize + DeserializeOwned + JsonSchema + Send + Sync + 'sta
 
     /// A valid solution as one picture. Where several were found, they are drawn side by side.
     fn picture(&self, _solution: &Self::Solution) -> Option<Picture> {
+        None
+    }
+
+    /// The puzzle before it is solved, for `engine draw`. By default, the start of its game.
+    fn unsolved_picture(&self) -> Option<Picture> {
+        self.game()?.picture()
+    }
+
+    /// The puzzle as one of deduction, for `engine explain`. Its hints are then steps of that.
+    fn logic(&self) -> Option<Result<Box<dyn Logic + '_>>> {
         None
     }
 

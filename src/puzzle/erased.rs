@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::Serialize;
 use serde_json::value::RawValue;
 
-use super::{Game, Generator, Hint, Puzzle, Score, Source, deal};
+use super::{Game, Generator, Hint, Logic, Puzzle, Score, Source, deal};
 use crate::control::Control;
 use crate::encode::Encoding;
 use crate::error::{Error, Result};
@@ -22,6 +22,9 @@ pub(crate) type Judged = Result<Option<Score>, String>;
 /// A valid [`Puzzle`] of any type. Each method stands for the member of the same name.
 pub(crate) trait AnyPuzzle: Any + Send + Sync {
     fn name(&self) -> &'static str;
+    fn kind_path(&self) -> Option<&str>;
+    fn unsolved_picture(&self) -> Option<Picture>;
+    fn logic(&self) -> Option<Result<Box<dyn Logic + '_>>>;
     fn lists_all(&self) -> bool;
     fn wanted(&self) -> Option<&'static str>;
     fn validate(&self) -> Result<()>;
@@ -85,7 +88,11 @@ impl dyn AnyPuzzle {
             #[serde(flatten)]
             fields: &'a dyn erased_serde::Serialize,
         }
-        let (puzzle, fields, mut out) = (self.name(), self.fields(), Vec::new());
+        let (puzzle, fields, mut out) = (
+            self.kind_path().unwrap_or(self.name()),
+            self.fields(),
+            Vec::new(),
+        );
         json::write(&mut out, &Named { puzzle, fields })?;
         Ok(out)
     }
@@ -108,7 +115,19 @@ fn erased<P: Puzzle>(solution: P::Solution) -> AnySolution {
 
 impl<P: Puzzle> AnyPuzzle for P {
     fn name(&self) -> &'static str {
-        P::NAME
+        self.kind_name()
+    }
+
+    fn kind_path(&self) -> Option<&str> {
+        Puzzle::kind_path(self)
+    }
+
+    fn unsolved_picture(&self) -> Option<Picture> {
+        Puzzle::unsolved_picture(self)
+    }
+
+    fn logic(&self) -> Option<Result<Box<dyn Logic + '_>>> {
+        Puzzle::logic(self)
     }
 
     fn lists_all(&self) -> bool {
@@ -165,6 +184,11 @@ impl<P: Puzzle> AnyPuzzle for P {
     }
 
     fn to_text(&self, format: &str) -> Option<Result<(String, Vec<&'static str>)>> {
+        let format = if format == self.kind_name() && format != P::NAME {
+            P::NAME
+        } else {
+            format
+        };
         let write = P::FORMATS.iter().find(|own| own.name == format)?.write?;
         let mut left_out = Vec::new();
         Some(write(self, &mut left_out).map(|text| (text, left_out)))

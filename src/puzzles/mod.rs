@@ -1,6 +1,6 @@
 //! The built-in puzzles, for programs that solve them without the command line.
 //!
-//! They have no methods of their own. A puzzle deserialises from the fields of its
+//! Apart from [kinds](Kind), they have no methods of their own. A puzzle deserialises from the fields of its
 //! model file, less `puzzle`, and a solution serialises as it does in a result.
 //!
 //! ```
@@ -15,6 +15,7 @@
 
 mod common;
 mod language;
+pub mod links;
 
 // Exact covers.
 pub(crate) mod exact_cover;
@@ -50,10 +51,12 @@ pub(crate) mod sat;
 pub(crate) mod constraints;
 pub(crate) mod flatzinc;
 pub(crate) mod kakuro;
+pub(crate) mod kinds;
 pub(crate) mod nonogram;
 pub(crate) mod slitherlink;
 
 pub use colour_sort::ColourSort;
+pub use common::data::read_table;
 pub use constraints::Constraints;
 pub use exact_cover::ExactCover;
 pub use fillit::Fillit;
@@ -61,6 +64,7 @@ pub use flatzinc::FlatZinc;
 pub use gf2::Gf2;
 pub use graph::Graph;
 pub use kakuro::Kakuro;
+pub use kinds::{Answer, Board, Journey, Kind, OnGrid};
 pub use knights_tour::KnightsTour;
 pub use moves::Moves;
 pub use nonogram::Nonogram;

@@ -21,6 +21,18 @@ impl Picture {
         }
     }
 
+    /// The same with a line of text under it.
+    pub(crate) fn captioned(mut self, caption: impl ToString) -> Self {
+        let height = self.size[0] / 18.0;
+        self.add(Shape::label(
+            [self.size[0] / 2.0, self.size[1] + height],
+            height,
+            caption,
+        ));
+        self.size[1] += 1.6 * height;
+        self
+    }
+
     /// Draws `shape` over those before it.
     pub fn add(&mut self, shape: Shape) {
         self.shapes.push(shape);

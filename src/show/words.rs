@@ -74,6 +74,14 @@ pub(crate) fn is_unsafe(character: char) -> bool {
         || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
 }
 
+/// All of `things` between commas, with a `joint` such as " or " before the last.
+pub(crate) fn listed_in_full(things: &[String], joint: &str) -> String {
+    match things {
+        [others @ .., last] if !others.is_empty() => others.join(", ") + joint + last,
+        _ => things.concat(),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

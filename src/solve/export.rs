@@ -98,7 +98,22 @@ impl Engine {
 
     /// The puzzle in a text format of its own, and a warning for each field that is left out.
     fn as_text(&self, instance: &Instance, format: &str) -> Result<(String, Vec<String>)> {
-        let Some(written) = instance.puzzle.to_text(format) else {
+        let of_model = || {
+            let write = self
+                .model_formats
+                .iter()
+                .find(|own| own.name == format)?
+                .write?;
+            let (mut model, mut left_out) = (
+                serde_json::to_value(instance.puzzle.fields()).ok()?,
+                Vec::new(),
+            );
+            model
+                .as_object_mut()?
+                .insert("puzzle".into(), instance.name().into());
+            Some(write(&model, &mut left_out).map(|text| (text, left_out)))
+        };
+        let Some(written) = instance.puzzle.to_text(format).or_else(of_model) else {
             self.check_export_format(format)?;
             return Err(Error::unsupported(format!(
                 "the format {format} cannot hold a puzzle of {}",

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::questions::{Selection, with_selectors};
-use super::{Engine, Outcome, Status};
-use crate::control::Control;
+use super::{Engine, Instance, Outcome, Status};
+use crate::control::{Control, Random};
 use crate::error::{Error, Result, Stop};
 use crate::model::Query;
 use crate::puzzle::erased::{AnyPuzzle, AnySolution};
-use crate::puzzle::{Dealing, Generator, WithClues};
+use crate::puzzle::{Dealing, Difficulty, Generator, WithClues};
 use crate::show::words::counted;
 
 /// Without a time limit, the deals after which a request is taken to be out of reach.
@@ -24,12 +24,19 @@ const PATIENCE: Duration = Duration::from_secs(60);
 pub struct Wishes {
     pub(crate) settings: Vec<(String, String)>,
     min_moves: u64,
+    difficulty: Option<Difficulty>,
 }
 
 impl Wishes {
     /// Gives the generator a setting, such as `rows`, as JSON or text.
     pub fn set(mut self, key: impl Into<String>, value: impl Into<String>) -> Self {
         self.settings.push((key.into(), value.into()));
+        self
+    }
+
+    /// Asks for a puzzle of deduction that is the easiest, the middle or the hardest of several.
+    pub fn difficulty(mut self, difficulty: Difficulty) -> Self {
+        self.difficulty = Some(difficulty);
         self
     }
 
@@ -41,15 +48,44 @@ impl Wishes {
 }
 
 impl Engine {
-    /// A puzzle that is solvable, not yet solved, and proved to cost at least `min_moves`.
-    pub(super) fn deal_until_good(
+    pub(super) fn deal_as_wished(
         &self,
         generator: Generator,
         wishes: &Wishes,
         template: Option<&dyn AnyPuzzle>,
         control: &Control,
-    ) -> Result<Arc<dyn AnyPuzzle>> {
+    ) -> Result<Instance> {
         let mut random = control.random();
+        let mut deal = || {
+            self.deal_until_good(generator, wishes, template, &mut random, control)
+                .map(Instance::new)
+        };
+        let (deals, rank) = match wishes.difficulty {
+            None => return deal(),
+            Some(Difficulty::Easy) => (3, 0),
+            Some(Difficulty::Medium) => (3, 1),
+            Some(Difficulty::Hard) => (5, 4),
+        };
+        let mut rated = Vec::new();
+        for _ in 0..deals {
+            let dealt = deal()?;
+            let explanation = self.explain(&dealt, None, false, control)?;
+            explanation.stopped.map_or(Ok(()), Err)?;
+            rated.push((explanation.difficulty.unwrap_or_default(), dealt));
+        }
+        rated.sort_by(|a, b| a.0.total_cmp(&b.0));
+        Ok(rated.swap_remove(rank).1)
+    }
+
+    /// A puzzle that is solvable, not yet solved, and proved to cost at least `min_moves`.
+    fn deal_until_good(
+        &self,
+        generator: Generator,
+        wishes: &Wishes,
+        template: Option<&dyn AnyPuzzle>,
+        random: &mut Random,
+        control: &Control,
+    ) -> Result<Arc<dyn AnyPuzzle>> {
         let solver = |puzzle: &dyn AnyPuzzle, most| self.some_solutions(puzzle, most, control);
         let thinner = |clues: &[usize], fewest, with: WithClues<'_>| {
             self.needed_clues(clues, fewest, with, control)
@@ -65,7 +101,9 @@ impl Engine {
                 template,
                 min_moves: wishes.min_moves,
                 control,
-                random: &mut random,
+                random,
+                loader: self,
+                difficulty: wishes.difficulty,
                 solver: &solver,
                 thinner: &thinner,
             };
@@ -140,27 +178,26 @@ impl Engine {
         {
             selection = None;
         }
-        let mut kept = clues.to_vec();
-        for clue in clues {
-            if kept.len() <= fewest {
-                break;
+        loop {
+            let mut kept = clues.to_vec();
+            for clue in clues {
+                if kept.len() <= fewest {
+                    break;
+                }
+                let fewer = Vec::from_iter(kept.iter().copied().filter(|other| other != clue));
+                let other = selection
+                    .as_mut()
+                    .map(|own| own.solve(&fewer))
+                    .transpose()?
+                    .flatten();
+                if other.map_or_else(|| is_unique(&fewer), |other| Ok(other.is_none()))? {
+                    kept = fewer;
+                }
             }
-            let fewer = Vec::from_iter(kept.iter().copied().filter(|other| other != clue));
-            let other = selection
-                .as_mut()
-                .map(|own| own.solve(&fewer))
-                .transpose()?
-                .flatten();
-            if other.map_or_else(|| is_unique(&fewer), |other| Ok(other.is_none()))? {
-                kept = fewer;
+            // If a clue bears on more than its own rule, each choice has to be solved afresh.
+            if selection.take().is_none() || is_unique(&kept)? {
+                return Ok(kept);
             }
-        }
-        match selection.is_none() || is_unique(&kept)? {
-            true => Ok(kept),
-            false => Err(Error::internal(format!(
-                "the rules that the encoder of {} begins are not its clues",
-                whole.name()
-            ))),
         }
     }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use crate::error::{Error, Result};
 use crate::puzzle::Puzzle;
 use crate::puzzle::erased::AnyPuzzle;
+use crate::show::Picture;
 
 /// A valid puzzle of any kind. Clones share it.
 #[derive(Clone)]
@@ -39,6 +40,11 @@ impl Instance {
     /// The name of its kind.
     pub fn name(&self) -> &'static str {
         self.puzzle.name()
+    }
+
+    /// The puzzle before it is solved, if it can be drawn.
+    pub fn picture(&self) -> Option<Picture> {
+        self.puzzle.unsolved_picture()
     }
 
     /// What was guessed in reading it, and what looks like a slip.

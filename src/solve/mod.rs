@@ -4,12 +4,14 @@ mod catalogue;
 mod claims;
 mod classes;
 mod conflict;
+mod explain;
 mod export;
 mod fingerprint;
 mod game;
 mod generate;
 mod instance;
 mod judge;
+mod kinds;
 mod outcome;
 mod play;
 mod portfolio;
@@ -28,19 +30,23 @@ mod verify;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
+use serde_json::Value;
+
 use crate::backend::Backend;
 use crate::control::{Control, Options};
 use crate::error::Result;
 pub use crate::io::status::Status;
 use crate::model::Query;
-use crate::puzzle::Puzzle;
 use crate::puzzle::erased::{self, AnyPuzzle, AnySolution};
+use crate::puzzle::{Format, Puzzle};
 pub use catalogue::{BackendEntry, Catalogue, PuzzleEntry};
 pub(crate) use claims::Claims;
 pub use game::{Advice, Length};
 pub use generate::Wishes;
 pub use instance::Instance;
 pub use judge::Verdict;
+#[cfg(feature = "cli")]
+pub(crate) use kinds::is_kind_file;
 pub use outcome::Outcome;
 pub use play::Play;
 #[cfg(feature = "cli")]
@@ -56,6 +62,8 @@ pub use verify::Verification;
 #[must_use]
 pub struct Engine {
     puzzles: Vec<Arc<dyn registry::PuzzleType>>,
+    /// Formats that may hold any puzzle, and are read into its model.
+    model_formats: Vec<Arc<Format<Value>>>,
     backends: Vec<Arc<dyn Backend>>,
     /// How many of the first backends go ahead of all others, whatever reductions they need.
     preferred: usize,
@@ -67,6 +75,7 @@ impl Engine {
     fn empty() -> Self {
         Engine {
             puzzles: Vec::new(),
+            model_formats: Vec::new(),
             backends: Vec::new(),
             preferred: 0,
             chains: Vec::new(),

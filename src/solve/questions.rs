@@ -9,6 +9,7 @@ use crate::control::Control;
 use crate::encode::Encoding;
 use crate::error::{Error, ErrorKind, Result};
 use crate::model::{Constraints, Model};
+use crate::puzzle::Loader;
 use crate::puzzle::erased::{AnyEncoding, AnyPuzzle, AnySolution};
 
 /// The conflicts after which a question is left to all the backends, as some other may do far better.
@@ -43,28 +44,40 @@ impl Engine {
         encoding: &'a Encoding<'_, S>,
         control: &'a Control,
     ) -> Result<Box<dyn Incremental + 'a>> {
-        self.load_incrementally(&encoding.model, control)
+        match self.chosen_backend(control.options())? {
+            Some(named) if named.models().contains(&encoding.model.kind()) => {
+                named.incremental(&encoding.model, control)
+            }
+            Some(_) => Err(none_for(&encoding.model)),
+            None => Loader::load(self, &encoding.model, control),
+        }
     }
+}
 
-    fn load_incrementally<'a>(
+fn none_for(model: &Model) -> Error {
+    Error::unsupported(format!(
+        "no backend that is allowed solves this {} model incrementally",
+        model.kind()
+    ))
+}
+
+impl Loader for Engine {
+    fn load<'a>(
         &'a self,
         model: &'a Model,
         control: &'a Control,
     ) -> Result<Box<dyn Incremental + 'a>> {
-        let named = self.chosen_backend(control.options())?;
-        let backends = named
-            .map_or(&self.backends[..], std::slice::from_ref)
-            .iter();
-        for backend in backends.filter(|backend| backend.models().contains(&model.kind())) {
+        for backend in self
+            .backends
+            .iter()
+            .filter(|backend| backend.models().contains(&model.kind()))
+        {
             match backend.incremental(model, control) {
-                Err(error) if error.kind() == ErrorKind::Unsupported && named.is_none() => {}
+                Err(error) if error.kind() == ErrorKind::Unsupported => {}
                 loaded => return loaded,
             }
         }
-        Err(Error::unsupported(format!(
-            "no backend that is allowed solves this {} model incrementally",
-            model.kind()
-        )))
+        Err(none_for(model))
     }
 }
 
@@ -108,7 +121,11 @@ impl<'a, 'e> Selection<'a, 'e> {
         Ok(solver.map(|solver| Selection {
             solver,
             encoding,
-            selectors: encoding.selectors.iter().copied().collect(),
+            selectors: encoding
+                .selectors
+                .iter()
+                .map(|own| (own.rule, own.variable))
+                .collect(),
             core: None,
         }))
     }
@@ -121,7 +138,7 @@ impl<'a, 'e> Selection<'a, 'e> {
     /// Rules out one solution of `rules`, and returns whether it could find one.
     pub fn rule_out_a_solution(&mut self, rules: &[usize]) -> Result<bool> {
         let (identity, assumed) = (
-            Identity::of_first(self.encoding.selectors[0].1 as usize),
+            Identity::of_first(self.encoding.selectors[0].variable as usize),
             self.assumptions(rules),
         );
         let reply = next_solution(&mut *self.solver, identity, &assumed, &mut {
@@ -146,11 +163,13 @@ impl<'a, 'e> Selection<'a, 'e> {
                 }
                 Reply::Paused => None,
                 Reply::Refuted(core) => {
-                    let (first, selectors) =
-                        (self.encoding.selectors[0].1, &self.encoding.selectors);
+                    let (first, selectors) = (
+                        self.encoding.selectors[0].variable,
+                        &self.encoding.selectors,
+                    );
                     self.core = Some(
                         core.iter()
-                            .map(|own| selectors[(own.variable - first) as usize].0)
+                            .map(|own| selectors[(own.variable - first) as usize].rule)
                             .collect(),
                     );
                     Some(None)

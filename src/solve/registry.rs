@@ -1,23 +1,30 @@
 //! The registered types of puzzle, and which of them reads an entry.
 
 use std::marker::PhantomData;
+use std::path::Path;
 use std::sync::Arc;
 
 use itertools::Itertools;
 use schemars::{Schema, SchemaGenerator};
+use serde_json::Value;
 
+use super::kinds::{KindType, is_kind_file};
 use super::{Engine, Instance, Wishes};
 use crate::control::Control;
 use crate::error::{Error, Result, nearest};
 use crate::io::read::json::Object;
-use crate::io::read::{
-    self, Document, Entry, FromJson, Input, KnownFormat, Origin, Reading, bytes, guess,
-};
-use crate::json;
+use crate::io::read::{self, Document, Entry, Input, KnownFormat, Origin, Reading, bytes, guess};
+use crate::json::{self, Fault};
 use crate::puzzle::erased::AnyPuzzle;
-use crate::puzzle::{Generator, Puzzle, Source, deal};
+use crate::puzzle::{Format, Generator, Puzzle, Source, deal};
+use crate::puzzles::Kind;
 
-type Made = Result<Arc<dyn AnyPuzzle>>;
+/// The fields of a model that are not the puzzle's own.
+pub(super) const REMARKS: [&str; 3] = ["puzzle", "$schema", "comment"];
+
+pub(crate) const NO_MODEL: &str = "this is a kind of puzzle, and not a puzzle";
+
+pub(super) type Made = Result<Arc<dyn AnyPuzzle>>;
 
 /// What a [`Puzzle`] type can do before there is a value of it.
 pub(crate) trait PuzzleType: Send + Sync {
@@ -28,11 +35,22 @@ pub(crate) trait PuzzleType: Send + Sync {
     /// Each example's name and model.
     fn examples(&self) -> Vec<(&'static str, &'static str)>;
 
+    /// What a deal is to be like, where no other puzzle says.
+    fn template(&self) -> Result<Option<Arc<dyn AnyPuzzle>>> {
+        Ok(None)
+    }
+
+    /// The kind, if it is one from a file.
+    fn kind(&self) -> Option<&Kind> {
+        None
+    }
+
     fn formats(&self) -> Vec<KnownFormat>;
 
     fn schema(&self, generator: &mut SchemaGenerator) -> Schema;
 
-    fn json_reader(&self) -> FromJson;
+    /// The puzzle in the well-formed JSON of a model. It has not been validated.
+    fn read_json(&self, model: &str) -> Result<Arc<dyn AnyPuzzle>, Fault>;
 
     /// The puzzle in its text format of this name. It has not been validated.
     fn read_text(&self, format: &str, source: &mut Source<'_>) -> Made;
@@ -54,15 +72,18 @@ impl<P: Puzzle> PuzzleType for PhantomData<P> {
     }
 
     fn formats(&self) -> Vec<KnownFormat> {
-        KnownFormat::all_of::<P>()
+        P::FORMATS
+            .iter()
+            .map(|format| KnownFormat::of(P::NAME, format))
+            .collect()
     }
 
     fn schema(&self, generator: &mut SchemaGenerator) -> Schema {
         P::json_schema(generator)
     }
 
-    fn json_reader(&self) -> FromJson {
-        read::from_json::<P>
+    fn read_json(&self, model: &str) -> Result<Arc<dyn AnyPuzzle>, Fault> {
+        Ok(Arc::new(json::read_without::<P>(model, &REMARKS)?))
     }
 
     fn read_text(&self, format: &str, source: &mut Source<'_>) -> Made {
@@ -90,7 +111,14 @@ impl Engine {
         self.puzzle_type(Arc::new(PhantomData::<P>))
     }
 
-    fn puzzle_type(mut self, puzzle: Arc<dyn PuzzleType>) -> Self {
+    /// Registers a format whose files may hold any puzzle. It reads a model, `puzzle` field and all.
+    pub fn model_format(mut self, format: Format<Value>) -> Self {
+        self.model_formats.retain(|old| old.name != format.name);
+        self.model_formats.push(Arc::new(format));
+        self
+    }
+
+    pub(super) fn puzzle_type(mut self, puzzle: Arc<dyn PuzzleType>) -> Self {
         self.puzzles.retain(|old| old.name() != puzzle.name());
         self.puzzles.push(puzzle);
         self
@@ -117,13 +145,20 @@ impl Engine {
     }
 
     pub(crate) fn formats(&self) -> Vec<KnownFormat> {
-        self.puzzles().flat_map(|puzzle| puzzle.formats()).collect()
+        let of_any = self
+            .model_formats
+            .iter()
+            .map(|format| KnownFormat::of("", format));
+        self.puzzles()
+            .flat_map(|puzzle| puzzle.formats())
+            .chain(of_any)
+            .collect()
     }
 
     fn example(&self, name: &str) -> Result<Document> {
-        let name = self.puzzle_named(name).map_or(name, |puzzle| puzzle.name());
-        let mut known = Vec::new();
-        for puzzle in self.puzzles() {
+        let named = self.puzzle_named(name).ok();
+        let (name, mut known) = (named.map_or(name, |puzzle| puzzle.name()), Vec::new());
+        for puzzle in named.into_iter().chain(self.puzzles()) {
             for (example, model) in puzzle.examples() {
                 if example == name {
                     return Ok(Document::example(name, puzzle.name(), model));
@@ -144,13 +179,18 @@ impl Engine {
             let format = strict.map(|(name, _)| name).or(format);
             Document::new(&name, content, format, &formats, control)
         };
+        let folder = if let Origin::File(path) = &input.origin {
+            path.parent().map(Path::to_owned)
+        } else {
+            None
+        };
         let document = match input.origin {
             Origin::Example => Ok(self.example(&name)?),
             Origin::Bytes(content) => bytes::within_limit(content).and_then(decoded),
             Origin::File(path) => bytes::read(&path, control).and_then(decoded),
         };
         let mut document = document.map_err(|error| error.in_file(name))?;
-        document.settings = input.settings;
+        (document.settings, document.folder) = (input.settings, folder);
         Ok(document)
     }
 
@@ -162,24 +202,27 @@ impl Engine {
     /// Deals a random puzzle of the kind called `name` that is solvable and not yet solved. The
     /// seed of `control` decides which.
     pub fn generate(&self, name: &str, wishes: &Wishes, control: &Control) -> Result<Instance> {
-        let generator = self.puzzle_named(name)?.generator();
-        self.deal_until_good(generator, wishes, None, control)
-            .map(Instance::new)
+        let kind = self.puzzle_named(name)?;
+        self.deal_as_wished(
+            kind.generator(),
+            wishes,
+            kind.template()?.as_deref(),
+            control,
+        )
     }
 
     /// Deals a random puzzle of the size and rules of `like`.
     pub fn deal(&self, like: &Instance, control: &Control) -> Result<Instance> {
         let (like, wishes) = (&*like.puzzle, &Wishes::default());
-        self.deal_until_good(like.generator(), wishes, Some(like), control)
-            .map(Instance::new)
+        self.deal_as_wished(like.generator(), wishes, Some(like), control)
     }
 
     /// The valid puzzle in `entry`.
     pub fn read(&self, entry: &Entry<'_>) -> Result<Instance> {
         let mut source = entry.source();
         let puzzle = match entry.reading {
-            Reading::Text(format) => self.read_text(format, &mut source),
-            Reading::Json(implied) => self.read_json(implied, &mut source),
+            Reading::Text(format) => self.read_text(format, entry.folder, &mut source),
+            Reading::Json(implied) => self.read_json(implied, entry.folder, &mut source),
         };
         let puzzle = puzzle.and_then(|puzzle| puzzle.doubt().map(|()| puzzle));
         let puzzle = puzzle.map_err(|error| {
@@ -211,36 +254,82 @@ impl Engine {
         })
     }
 
-    fn read_text(&self, format: KnownFormat, source: &mut Source<'_>) -> Made {
+    fn read_text(
+        &self,
+        format: KnownFormat,
+        folder: Option<&Path>,
+        source: &mut Source<'_>,
+    ) -> Made {
+        if let Some(own) = self
+            .model_formats
+            .iter()
+            .find(|own| format.puzzle.is_empty() && own.name == format.name)
+        {
+            let model = (own.read)(source)?.to_string();
+            let mut written = Source::new(&model, 1);
+            written.settings = source.settings;
+            return self.read_json(None, folder, &mut written);
+        }
         let kind = self.puzzle_named(format.puzzle)?;
         let puzzle = kind.read_text(format.name, source)?;
-        read::with_settings(puzzle, kind.json_reader(), source.settings)
+        read::with_settings(puzzle, &|model| kind.read_json(model), source.settings)
     }
 
-    fn read_json(&self, implied: Option<&str>, source: &mut Source<'_>) -> Made {
+    /// The name of a kind's file is followed only where the model has a `folder`.
+    fn read_json(
+        &self,
+        implied: Option<&str>,
+        folder: Option<&Path>,
+        source: &mut Source<'_>,
+    ) -> Made {
         let object = Object::parse(source)?;
-        let puzzle = match (source.setting("puzzle"), object.get("puzzle"), implied) {
-            (Some(name), ..) => self.puzzle_named(name).map_err(|e| e.in_field("-D puzzle")),
-            (None, Some(name), _) => json::read::<String>(name)
-                .map_err(Error::from)
-                .and_then(|name| self.puzzle_named(&name))
-                .map_err(|error| error.in_field("puzzle")),
-            (None, None, Some(name)) => self.puzzle_named(name),
+        let (name, field) = match (source.setting("puzzle"), object.get("puzzle"), implied) {
+            (Some(name), ..) => (name.into(), "-D puzzle"),
+            (None, Some(name), _) => (
+                json::read::<String>(name).map_err(|fault| fault.error.in_field("puzzle"))?,
+                "puzzle",
+            ),
+            (None, None, Some(name)) => (name.into(), "puzzle"),
             (None, None, None) => {
                 let mut formats = self.formats().into_iter();
                 return match formats.find(|f| f.is_json() && (f.fits)(source.text())) {
-                    Some(format) => self.read_text(format, source),
+                    Some(format) => self.read_text(format, folder, source),
                     None => Err(self.unnamed(&object)),
                 };
             }
         };
-        read::from_object(&object, source, puzzle?.json_reader(), source.settings)
+        let in_model = |error: Error| {
+            if error.place().file.is_some() {
+                error
+            } else {
+                error.in_field(field)
+            }
+        };
+        let loaded;
+        let kind = match self.puzzle_named(&name) {
+            Err(_) if is_kind_file(&name) => {
+                loaded = KindType::load(&name, folder).map_err(in_model)?;
+                &loaded
+            }
+            named => named.map_err(in_model)?,
+        };
+        read::from_object(
+            &object,
+            source,
+            &|model| kind.read_json(model),
+            source.settings,
+        )
     }
 
     fn unnamed(&self, object: &Object<'_>) -> Error {
         if object.get("solve").and(object.get("output")).is_some() {
             return Error::input("this is FlatZinc as JSON, which is not read")
                 .with_help("have MiniZinc write a plain .fzn file");
+        }
+        if object.get("about").and(object.get("fields")).is_some() {
+            return Error::input(NO_MODEL).with_help(
+                "a model names it in its field `puzzle`, and `engine generate` deals one",
+            );
         }
         let error = Error::input("missing field `puzzle`");
         match nearest("puzzle", object.0.iter().map(|member| &*member.name)) {

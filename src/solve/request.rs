@@ -205,6 +205,15 @@ impl Engine {
         visit: Visit<'_>,
     ) -> Result<Report> {
         let (puzzle, query) = (&instance.puzzle, request.query(instance));
+        if request.task == Task::Hint && puzzle.logic().is_some() {
+            let mut report = self.hint_from(instance, None, control)?;
+            let backend = report.backend.clone().unwrap_or_default();
+            report
+                .solutions
+                .drain(..)
+                .try_for_each(|step| visit(&backend, Ok(step)).map(drop))?;
+            return Ok(report);
+        }
         let (mut found, mut samples, mut steps_left) = (0, Vec::new(), None);
         let (mut is_cut, mut least, mut last) = (false, None, None);
         let ends_in_words = puzzle.render_end().is_some();
@@ -297,7 +306,7 @@ impl Engine {
     }
 }
 
-fn reported(instance: &Instance, query: Query, outcome: Outcome<AnySolution>) -> Report {
+pub(super) fn reported(instance: &Instance, query: Query, outcome: Outcome<AnySolution>) -> Report {
     Report {
         puzzle: instance.name(),
         backend: outcome.backend,
@@ -312,6 +321,7 @@ fn reported(instance: &Instance, query: Query, outcome: Outcome<AnySolution>) ->
         differs_at: None,
         reason: outcome.reason,
         conflict: None,
+        steps: Vec::new(),
         proof: None,
         unproved: None,
         stopped: outcome.stopped,

@@ -2,11 +2,25 @@
 
 use super::Engine;
 use crate::backends::planning::{Method, Planner};
+use crate::puzzle::Format;
 use crate::puzzles;
 
 /// The game that is dealt when none is named.
 #[cfg(feature = "cli")]
 pub(crate) const USUAL_GAME: &str = "toggle";
+
+/// Any model, with the fields that it has in JSON.
+const TOML: Format<serde_json::Value> = Format::new(
+    "toml",
+    &["toml"],
+    |text| {
+        text.lines().take(50).any(|line| {
+            line.strip_prefix("puzzle")
+                .is_some_and(|rest| rest.trim_start().starts_with('='))
+        })
+    },
+    |source| source.read_toml(),
+);
 
 impl Engine {
     /// An engine with all the built-in puzzles and backends.
@@ -22,6 +36,7 @@ impl Engine {
             .puzzle::<puzzles::Nonogram>()
             .puzzle::<puzzles::Kakuro>()
             .puzzle::<puzzles::Slitherlink>()
+            .built_in_kinds()
             .puzzle::<puzzles::Queens>()
             .puzzle::<puzzles::SlidingTiles>()
             .puzzle::<puzzles::SlidingBlocks>()
@@ -35,6 +50,9 @@ impl Engine {
             .puzzle::<puzzles::FlatZinc>()
             .puzzle::<puzzles::Moves>()
             .puzzle::<puzzles::Sas>()
+            .model_format(TOML)
+            .model_format(puzzles::links::LINK)
+            .model_format(puzzles::links::PZPRV3)
             // By default a model goes to the first backend here that can take it.
             .backend(crate::backends::bitset::Bitset)
             .backend(crate::backends::gauss::Gauss::default())

@@ -29,7 +29,10 @@ mod error {
 }
 
 mod puzzle {
-    pub use engine::{Dealer, Encoder, Format, Game, Hint, Puzzle, Score, Source};
+    pub use engine::{
+        Dealer, Difficulty, Encoder, Focus, Format, Game, Hint, Logic, Predicate, Puzzle, Reply,
+        Score, Source, Unknown,
+    };
 }
 
 mod show {

@@ -169,9 +169,12 @@ impl Backend for Planner {
         }
         // IDA* alone would go round the cycles of a small task that has no plan. In the portfolio it
         // leaves the short search to the tables, or it would fall behind before it has begun.
-        let is_alone = self.method == Method::IterativeDeepening && control.options().backend.is_some();
-        if (self.method == Method::PatternDatabases || is_alone) && self.is_easy(task, standing, meter)? {
-return Ok(());
+        let is_alone =
+            self.method == Method::IterativeDeepening && control.options().backend.is_some();
+        if (self.method == Method::PatternDatabases || is_alone)
+            && self.is_easy(task, standing, meter)?
+        {
+            return Ok(());
         }
         let may_stop = control.time_left().is_some() || control.sufficient_bound().is_some();
         let is_greedy = matches!(self.method, Method::GreedyByPlans | Method::GreedyByTables);

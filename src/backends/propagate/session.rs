@@ -101,13 +101,20 @@ impl<'a> Session<'a> {
         budget: &mut u64,
     ) -> Result<Reply> {
         if assumed != self.assumed {
-            self.learner.backtrack(0);
+            let kept = assumed
+                .iter()
+                .zip(&self.assumed)
+                .take_while(|(new, old)| new == old)
+                .count();
+            self.learner
+                .backtrack(self.learner.solver.store.level().min(kept as u32));
             self.assumed = assumed;
         }
         let ending = self.search.run(&mut self.learner, &self.assumed, budget);
         self.learner.solver.count(self.job.control);
         let (plan, store) = (&self.learner.plan, &mut self.learner.solver.store);
         Ok(match ending? {
+            Ending::Solved if self.learner.is_probing => Reply::Solved(Vec::new()),
             Ending::Solved => {
                 store.work += work::ANSWERED * plan.bindings.len() as u64;
                 Reply::Solved(
@@ -182,6 +189,36 @@ impl Incremental for Session<'_> {
         let atoms = assumed.iter().map(|&predicate| self.atom(predicate));
         let atoms = atoms.collect::<Result<_>>()?;
         self.ask(atoms, assumed, budget)
+    }
+
+    fn propagate(
+        &mut self,
+        assumed: &[Predicate],
+        candidates: &[Predicate],
+    ) -> Result<Reply<Vec<Predicate>>> {
+        // An earlier search may have left its decisions on the trail.
+        self.learner.backtrack(
+            self.learner
+                .solver
+                .store
+                .level()
+                .min(self.assumed.len() as u32),
+        );
+        (self.learner.is_probing, self.learner.solver.queue.is_lavish) = (true, true);
+        let reply = self.solve(assumed, &mut { u64::MAX });
+        (self.learner.is_probing, self.learner.solver.queue.is_lavish) = (false, false);
+        if let Reply::Refuted(core) = reply? {
+            return Ok(Reply::Refuted(core));
+        }
+        let (store, mut seen) = (&self.learner.solver.store, Vec::new());
+        for &candidate in candidates {
+            let ends = self.ends(candidate)?;
+            seen.extend(Some(candidate).filter(|own| match own.is_within {
+                true => ends.iter().all(|&end| store.holds(end)),
+                false => ends.iter().any(|&end| store.holds(!end)),
+            }));
+        }
+        Ok(Reply::Solved(seen))
     }
 }
 

@@ -6,7 +6,7 @@ use pumpkin_constraints as constraints;
 use super::tuning::{MOST_PAIRWISE, MOST_SEQUENCED, ticks};
 use super::variables::{Variables, narrowed};
 use crate::clauses::{Decomposer, Supports};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::model::constraints::Relation::{AtMost, Equal, NotEqual};
 use crate::model::constraints::{Constraint, LazyCuts, Region, Sum, Task, View};
 
@@ -81,6 +81,9 @@ impl Variables<'_> {
                     .push(Region::new(self.literals(vertices)?, edges));
                 Ok(())
             }
+            Constraint::RegionSizes { .. } => Err(Error::unsupported(
+                "pumpkin has no constraint for the sizes of regions",
+            )),
             Constraint::Member {
                 value,
                 ref set,

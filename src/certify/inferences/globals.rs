@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
+use rustc_hash::FxHashSet;
 
 use super::domains::{Atom, Domains};
 use super::terms::{Term, meet};
@@ -145,4 +146,36 @@ pub(super) fn allows_region(vertices: &[Atom], edges: &[[u32; 2]], domains: &Dom
         open.flat_map(|[a, b]| [[a, b], [b, a]]),
     );
     chosen.all(|vertex| is_reached[vertex])
+}
+
+/// Whether each vertex is surely joined to no more vertices than its size, and may be to as many.
+/// One of a fixed size can be joined only to those that may have that size too.
+pub(super) fn allows_sizes(
+    sizes: &[Term],
+    joins: &[Term],
+    edges: &[[u32; 2]],
+    domains: &Domains,
+) -> bool {
+    let mut steps = vec![Vec::new(); sizes.len()];
+    for (&[a, b], &join) in edges.iter().zip(joins) {
+        steps[a as usize].push((b as usize, domains.bounds(join)));
+        steps[b as usize].push((a as usize, domains.bounds(join)));
+    }
+    let meets = |start: usize, wanted: i128, passes: &dyn Fn(usize, (i128, i128)) -> bool| {
+        let (mut met, mut open) = (FxHashSet::from_iter([start]), vec![start]);
+        while let Some(vertex) = open.pop().filter(|_| (met.len() as i128) < wanted) {
+            let next = steps[vertex]
+                .iter()
+                .filter(|own| passes(own.0, own.1) && met.insert(own.0));
+            open.extend(next.map(|own| own.0));
+        }
+        met.len() as i128 >= wanted
+    };
+    sizes.iter().enumerate().all(|(vertex, &size)| {
+        let (low, high) = domains.bounds(size);
+        !meets(vertex, high + 1, &|_, join| join.0 > 0)
+            && meets(vertex, low, &|other, join| {
+                join.1 > 0 && (low < high || domains.contains(sizes[other], low))
+            })
+    })
 }

@@ -6,7 +6,8 @@
 use super::arithmetic::{allows_absolute, allows_division, allows_maximum, allows_product};
 use super::domains::{Atom, Domains};
 use super::globals::{
-    allows_circuit, allows_distinct, allows_element, allows_region, allows_table, allows_word,
+    allows_circuit, allows_distinct, allows_element, allows_region, allows_sizes, allows_table,
+    allows_word,
 };
 use super::resources::{allows_energy, allows_profile};
 use super::terms::Term;
@@ -124,6 +125,11 @@ pub(super) fn allows(
             ref vertices,
             ref edges,
         } => allows_region(&atoms(vertices), edges, own),
+        Constraint::RegionSizes {
+            ref sizes,
+            ref joins,
+            ref edges,
+        } => allows_sizes(&own.terms(sizes), &own.terms(joins), edges, own),
         _ => return Err(Flaw::False("no rule judges this constraint".into())),
     })
 }

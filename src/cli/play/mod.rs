@@ -22,8 +22,9 @@ use super::{Context, Exit};
 use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::io::read::Input;
-use crate::solve::Wishes;
+use crate::solve::registry::NO_MODEL;
 use crate::solve::standard::USUAL_GAME;
+use crate::solve::{Wishes, is_kind_file};
 use screen::Screen;
 use session::Session;
 
@@ -55,9 +56,27 @@ impl Play {
         let seed = self.limits.seed.unwrap_or_else(fresh_seed);
         let options = context.options(&self.limits)?.seed(seed);
         let control = Arc::new(Control::new(&options));
+        context.know_format(&self.sources)?;
+        // A file of TOML that is no model may be a kind.
+        let kind_file = self
+            .sources
+            .files
+            .first()
+            .and_then(|file| file.to_str())
+            .filter(|name| is_kind_file(name));
+        let kind_file = kind_file.filter(|name| {
+            context
+                .engine
+                .load(Input::file(name), &control)
+                .is_err_and(|error| error.cause() == NO_MODEL)
+        });
+        kind_file
+            .iter()
+            .try_for_each(|name| context.know_kind(name))?;
         let (engine, console) = (&context.engine, context.console);
         let named = match (&self.sources.files[..], &self.sources.example[..]) {
             ([], []) => Some(USUAL_GAME),
+            ([_], []) if kind_file.is_some() => kind_file,
             ([file], []) if !file.is_file() => file
                 .to_str()
                 .filter(|name| engine.puzzle_named(name).is_ok()),

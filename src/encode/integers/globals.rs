@@ -9,7 +9,7 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::graph::Term;
 use super::writer::Writer;
-use super::{Condition, Integers, Operand};
+use super::{Integers, Operand};
 use crate::error::{Error, Result};
 use crate::model::constraints::{Automaton, Constraint, Task, View};
 
@@ -54,7 +54,7 @@ where
     }
 
     /// `size` counts the constants that the constraint holds.
-    fn post(
+    pub(super) fn post(
         &self,
         terms: Vec<Term>,
         size: usize,
@@ -197,31 +197,6 @@ where
                 true => Constraint::NoOverlap(tasks),
                 false => Constraint::Cumulative { tasks, capacity },
             }
-        })
-    }
-
-    /// The `vertices` that hold, if any, are joined by those `edges` that have both ends among
-    /// them. An edge is two places in `vertices`.
-    pub fn connected<'m>(
-        &'m self,
-        vertices: impl IntoIterator<Item = Condition<'m>>,
-        edges: impl IntoIterator<Item = [usize; 2]>,
-    ) -> Result<()> {
-        let (terms, edges) = (self.store.terms(vertices), self.store.gather(edges));
-        self.check()?;
-        if edges.as_flattened().iter().any(|&end| end >= terms.len()) {
-            return slip("an edge an end that is no vertex");
-        }
-        if terms.len() < 2 {
-            return Ok(());
-        }
-        let edges: Arc<[_]> = edges
-            .iter()
-            .map(|edge| edge.map(|end| end as u32))
-            .collect();
-        self.post(terms, 2 * edges.len(), |views, writer| {
-            let vertices = views.into_iter().map(|view| writer.literal(view)).collect();
-            Constraint::Connected { vertices, edges }
         })
     }
 }

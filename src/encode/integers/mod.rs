@@ -15,6 +15,7 @@ mod flatten;
 mod functions;
 mod globals;
 mod graph;
+mod graphs;
 mod plan;
 mod selectors;
 mod sums;
@@ -38,6 +39,7 @@ use expression::Store;
 pub use expression::{Condition, Int, Operand};
 use globals::{Global, Shared};
 use graph::{Kind, Term};
+pub use graphs::Seed;
 
 /// Integer variables with keys of type `K`, under arithmetic, logical and global constraints.
 ///

@@ -1,6 +1,7 @@
 //! A file as text of a known format, and the puzzles in it.
 
 use std::ops::Range;
+use std::path::PathBuf;
 
 use encoding_rs::UTF_8;
 use itertools::Itertools;
@@ -36,6 +37,8 @@ pub struct Document {
     /// Its name, unless it is UTF-8.
     encoding: Option<&'static str>,
     pub(crate) settings: Vec<Setting>,
+    /// That of its file, if it was given by a path.
+    pub(crate) folder: Option<PathBuf>,
 }
 
 impl Document {
@@ -76,6 +79,7 @@ impl Document {
             ending,
             encoding: (encoding != UTF_8).then(|| encoding.name()),
             settings: Vec::new(),
+            folder: None,
         };
         // Comments alone are left for the reader to refuse.
         if document.entries().next().is_none() {
@@ -96,6 +100,7 @@ impl Document {
             ending: String::new(),
             encoding: None,
             settings: Vec::new(),
+            folder: None,
         }
     }
 
@@ -139,6 +144,7 @@ impl Document {
                 ending: &self.ending,
                 reading: self.reading,
                 settings: &self.settings,
+                folder: self.folder.as_deref(),
             })
         });
         let pieces = pieces.filter(|entry| self.layout != Layout::Lines || is_content(entry.text));

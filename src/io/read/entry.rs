@@ -1,5 +1,7 @@
 //! The text of one puzzle, and the places in it.
 
+use std::path::Path;
+
 use super::fields::is_within;
 use super::{KnownFormat, Setting, json};
 use crate::error::{Error, ErrorKind};
@@ -28,6 +30,7 @@ pub struct Entry<'a> {
     pub(crate) ending: &'a str,
     pub(crate) reading: Reading,
     pub(crate) settings: &'a [Setting],
+    pub(crate) folder: Option<&'a Path>,
 }
 
 impl<'a> Entry<'a> {
@@ -70,10 +73,14 @@ impl<'a> Entry<'a> {
     /// its JSON path.
     pub fn locate(&self, mut error: Error) -> Error {
         let is_input = error.kind() == ErrorKind::Input;
-        let place = error.place_mut();
-        if place.file.is_some() {
+        if error.place().file.is_some() {
             return error;
+        } else if matches!(self.reading, Reading::Text(format) if format.name == "toml")
+            && error.place().line.is_none()
+        {
+            error = self.source().locate_in_toml(error);
         }
+        let place = error.place_mut();
         place.file = Some(self.file.into());
         let is_set = |path: &mut String| self.settings.iter().any(|(key, _)| is_within(path, key));
         if let Some(path) = place.field.take_if(is_set) {

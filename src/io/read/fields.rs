@@ -8,23 +8,17 @@ use serde_json::value::{RawValue, to_raw_value};
 
 use super::json::{Object, audit};
 use crate::error::{Error, Result};
-use crate::json::{self, Fault, MOST_LEVELS};
+use crate::json::{Fault, MOST_LEVELS};
 use crate::puzzle::erased::AnyPuzzle;
-use crate::puzzle::{Puzzle, Setting, Source};
+use crate::puzzle::{Setting, Source};
 
 /// Makes a puzzle of one type from the well-formed JSON of a model. It has not been validated.
-pub(crate) type FromJson = fn(&str) -> Result<Arc<dyn AnyPuzzle>, Fault>;
-
-/// The [`FromJson`] of `P`.
-pub(crate) fn from_json<P: Puzzle>(model: &str) -> Result<Arc<dyn AnyPuzzle>, Fault> {
-    let left_out = &["puzzle", "$schema", "comment"];
-    Ok(Arc::new(json::read_without::<P>(model, left_out)?))
-}
+type FromJson<'a> = &'a dyn Fn(&str) -> Result<Arc<dyn AnyPuzzle>, Fault>;
 
 /// A `puzzle` that was read from a text format, with the `settings` applied to it.
 pub(crate) fn with_settings(
     puzzle: Arc<dyn AnyPuzzle>,
-    from_json: FromJson,
+    from_json: FromJson<'_>,
     settings: &[Setting],
 ) -> Result<Arc<dyn AnyPuzzle>> {
     if settings.is_empty() {
@@ -40,7 +34,7 @@ pub(crate) fn with_settings(
 pub(crate) fn from_object(
     object: &Object<'_>,
     source: &Source<'_>,
-    from_json: FromJson,
+    from_json: FromJson<'_>,
     settings: &[Setting],
 ) -> Result<Arc<dyn AnyPuzzle>> {
     let puzzle = match settings {
@@ -110,7 +104,7 @@ fn changed_fields<'s>(
 fn changed_by(
     settings: &[Setting],
     object: &Object<'_>,
-    from_json: FromJson,
+    from_json: FromJson<'_>,
 ) -> Result<Arc<dyn AnyPuzzle>> {
     let as_text = |text: &str| to_raw_value(text).expect("any string can be JSON");
     let mut values = Vec::new();

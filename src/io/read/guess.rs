@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::error::{Error, Result};
-use crate::puzzle::{Puzzle, Splitter, Verifier};
+use crate::puzzle::{Format, Splitter, Verifier};
 
 /// What the name of a packed file has after that of its content.
 pub(crate) const PACKED_ENDINGS: [&str; 3] = [".gz", ".bz2", ".xz"];
@@ -23,17 +23,17 @@ pub(crate) struct KnownFormat {
 }
 
 impl KnownFormat {
-    pub fn all_of<P: Puzzle>() -> Vec<Self> {
-        let known = P::FORMATS.iter().map(|format| KnownFormat {
-            puzzle: P::NAME,
+    /// `puzzle` is empty for a format that may hold any.
+    pub fn of<P>(puzzle: &'static str, format: &Format<P>) -> Self {
+        KnownFormat {
+            puzzle,
             name: format.name,
             fits: format.fits,
             verify_strictly: format.verify_strictly,
             endings: format.endings,
             parts: format.parts,
             is_written: format.write.is_some(),
-        });
-        known.collect()
+        }
     }
 
     /// Whether it reads another program's JSON, which has no `puzzle` field.
@@ -104,8 +104,11 @@ pub(super) fn guessed(ending: &str, text: &str, formats: &[KnownFormat]) -> Resu
     if matches!(ending, "mzn" | "dzn") {
         let help = "run `engine minizinc DIR`, and then `minizinc --solver engine`";
         return Err(Error::input("a MiniZinc model must be flattened first").with_help(help));
-    } else if text.trim_start().starts_with("<?xml") {
-        return Err(Error::input("the file is XML, which no format is"));
+    } else if text.trim_start().starts_with("<?xml") && !formats.iter().any(|own| (own.fits)(text))
+    {
+        return Err(Error::input(
+            "the file is XML, but in no format that is read",
+        ));
     }
     if matches!(ending, "jsonl" | "ndjson") {
         return Ok(Choice::JsonLines);

@@ -11,7 +11,7 @@ const WESTERN: &[u8] = b"uk";
 const DETECTED_BYTES: usize = 1 << 18;
 
 /// The text that `bytes` hold, and the encoding, which their byte order mark or the detector names.
-pub(super) fn decoded(bytes: &[u8]) -> Result<(String, &'static Encoding)> {
+pub(crate) fn decoded(bytes: &[u8]) -> Result<(String, &'static Encoding)> {
     let seen = bytes
         .len()
         .min(Encoding::ascii_valid_up_to(bytes) + DETECTED_BYTES);

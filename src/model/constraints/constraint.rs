@@ -84,6 +84,13 @@ pub enum Constraint {
         vertices: Vec<Literal>,
         edges: Arc<[[u32; 2]]>,
     },
+    /// Each of `sizes` is the number of vertices that its own is joined to, itself included. An
+    /// edge is two places in `sizes`, and joins them where its entry of `joins` is above zero.
+    RegionSizes {
+        sizes: Vec<View>,
+        joins: Vec<View>,
+        edges: Arc<[[u32; 2]]>,
+    },
 }
 
 /// How a sum stands to a constant.

@@ -130,6 +130,27 @@ impl Constraint {
                 }
                 !is_left.contains(&true)
             }
+            Constraint::RegionSizes {
+                sizes,
+                joins,
+                edges,
+            } => {
+                let joined = edges.iter().zip(joins).filter(|own| value(own.1) > 0);
+                let neighbours = joined
+                    .flat_map(|(&[a, b], _)| [(a, b), (b, a)])
+                    .into_group_map();
+                let mut is_left = vec![true; sizes.len()];
+                (0..sizes.len() as u32).all(|start| {
+                    let (mut open, mut region) = (vec![start], Vec::new());
+                    while let Some(at) = open.pop() {
+                        if std::mem::take(&mut is_left[at as usize]) {
+                            region.push(value(&sizes[at as usize]));
+                            open.extend(neighbours.get(&at).into_iter().flatten());
+                        }
+                    }
+                    region.iter().all(|&size| size == region.len() as i128)
+                })
+            }
         }
     }
 }

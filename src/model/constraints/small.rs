@@ -11,6 +11,8 @@ use crate::control::Random;
 
 /// The number of kinds of constraint that [`small_models`] can be asked for.
 pub(crate) const KINDS: usize = 17;
+/// A further kind, which only `propagate` takes.
+pub(crate) const REGION_SIZES: usize = KINDS;
 
 /// Models of up to some thousands of assignments, with up to `most` constraints. They are all of
 /// the kind numbered `kind`, if that is given.
@@ -200,6 +202,29 @@ impl Maker {
                 tasks: self.tasks(3),
                 capacity: self.number(0, 5),
             },
+            REGION_SIZES => {
+                let sizes = self.some(1, 3, |maker| {
+                    if maker.chance(0.5) {
+                        maker.view()
+                    } else {
+                        View {
+                            variable: 0,
+                            scale: 0,
+                            offset: maker.number(1, 2),
+                        }
+                    }
+                });
+                let (joins, last) = (self.views(0, 3), sizes.len() as i64 - 1);
+                let edges = joins
+                    .iter()
+                    .map(|_| [(); 2].map(|()| self.number(0, last) as u32))
+                    .collect();
+                Constraint::RegionSizes {
+                    sizes,
+                    joins,
+                    edges,
+                }
+            }
             _ => {
                 let vertices = self.some(1, 6, Self::literal);
                 let last = vertices.len() as i64 - 1;

@@ -23,7 +23,7 @@ fn is_spacing(mark: char) -> bool {
 }
 
 /// `7` for a `7.0`, a `7,0` or a `7.00e+00`.
-fn whole_number<'a>(cell: &Cell<'a>) -> Option<Cell<'a>> {
+pub(crate) fn whole_number<'a>(cell: &Cell<'a>) -> Option<Cell<'a>> {
     if cell.contains("e+") || cell.contains("E+") {
         let is_small = |number: &f64| number.fract() == 0.0 && (0.0..100.0).contains(number);
         return Some(cell.parse().ok().filter(is_small)?.to_string().into());

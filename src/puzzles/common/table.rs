@@ -59,6 +59,7 @@ impl Row<'_> {
 pub(crate) struct Table<'a> {
     text: &'a str,
     separator: char,
+    has_comments: bool,
 }
 
 /// The first whole lines of a text, which are enough to tell its format.
@@ -85,6 +86,7 @@ impl<'a> Table<'a> {
             let rows = Table {
                 text: start,
                 separator,
+                has_comments: true,
             }
             .rows()
             .filter(|row| !row.is_comment);
@@ -109,7 +111,17 @@ impl<'a> Table<'a> {
                 .unwrap_or(first),
             (only, _) => only.unwrap_or('\t'),
         };
-        Table { text, separator }
+        Table {
+            text,
+            separator,
+            has_comments: true,
+        }
+    }
+
+    /// The same for a table whose rows may begin with `#`.
+    pub fn without_comments(mut self) -> Self {
+        self.has_comments = false;
+        self
     }
 
     /// Every row, with blank lines and comments among them.
@@ -117,7 +129,7 @@ impl<'a> Table<'a> {
         let (mut at, mut reader) = (0, None);
         let rows = std::iter::from_fn(move || {
             let line = self.text[at..].lines().next()?;
-            let is_comment = self.is_comment(line);
+            let is_comment = self.has_comments && self.is_comment(line);
             // A comment may have stray quotes, and a line with none needs no more than a split.
             let row = match is_comment || !line.contains('"') {
                 true => Row {

@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 
-use super::Assignment;
+use super::{Assignment, Constraints};
 use crate::puzzles::common::tiles::mosaic;
-use crate::puzzles::language::fields::Nested;
+use crate::puzzles::language::names::Datum;
 use crate::show::{Colour, Picture, Shape, Text};
 
 /// Past this many cells, a picture shows only the largest table, and only in colours.
@@ -13,34 +13,26 @@ const MOST_LABELLED: usize = 4096;
 const ABREAST: usize = 10;
 
 /// A variable, or a layer of one that has more than two sides.
-struct Block {
+struct Block<'a> {
     name: String,
     sides: usize,
-    rows: Vec<Vec<i64>>,
+    rows: Vec<&'a [Datum]>,
 }
 
-fn numbers(entries: &[Nested]) -> Vec<i64> {
-    let numbers = entries.iter().filter_map(|entry| match entry {
-        Nested::Number(number) => Some(*number),
-        Nested::List(_) => None,
-    });
-    numbers.collect()
-}
-
-fn inner(value: &Nested) -> &[Nested] {
+fn inner(value: &Datum) -> &[Datum] {
     match value {
-        Nested::Number(_) => &[],
-        Nested::List(entries) => entries,
+        Datum::List(entries) => entries,
+        _ => &[],
     }
 }
 
-fn add_blocks(name: String, value: &Nested, blocks: &mut Vec<Block>) {
+fn add_blocks<'a>(name: String, value: &'a Datum, blocks: &mut Vec<Block<'a>>) {
     let firsts = std::iter::successors(Some(value), |&outer| inner(outer).first());
-    let sides = firsts.filter(|one| matches!(one, Nested::List(_))).count();
+    let sides = firsts.filter(|one| matches!(one, Datum::List(_))).count();
     let rows = match sides {
-        0 => vec![numbers(std::slice::from_ref(value))],
-        1 => vec![numbers(inner(value))],
-        2 => inner(value).iter().map(|row| numbers(inner(row))).collect(),
+        0 => vec![std::slice::from_ref(value)],
+        1 => vec![inner(value)],
+        2 => inner(value).iter().map(inner).collect(),
         _ => {
             for (index, layer) in inner(value).iter().enumerate() {
                 add_blocks(format!("{name}[{index}]"), layer, blocks);
@@ -51,27 +43,43 @@ fn add_blocks(name: String, value: &Nested, blocks: &mut Vec<Block>) {
     blocks.push(Block { name, sides, rows });
 }
 
-fn blocks(Assignment { values }: &Assignment) -> Vec<Block> {
+/// Those of the variables that are shown.
+fn blocks<'a>(model: &Constraints, Assignment { values }: &'a Assignment) -> Vec<Block<'a>> {
     let mut blocks = Vec::new();
-    (values.iter()).for_each(|(name, value)| add_blocks(name.clone(), value, &mut blocks));
+    let shown = values
+        .iter()
+        .filter(|own| model.show.as_ref().is_none_or(|show| show.contains(own.0)));
+    shown.for_each(|(name, value)| add_blocks(name.clone(), value, &mut blocks));
     blocks
 }
 
-impl Block {
-    fn values(&self) -> impl Iterator<Item = i64> {
-        self.rows.iter().flatten().copied()
+impl Block<'_> {
+    fn values(&self) -> impl Iterator<Item = &Datum> {
+        self.rows.iter().copied().flatten()
     }
 
     fn digits(&self) -> usize {
-        let widths = self.values().map(|value| value.to_string().len());
+        let widths = self.values().map(|value| value.to_string().chars().count());
         widths.max().unwrap_or(1)
     }
 
     /// From pale for its least value to deep for its greatest.
-    fn shading(&self) -> impl Fn(i64) -> Colour + use<> {
-        let (low, high) = self.values().minmax().into_option().unwrap_or_default();
+    fn shading(&self) -> impl Fn(&Datum) -> Colour + use<> {
+        let number = |value: &Datum| {
+            if let Datum::Number(number) = value {
+                *number
+            } else {
+                0
+            }
+        };
+        let (low, high) = self
+            .values()
+            .map(number)
+            .minmax()
+            .into_option()
+            .unwrap_or_default();
         move |value| {
-            let share = value.abs_diff(low) as f64 / high.abs_diff(low).max(1) as f64;
+            let share = number(value).abs_diff(low) as f64 / high.abs_diff(low).max(1) as f64;
             let [red, green, blue] = [(236.0, 40.0), (242.0, 94.0), (250.0, 176.0)]
                 .map(|(pale, deep)| (pale + (deep - pale) * share) as u8);
             Colour::rgb(red, green, blue)
@@ -79,9 +87,9 @@ impl Block {
     }
 }
 
-pub(super) fn text(assignment: &Assignment) -> Text {
+pub(super) fn text(model: &Constraints, assignment: &Assignment) -> Text {
     let mut text = Text::default();
-    for block in blocks(assignment) {
+    for block in blocks(model, assignment) {
         let (name, values) = (&block.name, block.values().format(", "));
         match block.sides {
             0 => text.push(format_args!("{name} = {values}\n")),
@@ -90,7 +98,7 @@ pub(super) fn text(assignment: &Assignment) -> Text {
                 text.push(format_args!("{name} =\n"));
                 let width = block.digits();
                 for row in &block.rows {
-                    let cells = row.iter().map(|value| format!("{value:width$}"));
+                    let cells = row.iter().map(|value| format!("{value:>width$}"));
                     text.push(format_args!("  {}\n", cells.format(" ")));
                 }
             }
@@ -103,14 +111,14 @@ pub(super) fn text(assignment: &Assignment) -> Text {
 }
 
 /// Each variable as a table of shaded numbers, under its name.
-pub(super) fn picture(assignment: &Assignment) -> Picture {
-    let blocks = blocks(assignment);
-    let size = |block: &Block| block.values().count();
+pub(super) fn picture(model: &Constraints, assignment: &Assignment) -> Picture {
+    let blocks = blocks(model, assignment);
+    let size = |block: &Block<'_>| block.values().count();
     if blocks.iter().map(size).sum::<usize>() > MOST_LABELLED
         && let Some(largest) = blocks.iter().max_by_key(|block| size(block))
     {
         let (rows, shade) = (&largest.rows, largest.shading());
-        let colour = |row: usize, col: usize| rows[row].get(col).copied().map(&shade);
+        let colour = |row: usize, col: usize| rows[row].get(col).map(&shade);
         let sides = [rows.len(), rows[0].len().max(1)];
         return mosaic(sides, Colour::PAPER, colour, &largest.name);
     }
@@ -130,7 +138,7 @@ pub(super) fn picture(assignment: &Assignment) -> Picture {
             block.shading(),
             (0.3 * block.digits() as f64 + 0.3).max(1.0),
         );
-        let columns = block.rows.first().map_or(0, Vec::len) as f64;
+        let columns = block.rows.first().map_or(0, |row| row.len()) as f64;
         let width = (cell * columns).max(0.3 * block.name.chars().count() as f64);
         let (left, top) = (corner[0] + (width - cell * columns) / 2.0, corner[1] + 0.7);
         shapes.push(Shape::label(
@@ -139,7 +147,7 @@ pub(super) fn picture(assignment: &Assignment) -> Picture {
             &block.name,
         ));
         for (y, row) in (0..).map(|row| top + f64::from(row)).zip(&block.rows) {
-            for (x, &value) in (0..).map(|col| left + cell * f64::from(col)).zip(row) {
+            for (x, value) in (0..).map(|col| left + cell * f64::from(col)).zip(*row) {
                 let tile = Shape::rectangle([x, y], [cell, 1.0], 0.08).fill(shade(value));
                 shapes.push(tile.stroke(Colour::PAPER, 0.05));
                 let label = Shape::label([x + cell / 2.0, y + 0.5], 0.45, value);

@@ -1,10 +1,13 @@
 //! Integer variables under constraints that are written as expressions.
 
 mod draw;
+mod encoder;
+mod logic;
 mod program;
 #[cfg(test)]
+mod random_models;
+#[cfg(test)]
 mod tests;
-mod unroll;
 
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
@@ -16,9 +19,10 @@ use serde::{Deserialize, Serialize};
 use crate::control::Control;
 use crate::encode::Encoding;
 use crate::error::{Error, Result};
-use crate::puzzle::{Puzzle, Score};
+use crate::puzzle::{Logic, Puzzle, Score};
 use crate::puzzles::common::examples;
-use crate::puzzles::language::fields::{Declaration, Nested};
+use crate::puzzles::language::fields::Declaration;
+use crate::puzzles::language::names::Datum;
 use crate::show::words::listed;
 use crate::show::{Picture, Text};
 use program::Program;
@@ -26,13 +30,20 @@ use program::Program;
 /// Give each variable a whole number, so that every constraint holds.
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Constraints {
-    /// Names for whole numbers, and for lists of them nested to any depth.
+    /// Names for whole numbers and named values, and for lists of them nested to any depth.
     #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
-    #[schemars(with = "BTreeMap<String, Nested>")]
-    data: IndexMap<String, Nested>,
+    #[schemars(with = "BTreeMap<String, Datum>")]
+    data: IndexMap<String, Datum>,
     /// The values that each variable may take, and its shape if it is an array.
     #[schemars(with = "BTreeMap<String, Declaration>")]
     variables: IndexMap<String, Declaration>,
+    /// Names for expressions, such as `total`, and functions, such as `near(a, b)`.
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    #[schemars(with = "BTreeMap<String, String>")]
+    define: IndexMap<String, String>,
+    /// The variables that tell solutions apart. By default, all.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    show: Option<Vec<String>>,
     /// Conditions in a subset of Python's expressions, such as `x + y <= 9`. All must hold.
     #[serde(default)]
     constraints: Vec<String>,
@@ -55,7 +66,7 @@ pub struct Constraints {
 /// A solution: the `values` of all the variables.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Assignment {
-    values: IndexMap<String, Nested>,
+    values: IndexMap<String, Datum>,
 }
 
 impl Constraints {
@@ -99,7 +110,7 @@ impl Puzzle for Constraints {
     }
 
     fn encode<'a>(&'a self, control: &'a Control) -> Result<Encoding<'a, Assignment>> {
-        unroll::encode(self, self.program()?, true, control)
+        encoder::encode(self, self.program()?, true, control)
     }
 
     fn check(&self, assignment: &Assignment) -> Result<(), String> {
@@ -117,7 +128,14 @@ impl Puzzle for Constraints {
     }
 
     fn render(&self, assignment: &Assignment) -> Text {
-        draw::text(assignment)
+        draw::text(self, assignment)
+    }
+
+    fn logic(&self) -> Option<Result<Box<dyn Logic + '_>>> {
+        Some(
+            self.program()
+                .map(|program| Box::new(logic::Deductions::new(self, program)) as _),
+        )
     }
 
     fn rules(&self) -> Vec<String> {
@@ -129,6 +147,8 @@ impl Puzzle for Constraints {
         Some(Constraints {
             data: self.data.clone(),
             variables: self.variables.clone(),
+            define: self.define.clone(),
+            show: None,
             constraints: kept.collect::<Option<_>>()?,
             minimise: None,
             minimize: None,
@@ -139,6 +159,6 @@ impl Puzzle for Constraints {
     }
 
     fn picture(&self, assignment: &Assignment) -> Option<Picture> {
-        Some(draw::picture(assignment))
+        Some(draw::picture(self, assignment))
     }
 }

@@ -4,13 +4,20 @@ use itertools::Itertools;
 
 use super::{Assignment, Constraints};
 use crate::error::{Error, Result};
+use crate::puzzles::language::Declared;
 use crate::puzzles::language::evaluate::{Evaluator, described, in_order};
-use crate::puzzles::language::resolve::{Declared, Resolver, Role, Statement};
+use crate::puzzles::language::fields::Nested;
+use crate::puzzles::language::names::Names;
+use crate::puzzles::language::resolve::{Resolver, Role, Statement};
 use crate::show::words::escaped;
 
 #[derive(Clone, Debug)]
 pub(super) struct Program {
+    pub names: Names,
+    pub data: Vec<Nested>,
     pub variables: Vec<Declared>,
+    /// For each variable, whether it tells solutions apart.
+    pub shown: Vec<bool>,
     pub constraints: Vec<Statement>,
     /// With whether it is maximised.
     pub objective: Option<(Statement, bool)>,
@@ -18,20 +25,36 @@ pub(super) struct Program {
     pub unused: Vec<String>,
 }
 
-fn evaluator<'a>(
-    model: &'a Constraints,
-    assignment: &'a Assignment,
-) -> Result<Evaluator<'a>, String> {
-    Ok(Evaluator::new(
-        model.data.values(),
-        in_order(&model.variables, &assignment.values)?,
-        [],
-    ))
-}
-
 impl Program {
+    fn values(&self, model: &Constraints, assignment: &Assignment) -> Result<Vec<Nested>, String> {
+        let values = in_order(&model.variables, &assignment.values)?.into_iter();
+        let values = values.map(|own| own.numbered(&mut |name| self.names.number(name)));
+        values.try_collect().map_err(|error| error.cause().into())
+    }
+
     pub fn new(model: &Constraints) -> Result<Self> {
-        let (mut resolver, variables) = Resolver::new(&model.data, &model.variables)?;
+        let mut names = Names::default();
+        for name in model.variables.values().flat_map(|own| own.names()) {
+            names.add(name);
+        }
+        let data = model
+            .data
+            .values()
+            .map(|own| own.numbered(&mut |name| Ok(names.add(name))));
+        let data = data.try_collect()?;
+        let declared = || model.variables.keys().map(String::as_str);
+        let mut resolver =
+            Resolver::new(model.data.keys().map(String::as_str), declared(), &names)?;
+        resolver.define("define", &model.define)?;
+        let variables = resolver.declarations(&model.variables)?;
+        let mut shown = vec![model.show.is_none(); variables.len()];
+        for (index, name) in model.show.iter().flatten().enumerate() {
+            let unknown = || {
+                Error::input(format!("there is no variable `{name}`")).suggesting(name, declared())
+            };
+            let place = model.variables.get_index_of(name);
+            shown[place.ok_or_else(|| unknown().in_field(format!("show[{index}]")))?] = true;
+        }
         let constraints = model.constraints.iter().enumerate().map(|(index, text)| {
             resolver.statement(format!("constraints[{index}]"), text, Role::Constraint)
         });
@@ -50,12 +73,16 @@ impl Program {
             constraints,
             objective,
             unused: resolver.unused(),
+            names,
+            data,
+            shown,
         })
     }
 
     /// Names the first rule that `assignment` breaks: a shape, a domain, or a constraint.
     pub fn check(&self, model: &Constraints, assignment: &Assignment) -> Result<(), String> {
-        let mut evaluator = evaluator(model, assignment)?;
+        let values = self.values(model, assignment)?;
+        let mut evaluator = Evaluator::new(&self.data, &values, []);
         evaluator.check_domains(model.variables.keys().zip(&self.variables).enumerate())?;
         for (Statement { field, expr }, text) in self.constraints.iter().zip(&model.constraints) {
             if !evaluator
@@ -72,8 +99,7 @@ impl Program {
 
     /// The value of the objective, if there is one and it is defined.
     pub fn objective_of(&self, model: &Constraints, assignment: &Assignment) -> Option<i64> {
-        evaluator(model, assignment)
-            .ok()?
+        Evaluator::new(&self.data, &self.values(model, assignment).ok()?, [])
             .number(&self.objective.as_ref()?.0.expr)
             .ok()
     }

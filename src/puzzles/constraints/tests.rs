@@ -272,7 +272,7 @@ fn unused_names_get_one_warning() {
 #[test]
 fn text_has_a_line_a_variable_and_a_table_for_two_sides() {
     let values = json!({"values": {"a": -1, "row": [1, 2], "x": [[[1, 20], [-3, 4]]], "none": []}});
-    let text = draw::text(&serde_json::from_value(values).unwrap()).to_string();
+    let text = draw::text(&queens("True"), &serde_json::from_value(values).unwrap()).to_string();
     assert_eq!(
         text,
         "a = -1\nrow = [1, 2]\nx[0] =\n   1 20\n  -3  4\nnone = []\n"

@@ -1,7 +1,7 @@
 //! Kakuro: a digit for each white cell, and for each run different ones with a given sum.
 
 mod cell;
-mod generator;
+mod grid;
 mod views;
 
 use itertools::{Itertools, iproduct};
@@ -13,7 +13,8 @@ use super::common::drawing::validate_rectangle;
 use crate::control::Control;
 use crate::encode::{Encoding, Integers};
 use crate::error::{Error, Result};
-use crate::puzzle::{Dealer, Hint, Puzzle};
+use crate::puzzle::{Dealer, Format, Game, Logic, Puzzle};
+use crate::puzzles::OnGrid;
 use crate::show::words::counted;
 use crate::show::{Picture, Text};
 use cell::Cell;
@@ -100,6 +101,7 @@ impl Run {
 impl Puzzle for Kakuro {
     const NAME: &'static str = "kakuro";
     const EXAMPLE: &'static str = include_str!("../../../models/kakuro.json");
+    const FORMATS: &'static [Format<Self>] = &[grid::FORMAT];
 
     type Solution = Digits;
 
@@ -206,49 +208,24 @@ impl Puzzle for Kakuro {
         views::text(self, &digits.grid)
     }
 
-    fn picture(&self, digits: &Digits) -> Option<Picture> {
-        views::picture(self, &digits.grid)
+    fn picture(&self, solution: &Self::Solution) -> Option<Picture> {
+        self.grid_picture(solution)
     }
 
-    fn hint(&self, Digits { grid }: &Digits) -> Option<Hint<Digits>> {
-        // The cell whose two runs have the fewest sets of digits is the easiest to reason out.
-        let sizes = self.runs().flat_map(|run| {
-            run.cells
-                .iter()
-                .map(|&place| (place, run.choices() * run.cells.len()))
-                .collect_vec()
-        });
-        let choices = sizes.into_grouping_map().product();
-        let blanks = self
-            .places()
-            .filter(|&place| self.cell(place) == Some(Cell::White(None)))
-            .collect_vec();
-        let next = blanks
-            .iter()
-            .copied()
-            .min_by_key(|place| choices.get(place).copied().unwrap_or(usize::MAX));
-        let digit = |[row, col]: Place| char::from(grid[row].as_bytes()[col]);
-        let step = self.written(|place| {
-            if Some(place) == next {
-                digit(place)
-            } else {
-                '.'
-            }
-        });
-        let mut text = self.render(&step);
-        text.push(next.map_or("The grid is full.\n".into(), |at| {
-            format!(
-                "Write {} in row {}, column {}.\n",
-                digit(at),
-                at[0] + 1,
-                at[1] + 1
-            )
-        }));
-        Some(Hint::new(step, blanks.len() as u64, text))
+    fn unsolved_picture(&self) -> Option<Picture> {
+        self.grid_unsolved_picture()
+    }
+
+    fn logic(&self) -> Option<Result<Box<dyn Logic + '_>>> {
+        Some(self.grid_logic())
+    }
+
+    fn game(&self) -> Option<Box<dyn Game<Self>>> {
+        self.grid_game()
     }
 
     fn generate(dealer: &mut Dealer<'_, Self>) -> Result<Self> {
-        generator::deal(dealer)
+        grid::blank(dealer)?.grid_deal(dealer)
     }
 }
 

@@ -32,7 +32,7 @@ pub(crate) enum Amounts {
     Expression(String),
 }
 
-/// `[low, high]`, or an object with `range` or `values` and perhaps `shape`.
+/// `[low, high]`, or an object with `range`, `values` or `names`, and perhaps `shape`.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[serde(untagged)]
 pub(crate) enum Declaration {
@@ -50,6 +50,9 @@ pub(crate) struct Details {
     /// The values, in place of a range.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub values: Option<Amounts>,
+    /// Named values, such as `["cat", "dog"]`, in place of a range.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub names: Option<Vec<String>>,
     /// The sides of an array of variables, such as `[rows, cols]`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub shape: Vec<Amount>,
@@ -69,6 +72,46 @@ impl fmt::Display for Nested {
         match self {
             Nested::Number(number) => write!(f, "{number}"),
             Nested::List(entries) => write!(f, "[{}]", entries.iter().format(", ")),
+        }
+    }
+}
+
+impl Nested {
+    pub fn as_number(&self) -> Option<i64> {
+        match self {
+            Nested::Number(number) => Some(*number),
+            Nested::List(_) => None,
+        }
+    }
+
+    /// A number has none.
+    pub fn entries(&self) -> &[Nested] {
+        match self {
+            Nested::Number(_) => &[],
+            Nested::List(entries) => entries,
+        }
+    }
+}
+
+impl From<i64> for Nested {
+    fn from(number: i64) -> Self {
+        Nested::Number(number)
+    }
+}
+
+impl<T: Into<Nested>> FromIterator<T> for Nested {
+    fn from_iter<I: IntoIterator<Item = T>>(entries: I) -> Self {
+        Nested::List(entries.into_iter().map(Into::into).collect())
+    }
+}
+
+impl Declaration {
+    pub fn names(&self) -> &[String] {
+        match self {
+            Declaration::Long(Details {
+                names: Some(names), ..
+            }) => names,
+            _ => &[],
         }
     }
 }

@@ -36,8 +36,8 @@ const HABITS: &[(&[&str], &str)] = &[
     (&[";"], "give each constraint a string of its own"),
     (&["?"], "write `a if condition else b`"),
     (
-        &["'", "\""],
-        "the values are whole numbers and lists, and never text",
+        &["‘", "’", "“", "”"],
+        "write straight quotes, as in `'cat'`",
     ),
 ];
 
@@ -45,6 +45,8 @@ const HABITS: &[(&[&str], &str)] = &[
 pub(super) enum Token<'t> {
     Number(i64),
     Name(&'t str),
+    /// What stands between quotes.
+    Quoted(&'t str),
     /// A sign or a keyword.
     Mark(&'t str),
     End,
@@ -86,10 +88,15 @@ impl<'t> Lexer<'t> {
     /// The next token, and where it begins.
     pub fn token(&mut self) -> Result<(At, Token<'t>)> {
         self.take_while(char::is_whitespace);
+        while self.rest.starts_with('#') {
+            self.take_while(|character| character != '\n');
+            self.take_while(char::is_whitespace);
+        }
         let at = self.at;
         let token = match self.rest.chars().next() {
             None => Token::End,
             Some('0'..='9') => Token::Number(self.number()?),
+            Some(quote @ ('\'' | '"')) => Token::Quoted(self.quoted(quote)?),
             Some(first) if is_in_name(first) => match self.take_while(is_in_name) {
                 word if KEYWORDS.contains(&word) => Token::Mark(word),
                 word => Token::Name(word),
@@ -97,6 +104,12 @@ impl<'t> Lexer<'t> {
             Some(first) => Token::Mark(self.sign(first)?),
         };
         Ok((at, token))
+    }
+
+    fn quoted(&mut self, quote: char) -> Result<&'t str> {
+        let unclosed = || mistake(self.at, "this quote is never closed");
+        let length = self.rest[1..].find(quote).ok_or_else(unclosed)?;
+        Ok(&self.take(length + 2)[1..=length])
     }
 
     fn number(&mut self) -> Result<i64> {

@@ -1,48 +1,11 @@
 //! Recursive descent over a subset of Python's expressions, with its precedence.
 
+use super::functions::{self, hidden};
 use super::lexer::{Lexer, Token};
 use super::syntax::{
-    At, Comparator, Expr, Form, Function, Global, Loop, MOST_DEPTH, Operator, Step, Subscript,
-    mistake, too_deep,
+    At, Comparator, Expr, Form, Loop, MOST_DEPTH, Operator, Step, Subscript, mistake, too_deep,
 };
 use crate::error::{Error, Result};
-
-const FUNCTIONS: [(&str, Function, &str); 8] = [
-    ("abs", Function::Abs, "a"),
-    ("len", Function::Len, "xs"),
-    ("range", Function::Range, "start, end, step"),
-    ("sum", Function::Sum, "xs"),
-    ("min", Function::Min, "xs"),
-    ("max", Function::Max, "xs"),
-    ("all", Function::All, "xs"),
-    ("any", Function::Any, "xs"),
-];
-
-const GLOBALS: [(&str, Global, &str); 7] = [
-    ("all_different", Global::AllDifferent, "xs"),
-    ("table", Global::Table, "xs, rows"),
-    ("regular", Global::Regular, "xs, moves, start, accepting"),
-    ("circuit", Global::Circuit, "xs"),
-    ("no_overlap", Global::NoOverlap, "starts, durations"),
-    (
-        "cumulative",
-        Global::Cumulative,
-        "starts, durations, demands, capacity",
-    ),
-    ("connected", Global::Connected, "xs, edges"),
-];
-
-/// Functions of other languages, and what does their work here.
-const STAND_INS: [(&[&str], &str); 8] = [
-    (&["alldiff", "distinct", "unique"], "`all_different(xs)`"),
-    (&["forall"], "`all(… for i in …)`"),
-    (&["exists"], "`any(… for i in …)`"),
-    (&["count"], "`sum(x == value for x in xs)`"),
-    (&["enumerate", "zip"], "`for i in range(len(xs))`"),
-    (&["disjunctive"], "`no_overlap(starts, durations)`"),
-    (&["implies"], "`not a or b`"),
-    (&["int", "bool", "bool2int", "list"], "the argument alone"),
-];
 
 const COMPARATORS: [(&str, Comparator); 8] = [
     ("==", Comparator::Equal),
@@ -128,15 +91,13 @@ impl<'t> Parser<'t> {
         let found = match self.token {
             Token::Number(number) => format!("`{number}`"),
             Token::Name(word) | Token::Mark(word) => format!("`{word}`"),
+            Token::Quoted(_) => "a name in quotes".into(),
             Token::End => "the end".into(),
         };
         let error = mistake(self.at, format!("expected {wanted}, but found {found}"));
         let help = match (self.token, wanted) {
             (Token::Mark("for"), _) => "put it in `all(… for …)`, or in square brackets of its own",
-            (Token::Mark(","), "`]`") => "write `x[i][j]` for two indices",
-            (Token::Mark(","), "`)`") => "write a list in square brackets",
             (Token::Mark(","), "an operator") => "join conditions with `and`",
-            (Token::Mark(":"), "`]`") => "a slice has two ends, and no step",
             (Token::Mark("not"), "a value") => "put `not` and its condition in brackets",
             (Token::Mark("if"), "a value") | (_, "`else`") => "write `a if condition else b`",
             (Token::Name("mod"), _) => "write `%`",
@@ -151,11 +112,15 @@ impl<'t> Parser<'t> {
         error.with_help(help)
     }
 
-    fn nested<T>(&mut self, rule: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        if self.depth == MOST_DEPTH {
-            return Err(too_deep(self.at));
-        }
+    fn deepen(&mut self) -> Result<()> {
         self.depth += 1;
+        (self.depth <= MOST_DEPTH)
+            .then_some(())
+            .ok_or_else(|| too_deep(self.at))
+    }
+
+    fn nested<T>(&mut self, rule: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.deepen()?;
         self.advance()?;
         let inner = rule(self);
         self.depth -= 1;
@@ -263,29 +228,66 @@ impl<'t> Parser<'t> {
     }
 
     fn subscripted(&mut self) -> Result<Expr> {
-        let (whole, mut subscripts) = (self.atom()?, Vec::new());
+        let (mut whole, mut subscripts, depth) = (self.atom()?, Vec::new(), self.depth);
         while self.sees("[") {
-            subscripts.push(self.bracketed("]", Self::subscript)?);
+            let (ends, step) = match self.bracketed("]", Self::subscript)? {
+                (Subscript::Slice(ends), Some(step)) => (ends, step),
+                (plain, _) => {
+                    subscripts.push(plain);
+                    continue;
+                }
+            };
+            let (at, mut before) = (step.at, std::mem::take(&mut subscripts));
+            whole = if step.is_signed() {
+                let checked = |end: Expr| {
+                    if end.is_signed() {
+                        end
+                    } else {
+                        hidden(end.at, "unsigned", vec![end])
+                    }
+                };
+                let [start, end] = ends.map(|end| list(at, Vec::from_iter(end.map(checked))));
+                hidden(
+                    at,
+                    "backwards",
+                    vec![subscripted(whole, before), start, end, step],
+                )
+            } else {
+                before.push(Subscript::Slice(ends));
+                hidden(at, "forwards", vec![subscripted(whole, before), step])
+            };
+            self.deepen()?;
         }
-        Ok(match subscripts.is_empty() {
-            true => whole,
-            false => Expr {
-                at: whole.at,
-                form: Form::Subscripts(whole.into(), subscripts),
-            },
-        })
+        self.depth = depth;
+        Ok(subscripted(whole, subscripts))
     }
 
-    fn subscript(&mut self) -> Result<Subscript> {
+    /// With the step of a slice.
+    fn subscript(&mut self) -> Result<(Subscript, Option<Expr>)> {
         let start = (!self.sees(":")).then(|| self.expression()).transpose()?;
         match (self.takes(":")?, start) {
-            (false, Some(index)) => Ok(Subscript::Index(index)),
+            (false, Some(index)) => Ok((Subscript::Index(self.perhaps_tuple(index, "]")?), None)),
             (_, start) => {
                 let has_end = !self.sees("]") && !self.sees(":");
                 let end = has_end.then(|| self.expression()).transpose()?;
-                Ok(Subscript::Slice([start, end]))
+                let has_step = self.takes(":")? && !self.sees("]");
+                Ok((
+                    Subscript::Slice([start, end]),
+                    has_step.then(|| self.expression()).transpose()?,
+                ))
             }
         }
+    }
+
+    fn perhaps_tuple(&mut self, first: Expr, closer: &str) -> Result<Expr> {
+        if !self.sees(",") {
+            return Ok(first);
+        }
+        let (at, mut entries) = (first.at, vec![first]);
+        while self.takes(",")? && !self.sees(closer) {
+            entries.push(self.expression()?);
+        }
+        Ok(list(at, entries))
     }
 
     fn atom(&mut self) -> Result<Expr> {
@@ -294,7 +296,10 @@ impl<'t> Parser<'t> {
             Token::Mark("(") => {
                 return self.bracketed(")", |parser| {
                     let inner = parser.expression()?;
-                    parser.perhaps_comprehension(inner)
+                    match parser.sees("for") {
+                        true => parser.perhaps_comprehension(inner),
+                        false => parser.perhaps_tuple(inner, ")"),
+                    }
                 });
             }
             Token::Mark("[") => match self.bracketed("]", |parser| parser.entries("]"))? {
@@ -305,9 +310,10 @@ impl<'t> Parser<'t> {
                 self.advance()?;
                 match self.sees("(") {
                     true => self.call(at, name)?,
-                    false => Form::Name(name.into()),
+                    false => Form::Name(name.into(), None),
                 }
             }
+            Token::Quoted(name) => self.advance().map(|()| Form::Quoted(name.into()))?,
             Token::Number(number) => self.advance().map(|()| Form::Number(number))?,
             Token::Mark("True") => self.advance().map(|()| Form::Number(1))?,
             Token::Mark("False") => self.advance().map(|()| Form::Number(0))?,
@@ -341,18 +347,14 @@ impl<'t> Parser<'t> {
     fn loops(&mut self) -> Result<Vec<Loop>> {
         let mut loops = Vec::new();
         while loops.is_empty() || self.takes("for")? {
-            let (names, unpacks) = self.targets()?;
+            let outer = loops.len();
+            self.targets(None, &mut loops)?;
             self.expect("in")?;
-            let (list, mut filters) = (self.disjunction()?, Vec::new());
+            loops[outer].list = self.disjunction()?;
             while self.takes("if")? {
-                filters.push(self.disjunction()?);
+                let last = loops.len() - 1;
+                loops[last].filters.push(self.disjunction()?);
             }
-            loops.push(Loop {
-                names,
-                unpacks,
-                list,
-                filters,
-            });
         }
         Ok(loops)
     }
@@ -367,72 +369,70 @@ impl<'t> Parser<'t> {
         })
     }
 
-    /// The names after `for`, and whether they unpack a list.
-    fn targets(&mut self) -> Result<(Vec<String>, bool)> {
-        let closer = match (self.takes("(")?, self.takes("[")?) {
-            (true, true) => return Err(self.unexpected("one level of brackets")),
-            (true, _) => Some(")"),
-            (_, true) => Some("]"),
-            _ => None,
-        };
-        let (mut names, mut unpacks) = (Vec::new(), closer == Some("]"));
-        while let Token::Name(name) = self.token {
-            names.push(name.into());
-            self.advance()?;
+    /// Adds a loop for the names after `for`. Those in inner brackets get a loop of one turn, over
+    /// the part that the name `whole` stands for.
+    fn targets(&mut self, whole: Option<String>, loops: &mut Vec<Loop>) -> Result<()> {
+        let (at, own) = (self.at, loops.len());
+        let part = whole.map(|name| Expr {
+            at,
+            form: Form::Name(name, None),
+        });
+        loops.push(Loop {
+            names: Vec::new(),
+            unpacks: part.is_some(),
+            list: list(at, Vec::from_iter(part)),
+            filters: Vec::new(),
+        });
+        loop {
+            let name = match self.token {
+                Token::Name(name) => self.advance().map(|()| name.into())?,
+                Token::Mark(opener @ ("(" | "[")) => {
+                    let name = format!("({})", self.at);
+                    let closer = if opener == "(" { ")" } else { "]" };
+                    let inner = loops.len();
+                    self.bracketed(closer, |parser| parser.targets(Some(name.clone()), loops))?;
+                    // Brackets around all the names add nothing.
+                    if loops[own].names.is_empty()
+                        && !self.sees(",")
+                        && loops[own].list.parts().is_empty()
+                    {
+                        let all = loops.remove(inner);
+                        loops[own].unpacks = opener == "[" || all.names.len() > 1;
+                        loops[own].names = all.names;
+                        return Ok(());
+                    }
+                    name
+                }
+                _ if loops[own].names.is_empty() => return Err(self.unexpected("a name")),
+                _ => return Ok(()),
+            };
+            loops[own].names.push(name);
             if !self.takes(",")? {
-                break;
+                return Ok(());
             }
-            unpacks = true;
+            loops[own].unpacks = true;
         }
-        if names.is_empty() {
-            return Err(self.unexpected("a name"));
-        }
-        closer.map_or(Ok(()), |closer| self.expect(closer))?;
-        Ok((names, unpacks))
     }
 
     fn call(&mut self, at: At, name: &str) -> Result<Form> {
-        let function = FUNCTIONS.iter().find(|known| known.0 == name);
-        let global = GLOBALS.iter().find(|known| known.0 == name);
-        let Some(usage) = function.map(|f| f.2).or(global.map(|g| g.2)) else {
-            return Err(no_function(at, name));
-        };
         let (arguments, _) = self.bracketed(")", |parser| parser.entries(")"))?;
-        let wanted = usage.split(',').count();
-        let allowed = match function {
-            Some((_, Function::Min | Function::Max, _)) => 1..=usize::MAX,
-            Some((_, Function::Range, _)) => 1..=wanted,
-            _ => wanted..=wanted,
-        };
-        match (function, global) {
-            _ if !allowed.contains(&arguments.len()) => Err(miscalled(at, name, usage)),
-            (Some(known), _) => Ok(Form::Call(known.1, arguments)),
-            (_, Some(known)) => Ok(Form::Global(known.1, arguments)),
-            _ => Err(no_function(at, name)),
-        }
+        functions::call(at, name, arguments)
     }
 }
 
-#[cold]
-fn miscalled(at: At, name: &str, usage: &str) -> Error {
-    let list = match usage {
-        "xs" => ", where `xs` is one list, such as `[a, b, c]`",
-        _ => "",
-    };
-    mistake(at, format!("`{name}` has the wrong number of arguments"))
-        .with_help(format!("write `{name}({usage})`{list}"))
+fn list(at: At, entries: Vec<Expr>) -> Expr {
+    Expr {
+        at,
+        form: Form::List(entries),
+    }
 }
 
-#[cold]
-fn no_function(at: At, name: &str) -> Error {
-    let error = mistake(at, format!("there is no function `{name}`"));
-    let known = FUNCTIONS.iter().map(|f| f.0).chain(GLOBALS.map(|g| g.0));
-    match STAND_INS.iter().find(|(names, _)| names.contains(&name)) {
-        Some((_, instead)) => error.with_help(format!("write {instead}")),
-        None => {
-            let all = Vec::from_iter(known.clone()).join(", ");
-            let help = format!("an index goes in square brackets, and the functions are {all}");
-            error.with_help(help).suggesting(name, known)
-        }
+fn subscripted(whole: Expr, subscripts: Vec<Subscript>) -> Expr {
+    match subscripts.is_empty() {
+        true => whole,
+        false => Expr {
+            at: whole.at,
+            form: Form::Subscripts(whole.into(), subscripts),
+        },
     }
 }

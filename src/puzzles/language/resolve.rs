@@ -1,16 +1,22 @@
 //! Parses the strings of a model, and resolves their names.
 
-use indexmap::IndexMap;
+use std::sync::Arc;
+
+use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashMap;
 
-use super::fields::{Amount, Amounts, Declaration, Nested};
+use super::functions::{built_in, miscalled, no_function};
 use super::lexer::{KEYWORDS, is_name};
+use super::names::Names;
 use super::parser::{parse, parse_loops};
-use super::syntax::{Expr, Form, Function, Loop, MOST_DEPTH, Subscript, mistake, too_deep};
+use super::syntax::{
+    At, Definition, Expr, Form, Function, Loop, MOST_DEPTH, Subscript, mistake, too_deep,
+};
+use super::vocabulary::{WORDS, name_of};
 use crate::error::{Error, ErrorKind, Result};
 
-/// The most sides of an array, which keeps a result well within the depth that JSON may have.
-const MOST_SIDES: usize = 64;
+/// The most definitions that may wait for one another to be read, which bounds the recursion.
+const MOST_PENDING: usize = 16;
 
 /// An expression, and the field that holds it.
 #[derive(Clone, Debug)]
@@ -22,37 +28,23 @@ pub(crate) struct Statement {
 impl Statement {
     /// Names its field in an error that is about it.
     pub fn blame(&self, error: Error) -> Error {
-        match error.kind() {
-            ErrorKind::Input => error.in_field(&self.field),
-            _ => error,
-        }
+        placed(error, &self.field)
     }
 }
 
-#[derive(Clone, Debug)]
-pub(crate) enum Given {
-    Number(i64),
-    Computed(Box<Statement>),
-}
-
-#[derive(Clone, Debug)]
-pub(crate) enum Values {
-    Range(Given, Given),
-    Listed(Vec<Given>),
-    Computed(Statement),
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct Declared {
-    pub field: String,
-    pub values: Values,
-    pub shape: Vec<Given>,
+/// An error inside a definition has its field already.
+fn placed(error: Error, field: &str) -> Error {
+    match (error.kind(), &error.place().field) {
+        (ErrorKind::Input, None) => error.in_field(field),
+        _ => error,
+    }
 }
 
 /// What an expression may hold.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) enum Role {
     /// Constants alone.
+    #[default]
     Bound,
     /// Variables too.
     Value,
@@ -60,64 +52,123 @@ pub(crate) enum Role {
     Constraint,
 }
 
-pub(crate) struct Resolver<'p> {
-    data: &'p IndexMap<String, Nested>,
-    variables: &'p IndexMap<String, Declaration>,
-    /// The field of each name, and what it stands for, until it is used.
-    unused: FxHashMap<&'p str, String>,
+/// The expression in hand.
+#[derive(Default)]
+struct Scope {
     role: Role,
     /// For each name that a comprehension binds, its places in order of nesting.
     locals: FxHashMap<String, Vec<usize>>,
     bound: usize,
     loops: usize,
+    is_in_vocabulary: bool,
+    reads_variables: bool,
+    has_global: bool,
+}
+
+/// A definition as it is written. One of the vocabulary has no field.
+#[derive(Clone)]
+struct Written<'p> {
+    field: Option<String>,
+    signature: &'p str,
+    body: &'p str,
+}
+
+pub(crate) struct Resolver<'p> {
+    data: IndexSet<&'p str>,
+    variables: IndexSet<&'p str>,
+    pub(super) names: &'p Names,
+    written: IndexMap<&'p str, Written<'p>>,
+    /// By signature, and whether it is of the vocabulary. It is `None` while it is being read.
+    definitions: IndexMap<(&'p str, bool), Option<Arc<Definition>>>,
+    /// The field of each name, until it is used.
+    unused: IndexMap<&'p str, String>,
+    scope: Scope,
 }
 
 impl<'p> Resolver<'p> {
-    /// Also gives what is declared of each variable.
     pub fn new(
-        data: &'p IndexMap<String, Nested>,
-        variables: &'p IndexMap<String, Declaration>,
-    ) -> Result<(Self, Vec<Declared>)> {
+        data: impl IntoIterator<Item = &'p str>,
+        variables: impl IntoIterator<Item = &'p str>,
+        names: &'p Names,
+    ) -> Result<Self> {
         let mut resolver = Resolver {
-            data,
-            variables,
-            unused: FxHashMap::default(),
-            role: Role::Bound,
-            locals: FxHashMap::default(),
-            bound: 0,
-            loops: 0,
+            data: IndexSet::new(),
+            variables: IndexSet::new(),
+            names,
+            written: IndexMap::new(),
+            definitions: IndexMap::new(),
+            unused: IndexMap::new(),
+            scope: Scope::default(),
         };
-        for (section, name) in (data.keys().map(|name| ("data", name)))
-            .chain(variables.keys().map(|name| ("variables", name)))
-        {
-            resolver.declare(name, format!("{section}.{name}"))?;
+        for name in data {
+            resolver.declare(name, format!("data.{name}"))?;
+            resolver.data.insert(name);
         }
-        let declared = variables
-            .iter()
-            .map(|(name, given)| resolver.declared(name, given));
-        let declared = declared.collect::<Result<_>>()?;
-        Ok((resolver, declared))
+        for name in variables {
+            resolver.declare(name, format!("variables.{name}"))?;
+            resolver.variables.insert(name);
+        }
+        Ok(resolver)
     }
 
-    /// The fields of the data and variables that no expression has named.
-    pub fn unused(mut self) -> Vec<String> {
-        let names = self.data.keys().chain(self.variables.keys());
-        names
-            .filter_map(|name| self.unused.remove(name.as_str()))
+    /// Takes a definition such as `near(a, b)`, which is read when it is first used.
+    pub fn add_definition(
+        &mut self,
+        field: String,
+        signature: &'p str,
+        body: &'p str,
+    ) -> Result<()> {
+        let name = name_of(signature);
+        if name != signature && (name == "zip" || built_in().any(|own| own == name)) {
+            return Err(
+                Error::input(format!("`{name}` is a function of the language already"))
+                    .in_field(field),
+            );
+        }
+        self.declare(name, field.clone())?;
+        self.written.insert(
+            name,
+            Written {
+                field: Some(field),
+                signature,
+                body,
+            },
+        );
+        Ok(())
+    }
+
+    /// Takes the definitions in a `field`, and reads all that there are.
+    pub fn define(&mut self, field: &str, definitions: &'p IndexMap<String, String>) -> Result<()> {
+        for (signature, body) in definitions {
+            self.add_definition(format!("{field}.{signature}"), signature, body)?;
+        }
+        let all = Vec::from_iter(self.written.values().cloned());
+        all.into_iter()
+            .try_for_each(|own| self.definition(own, 0).map(drop))
+    }
+
+    /// The fields of the data, variables and definitions that no expression has named.
+    pub fn unused(self) -> Vec<String> {
+        self.unused
+            .into_values()
+            .filter(|field| !field.is_empty())
             .collect()
     }
 
     /// The loops of a comprehension over constants, without the first `for`. Their names can be used
     /// until they are [left](Self::leave).
     pub fn enter(&mut self, field: &str, text: &str) -> Result<Vec<Loop>> {
-        self.role = Role::Bound;
+        self.scope.role = Role::Bound;
         let loops = parse_loops(text).and_then(|mut loops| self.bind(&mut loops).map(|()| loops));
-        loops.map_err(|error| error.in_field(field))
+        loops.map_err(|error| placed(error, field))
     }
 
     fn declare(&mut self, name: &'p str, field: String) -> Result<()> {
         let error = match self.unused.insert(name, field.clone()) {
-            Some(_) => Error::input(format!("`{name}` is in `data` too")),
+            Some(first) => Error::input(format!(
+                "`{name}` is in `{}` too",
+                first.split('.').next().unwrap_or_default()
+            )),
             None if KEYWORDS.contains(&name) => Error::input(format!(
                 "`{name}` is a word of the language, and so no name"
             )),
@@ -129,93 +180,202 @@ impl<'p> Resolver<'p> {
     }
 
     pub fn statement(&mut self, field: String, text: &str, role: Role) -> Result<Statement> {
-        self.role = role;
-        let resolved = parse(text).and_then(|mut expr| {
-            self.resolve(&mut expr, role == Role::Constraint)?;
-            Ok(expr)
-        });
-        let expr = resolved.map_err(|error| error.in_field(&field))?;
+        self.scope.role = role;
+        let expr = self
+            .expression(text)
+            .map_err(|error| placed(error, &field))?;
         Ok(Statement { field, expr })
     }
 
-    fn amounts(&mut self, field: &str, amounts: &[Amount]) -> Result<Vec<Given>> {
-        let given = amounts.iter().enumerate().map(|(at, amount)| match amount {
-            Amount::Number(number) => Ok(Given::Number(*number)),
-            Amount::Expression(text) => {
-                let statement = self.statement(format!("{field}[{at}]"), text, Role::Bound);
-                Ok(Given::Computed(statement?.into()))
-            }
-        });
-        given.collect()
+    fn expression(&mut self, text: &str) -> Result<Expr> {
+        let mut expr = parse(text)?;
+        self.resolve(&mut expr, self.scope.role == Role::Constraint)
+            .map(|()| expr)
     }
 
-    fn range(&mut self, field: &str, ends: &[Amount]) -> Result<Values> {
-        match <[Given; 2]>::try_from(self.amounts(field, ends)?) {
-            Ok([low, high]) => Ok(Values::Range(low, high)),
-            Err(_) => Err(Error::input("a range is [low, high]")
-                .with_help(r#"other values are listed as {"values": [2, 3, 5]}"#)
-                .in_field(field)),
-        }
-    }
-
-    fn declared(&mut self, name: &str, declaration: &Declaration) -> Result<Declared> {
-        let field = format!("variables.{name}");
-        let (inner, refuse) = (
-            |part: &str| format!("{field}.{part}"),
-            |cause: String| Err(Error::input(cause).in_field(&field)),
-        );
-        let (values, shape) = match declaration {
-            Declaration::Short(ends) => (self.range(&field, ends)?, Vec::new()),
-            Declaration::Long(details) => {
-                let values = match (&details.range, &details.values) {
-                    (Some(ends), None) => self.range(&inner("range"), ends)?,
-                    (None, Some(Amounts::Listed(values))) => {
-                        Values::Listed(self.amounts(&inner("values"), values)?)
-                    }
-                    (None, Some(Amounts::Expression(text))) => {
-                        Values::Computed(self.statement(inner("values"), text, Role::Bound)?)
-                    }
-                    _ => return refuse("a variable has either `range` or `values`".into()),
-                };
-                (values, self.amounts(&inner("shape"), &details.shape)?)
-            }
-        };
-        if shape.len() > MOST_SIDES {
-            return refuse(format!("the shape is past the limit of {MOST_SIDES} sides"));
-        }
-        Ok(Declared {
+    fn definition(
+        &mut self,
+        Written {
             field,
-            values,
-            shape,
-        })
+            signature,
+            body,
+        }: Written<'p>,
+        at: At,
+    ) -> Result<Arc<Definition>> {
+        let (key, name) = ((signature, field.is_none()), name_of(signature));
+        match self.definitions.get(&key) {
+            Some(Some(known)) => return Ok(known.clone()),
+            Some(None) => return Err(mistake(at, format!("`{name}` is defined by itself"))),
+            None if self
+                .definitions
+                .values()
+                .filter(|own| own.is_none())
+                .count()
+                == MOST_PENDING =>
+            {
+                return Err(too_deep(at).with_help("put each definition after those that it uses"));
+            }
+            None => {}
+        }
+        let (number, _) = self.definitions.insert_full(key, None);
+        let scope = Scope {
+            role: Role::Constraint,
+            is_in_vocabulary: field.is_none(),
+            ..Scope::default()
+        };
+        let outer = std::mem::replace(&mut self.scope, scope);
+        let read = parameters(signature).and_then(|parameters| {
+            parameters.iter().for_each(|name| self.add_local(name));
+            let body = self.expression(body)?;
+            (body.height() <= MOST_DEPTH)
+                .then_some((parameters, body))
+                .ok_or_else(|| too_deep(0))
+        });
+        let Scope {
+            reads_variables,
+            has_global,
+            ..
+        } = std::mem::replace(&mut self.scope, outer);
+        let (parameters, body) = read.map_err(|error| match &field {
+            Some(field) => placed(error, field),
+            None if error.place().field.is_some() || self.scope.is_in_vocabulary => error,
+            None => mistake(at, format!("`{name}` cannot be used, as {}", error.cause())),
+        })?;
+        let height = body.height();
+        let definition = Arc::new(Definition {
+            number,
+            field,
+            parameters,
+            body,
+            reads_variables,
+            has_global,
+            height,
+        });
+        self.definitions[number] = Some(definition.clone());
+        Ok(definition)
     }
 
-    fn meaning(&mut self, name: &str) -> Result<Form> {
-        if let Some(&place) = self.locals.get(name).and_then(|places| places.last()) {
+    /// Notes that the expression in hand reads variables, by way of `name`.
+    fn read_variable(&mut self, name: &str, what: &str, at: At) -> Result<()> {
+        self.scope.reads_variables = true;
+        match self.scope.role {
+            Role::Bound => Err(mistake(
+                at,
+                format!("`{name}` {what}, but this field may use only `data`"),
+            )),
+            _ => Ok(()),
+        }
+    }
+
+    fn allow_global(&mut self, at: At, stands_alone: bool) -> Result<()> {
+        self.scope.has_global = true;
+        match (self.scope.role, stands_alone) {
+            (Role::Constraint, true) => Ok(()),
+            (Role::Constraint, false) => Err(mistake(
+                at,
+                "a global constraint cannot be part of an expression",
+            )
+            .with_help(
+                "give it a string of its own, or put it directly under `and` or `all(… for …)`",
+            )),
+            _ => Err(mistake(
+                at,
+                "a global constraint can stand only in the field `constraints`",
+            )),
+        }
+    }
+
+    fn meaning(
+        &mut self,
+        name: &str,
+        arguments: Option<Vec<Expr>>,
+        at: At,
+        stands_alone: bool,
+    ) -> Result<Form> {
+        let local = self.scope.locals.get(name).and_then(|places| places.last());
+        if let (Some(&place), None) = (local, &arguments) {
             return Ok(Form::Local(place));
         }
-        self.unused.remove(name);
-        let (data, variables) = (self.data, self.variables);
-        match (data.get_index_of(name), variables.get_index_of(name)) {
-            (Some(place), _) => Ok(Form::Data(place)),
-            (_, Some(_)) if self.role == Role::Bound => Err(Error::input(format!(
-                "`{name}` is a variable, but this field may use only `data`"
-            ))),
-            (_, Some(place)) => Ok(Form::Variable(place)),
-            _ => {
-                let locals = self.locals.iter().filter(|(_, places)| !places.is_empty());
-                let mut locals = Vec::from_iter(locals.map(|(name, _)| name));
-                locals.sort_unstable();
-                let known = locals
-                    .into_iter()
-                    .chain(variables.keys())
-                    .chain(data.keys());
-                let known = known.map(String::as_str).chain(["True", "False"]);
-                Err(Error::input(format!("there is no name `{name}`"))
-                    .with_help("declare it in `variables` or `data`")
-                    .suggesting(name, known))
+        let word = || {
+            let &(signature, body) = WORDS.iter().find(|own| name_of(own.0) == name)?;
+            Some(Written {
+                field: None,
+                signature,
+                body,
+            })
+        };
+        let mut written = self.scope.is_in_vocabulary.then(word).flatten();
+        if written.is_none() {
+            self.unused
+                .get_mut(name)
+                .into_iter()
+                .for_each(String::clear);
+            match (
+                self.data.get_index_of(name),
+                self.variables.get_index_of(name),
+                &arguments,
+            ) {
+                (Some(place), _, None) => return Ok(Form::Data(place)),
+                (_, Some(place), None) => {
+                    return self
+                        .read_variable(name, "is a variable", at)
+                        .map(|()| Form::Variable(place));
+                }
+                _ => written = self.written.get(name).cloned().or_else(word),
             }
         }
+        let written = written
+            .filter(|own| arguments.is_some() || own.field.is_some() || own.signature == name);
+        let definition = self.definition(
+            written.ok_or_else(|| self.unknown(name, arguments.is_some(), at))?,
+            at,
+        )?;
+        let mut arguments = arguments.unwrap_or_default();
+        if arguments.len() != definition.parameters.len() {
+            return Err(miscalled(at, name, &definition.parameters.join(", ")));
+        }
+        if definition.reads_variables {
+            self.read_variable(name, "reads a variable", at)?;
+        }
+        if definition.has_global {
+            self.allow_global(at, stands_alone)?;
+        }
+        self.resolve_all(&mut arguments)?;
+        Ok(Form::Defined(definition, arguments))
+    }
+
+    #[cold]
+    fn unknown(&self, name: &str, is_called: bool, at: At) -> Error {
+        let words = WORDS
+            .iter()
+            .filter(|own| !own.0.starts_with('.') && own.0.contains('(') == is_called);
+        let defined = self
+            .written
+            .keys()
+            .copied()
+            .chain(words.map(|own| name_of(own.0)));
+        if is_called {
+            return no_function(at, name, defined);
+        }
+        let locals = self
+            .scope
+            .locals
+            .iter()
+            .filter(|(_, places)| !places.is_empty());
+        let locals = itertools::sorted_unstable(locals.map(|(name, _)| name.as_str()));
+        let known = locals.chain(self.variables.iter().chain(&self.data).copied());
+        let help = match self.names.number(name) {
+            Ok(_) => format!("write a named value in quotes, as `'{name}'`"),
+            Err(_) => "declare it in `variables`, `data` or `define`".into(),
+        };
+        mistake(at, format!("there is no name `{name}`"))
+            .with_help(help)
+            .suggesting(name, known.chain(["True", "False"]).chain(defined))
+    }
+
+    fn add_local(&mut self, name: &str) {
+        (self.scope.locals.entry(name.into()).or_default()).push(self.scope.bound);
+        self.scope.bound += 1;
     }
 
     fn resolve_all<'e>(&mut self, parts: impl IntoIterator<Item = &'e mut Expr>) -> Result<()> {
@@ -225,29 +385,37 @@ impl<'p> Resolver<'p> {
     /// `stands_alone` says that nothing but `all(… for …)` is around it, in a constraint.
     fn resolve(&mut self, expr: &mut Expr, stands_alone: bool) -> Result<()> {
         match &mut expr.form {
-            Form::Name(name) => {
-                let meaning = self.meaning(name);
-                expr.form = meaning.map_err(|error| error.at_character(expr.at + 1))?;
+            Form::Name(name, arguments) => {
+                expr.form = self.meaning(name, arguments.take(), expr.at, stands_alone)?;
                 Ok(())
             }
-            Form::Number(_) | Form::Local(_) | Form::Data(_) | Form::Variable(_) => Ok(()),
-            Form::Global(..) if self.role != Role::Constraint => Err(mistake(
-                expr.at,
-                "a global constraint can stand only in the field `constraints`",
-            )),
-            Form::Global(..) if !stands_alone => {
-                let cause = "a global constraint cannot be part of an expression";
-                let help = "give it a string of its own, or put it directly under `all(… for …)`";
-                Err(mistake(expr.at, cause).with_help(help))
+            Form::Quoted(name) => {
+                expr.form = Form::Number(
+                    self.names
+                        .number(name)
+                        .map_err(|error| error.at_character(expr.at + 1))?,
+                );
+                Ok(())
             }
+            Form::Number(_)
+            | Form::Local(_)
+            | Form::Data(_)
+            | Form::Variable(_)
+            | Form::Defined(..) => Ok(()),
+            Form::Global(_, parts) => self
+                .allow_global(expr.at, stands_alone)
+                .and_then(|()| self.resolve_all(parts)),
             Form::Call(Function::All, parts) => match &mut parts[0].form {
                 Form::Comprehension(entry, loops) => self.comprehension(entry, loops, stands_alone),
                 _ => self.resolve_all(parts),
             },
             Form::Comprehension(entry, loops) => self.comprehension(entry, loops, false),
             Form::Negative(inner) | Form::Not(inner) => self.resolve(inner, false),
-            Form::List(parts) | Form::And(parts) | Form::Or(parts) => self.resolve_all(parts),
-            Form::Call(_, parts) | Form::Global(_, parts) => self.resolve_all(parts),
+            Form::And(parts) => parts
+                .iter_mut()
+                .try_for_each(|part| self.resolve(part, stands_alone)),
+            Form::List(parts) | Form::Or(parts) => self.resolve_all(parts),
+            Form::Call(_, parts) => self.resolve_all(parts),
             Form::If(parts) => self.resolve_all(&mut **parts),
             Form::Arithmetic(first, steps) => {
                 self.resolve(first, false)?;
@@ -277,24 +445,43 @@ impl<'p> Resolver<'p> {
     fn bind(&mut self, loops: &mut [Loop]) -> Result<()> {
         for one in loops {
             self.resolve(&mut one.list, false)?;
-            self.loops += 1;
-            if self.loops > MOST_DEPTH {
+            self.scope.loops += 1;
+            if self.scope.loops > MOST_DEPTH {
                 return Err(too_deep(one.list.at));
             }
-            for name in &one.names {
-                (self.locals.entry(name.clone()).or_default()).push(self.bound);
-                self.bound += 1;
-            }
+            one.names.iter().for_each(|name| self.add_local(name));
             self.resolve_all(&mut one.filters)?;
         }
         Ok(())
     }
 
     pub fn leave(&mut self, loops: &[Loop]) {
-        self.loops -= loops.len();
+        self.scope.loops -= loops.len();
         for name in loops.iter().flat_map(|one| &one.names) {
-            self.locals.get_mut(name).and_then(Vec::pop);
-            self.bound -= 1;
+            self.scope.locals.get_mut(name).and_then(Vec::pop);
+            self.scope.bound -= 1;
         }
+    }
+}
+
+fn parameters(signature: &str) -> Result<Vec<String>> {
+    let Some((_, rest)) = signature.split_once('(') else {
+        return Ok(Vec::new());
+    };
+    let listed = rest
+        .trim_end()
+        .strip_suffix(')')
+        .map(|list| Vec::from_iter(list.split(',').map(str::trim)));
+    match listed {
+        Some(names) if names == [""] => Ok(Vec::new()),
+        Some(names)
+            if names.iter().all(|own| is_name(own))
+                && IndexSet::<_>::from_iter(&names).len() == names.len() =>
+        {
+            Ok(names.into_iter().map(String::from).collect())
+        }
+        _ => Err(Error::input(
+            "a function is defined as `name(a, b)`, with a different name for each parameter",
+        )),
     }
 }

@@ -2,7 +2,9 @@
 //!
 //! A run of operators of one precedence is one node, so the tree is only as deep as the brackets.
 
-use crate::error::Error;
+use std::sync::Arc;
+
+use crate::error::{Error, ErrorKind, Result};
 
 /// How deep expressions may nest.
 pub(crate) const MOST_DEPTH: usize = 128;
@@ -29,8 +31,11 @@ pub(crate) struct Expr {
 #[derive(Clone, Debug)]
 pub(crate) enum Form {
     Number(i64),
-    /// A name that has yet to become one of the next three.
-    Name(String),
+    /// A named value in quotes, which has yet to become a number.
+    Quoted(String),
+    /// A name, with its arguments if it is called, that has yet to become one of the next four.
+    Name(String, Option<Vec<Expr>>),
+    Defined(Arc<Definition>, Vec<Expr>),
     /// The name of this place among those that the comprehensions around it bind.
     Local(usize),
     /// The entry of this place in `data`.
@@ -51,6 +56,42 @@ pub(crate) enum Form {
     Subscripts(Box<Expr>, Vec<Subscript>),
     Call(Function, Vec<Expr>),
     Global(Global, Vec<Expr>),
+}
+
+/// A name for an expression, whose parameters are its first locals.
+#[derive(Debug)]
+pub(crate) struct Definition {
+    /// It differs from that of any other in the model.
+    pub number: usize,
+    /// `None` for a word of the language's own.
+    pub field: Option<String>,
+    pub parameters: Vec<String>,
+    pub body: Expr,
+    pub reads_variables: bool,
+    pub has_global: bool,
+    pub height: usize,
+}
+
+impl Definition {
+    /// Places an error in its body, where it was used `at` some place.
+    pub fn blame(&self, error: Error, at: At) -> Error {
+        match &self.field {
+            _ if error.kind() != ErrorKind::Input || error.place().field.is_some() => error,
+            Some(field) => error.in_field(field),
+            None => error.at_character(at + 1),
+        }
+    }
+}
+
+/// An end of a slice counts from the back only if it is written with a minus sign. One that merely
+/// comes out negative has fallen off the start, where Python would silently give an empty slice.
+pub(crate) fn slice_end(end: &Expr, place: i64) -> Result<i64> {
+    if place >= 0 || end.is_signed() {
+        return Ok(place);
+    }
+    let cause = format!("this end of a slice comes out as {place}, which is negative");
+    Err(mistake(end.at, cause)
+        .with_help("`max(0, …)` stops at the start, and `-(…)` counts from the back"))
 }
 
 /// An operator, and what is to its right.
@@ -104,6 +145,7 @@ pub(crate) enum Function {
     Len,
     Range,
     Sum,
+    Prod,
     Min,
     Max,
     All,
@@ -119,17 +161,43 @@ pub(crate) enum Global {
     NoOverlap,
     Cumulative,
     Connected,
+    SingleLoop,
+    Paths,
+    RegionSizes,
+    Islands,
+    Matched,
 }
 
 impl Expr {
+    pub(super) fn is_signed(&self) -> bool {
+        matches!(self.form, Form::Negative(_))
+    }
+
+    /// How deep working it out goes, through the definitions that it uses.
+    pub(super) fn height(&self) -> usize {
+        let inner = self
+            .parts()
+            .into_iter()
+            .map(Expr::height)
+            .max()
+            .unwrap_or(0);
+        1 + match &self.form {
+            Form::Defined(definition, _) => inner.max(definition.height),
+            Form::Comprehension(_, loops) => inner + loops.len(),
+            _ => inner,
+        }
+    }
+
     /// The expressions directly inside it.
     pub fn parts(&self) -> Vec<&Expr> {
         match &self.form {
-            Form::Number(_) | Form::Name(_) => Vec::new(),
+            Form::Number(_) | Form::Quoted(_) | Form::Name(..) => Vec::new(),
             Form::Local(_) | Form::Data(_) | Form::Variable(_) => Vec::new(),
             Form::Negative(inner) | Form::Not(inner) => vec![inner],
             Form::List(parts) | Form::And(parts) | Form::Or(parts) => parts.iter().collect(),
-            Form::Call(_, parts) | Form::Global(_, parts) => parts.iter().collect(),
+            Form::Call(_, parts) | Form::Global(_, parts) | Form::Defined(_, parts) => {
+                parts.iter().collect()
+            }
             Form::If(parts) => parts.iter().collect(),
             Form::Arithmetic(first, steps) => led_by(first, steps.iter().map(|s| &s.operand)),
             Form::Comparison(first, steps) => led_by(first, steps.iter().map(|s| &s.operand)),

@@ -11,8 +11,8 @@ use crate::control::Control;
 use crate::encode::{Encoding, Operators, Term};
 use crate::error::{Error, ErrorKind, Result};
 use crate::puzzles::language::fields::Nested;
-use crate::puzzles::language::resolve::{Declared, Given, Values};
 use crate::puzzles::language::syntax::{Expr, Form, Subscript, mistake};
+use crate::puzzles::language::{Declared, Given, Values};
 
 /// The entries of all the variables are its *cells*, in order.
 struct Encoder<'a> {

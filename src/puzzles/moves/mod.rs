@@ -19,6 +19,7 @@ use serde::{Deserialize, Serialize};
 use super::common::by_type::by_type;
 use super::common::examples;
 use super::language::fields::{Amount, Declaration, Nested};
+use super::language::names::Names;
 use crate::control::Control;
 use crate::encode::Encoding;
 use crate::error::{Error, Result};
@@ -37,6 +38,10 @@ pub struct Moves {
     /// The values that each variable may take, and its shape if it is an array.
     #[schemars(with = "BTreeMap<String, Declaration>")]
     variables: IndexMap<String, Declaration>,
+    /// Names for expressions, such as `total`, and functions, such as `near(a, b)`.
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    #[schemars(with = "BTreeMap<String, String>")]
+    define: IndexMap<String, String>,
     /// The value that each variable has at first.
     #[schemars(with = "BTreeMap<String, Nested>")]
     start: IndexMap<String, Nested>,
@@ -48,6 +53,8 @@ pub struct Moves {
     always: Option<String>,
     /// The condition that the last state must meet.
     goal: String,
+    #[serde(skip)]
+    pub(super) names: Names,
     #[serde(skip)]
     program: OnceLock<Result<Program>>,
 }
@@ -95,13 +102,13 @@ impl fmt::Display for NewValue {
 }
 
 /// A solution: the `moves`.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Plan {
-    moves: Vec<Step>,
+    pub(super) moves: Vec<Step>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-struct Step {
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Step {
     #[serde(rename = "move")]
     name: String,
     /// What the names of its `for` stand for.

@@ -2,9 +2,11 @@
 
 use super::{Move, Moves};
 use crate::error::{Error, Result};
+use crate::puzzles::language::Declared;
 use crate::puzzles::language::fields::Amount;
-use crate::puzzles::language::resolve::{Declared, Resolver, Role, Statement};
+use crate::puzzles::language::resolve::{Resolver, Role, Statement};
 use crate::puzzles::language::syntax::{Expr, Form, Loop, Subscript, mistake};
+use crate::puzzles::language::wording::Wording;
 
 #[derive(Clone, Debug)]
 pub(super) struct Program {
@@ -24,8 +26,7 @@ pub(super) struct Rule {
     pub condition: Option<Statement>,
     pub assignments: Vec<Assignment>,
     pub cost: Statement,
-    /// Pieces of text, each with the expression after it.
-    pub wording: Option<Vec<(String, Option<Statement>)>>,
+    pub wording: Option<Wording>,
 }
 
 /// One line of `set`.
@@ -39,7 +40,13 @@ pub(super) struct Assignment {
 
 impl Program {
     pub fn new(model: &Moves) -> Result<Self> {
-        let (mut resolver, variables) = Resolver::new(&model.data, &model.variables)?;
+        let mut resolver = Resolver::new(
+            model.data.keys().map(String::as_str),
+            model.variables.keys().map(String::as_str),
+            &model.names,
+        )?;
+        resolver.define("define", &model.define)?;
+        let variables = resolver.declarations(&model.variables)?;
         let moves = model
             .moves
             .iter()
@@ -107,14 +114,10 @@ impl Rule {
             Amount::Number(number) => statement("cost", &number.to_string())?,
             Amount::Expression(text) => statement("cost", text)?,
         };
-        let wording = given.say.as_ref().map(|text| {
-            wording(text, &mut |text| statement("say", text)).map_err(|error| {
-                match error.place().field {
-                    Some(_) => error,
-                    None => error.in_field(inner("say")),
-                }
-            })
-        });
+        let wording = given
+            .say
+            .as_ref()
+            .map(|text| resolver.wording(&inner("say"), text, Role::Value));
         let wording = wording.transpose()?;
         resolver.leave(&loops);
         Ok(Rule {
@@ -165,29 +168,4 @@ fn path(target: Expr) -> Result<(usize, Vec<Expr>)> {
             "only a variable, or a row or an entry of one, can be set",
         )),
     }
-}
-
-/// Cuts the text of `say` at its braces. A doubled brace stands for itself.
-fn wording(
-    text: &str,
-    statement: &mut dyn FnMut(&str) -> Result<Statement>,
-) -> Result<Vec<(String, Option<Statement>)>> {
-    let (mut pieces, mut rest) = (Vec::new(), text);
-    while let Some(brace) = rest.find(['{', '}']) {
-        let (before, (mark, after)) = (&rest[..brace], rest[brace..].split_at(1));
-        let at = text[..text.len() - after.len()].chars().count();
-        if let Some(after) = after.strip_prefix(mark) {
-            pieces.push((format!("{before}{mark}"), None));
-            rest = after;
-        } else if let Some((inside, after)) = after.split_once('}').filter(|_| mark == "{") {
-            // The spaces keep each character in its place, for a message.
-            pieces.push((before.into(), Some(statement(&(" ".repeat(at) + inside))?)));
-            rest = after;
-        } else {
-            return Err(mistake(at - 1, "this brace has no partner")
-                .with_help("write a brace twice to show it"));
-        }
-    }
-    pieces.push((rest.into(), None));
-    Ok(pieces)
 }

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::program::{Program, Rule};
-use super::{Moves, Step};
+use super::{Moves, Plan, Step};
 use crate::error::{Error, Result};
 use crate::puzzles::language::evaluate::{Evaluator, Fault, described, in_order};
 use crate::puzzles::language::fields::Nested;
@@ -39,18 +39,12 @@ impl Made<'_> {
     /// The move in words, and the variables that it has changed.
     pub fn describe(&self) -> String {
         let mut evaluator = evaluator(self.model, self.states[0], self.rule, self.step);
-        let mut value = |own: &Statement| {
-            evaluator
-                .value(&own.expr)
-                .map_or("?".into(), |value| value.to_string())
-        };
         let words = match &self.rule.wording {
-            Some(pieces) => pieces
-                .iter()
-                .map(|(text, after)| {
-                    text.clone() + &after.as_ref().map(&mut value).unwrap_or_default()
-                })
-                .join(""),
+            Some(wording) => wording.filled(|expr| {
+                evaluator
+                    .value(expr)
+                    .map_or("?".into(), |value| value.to_string())
+            }),
             None => self
                 .step
                 .with
@@ -258,4 +252,56 @@ pub(super) fn check(model: &Moves, steps: &[Step]) -> Result<i128, String> {
     holds(model, &last, goal)?
         .then_some(total)
         .ok_or_else(|| "the last state does not meet the goal".into())
+}
+
+impl Moves {
+    /// The start, and the state after each move of `plan` up to any that is not allowed.
+    pub(in crate::puzzles) fn states(&self, plan: &Plan) -> Vec<Vec<Nested>> {
+        let mut states = Vec::from_iter(replay(self, &[], &mut |_| {}));
+        let _ = replay(self, &plan.moves, &mut |made| {
+            states.push(made.states[1].into())
+        });
+        states
+    }
+
+    /// Each turn of each move.
+    pub(in crate::puzzles) fn every_move(&self) -> Plan {
+        let mut moves = Vec::new();
+        for (name, rule) in self
+            .moves
+            .keys()
+            .zip(self.program().iter().flat_map(|own| &own.moves))
+        {
+            let mut add = |values| {
+                moves.push(Step {
+                    name: name.clone(),
+                    with: rule.names().cloned().zip(values).collect(),
+                })
+            };
+            let _ = Evaluator::new(self.data.values(), [], []).each_turn(&rule.loops, &mut add);
+        }
+        Plan { moves }
+    }
+
+    /// One of [those](Self::every_move) in words and the state that it leads to, if it is allowed.
+    pub(in crate::puzzles) fn try_move(
+        &self,
+        state: &[Nested],
+        step: &Step,
+    ) -> Option<(String, Vec<Nested>)> {
+        let program = self.program().ok()?;
+        let rule = &program.moves[self.moves.get_index_of(&step.name)?];
+        let (next, cost) = make(self, program, state, rule, step).ok()?;
+        Some((
+            Made {
+                model: self,
+                rule,
+                step,
+                states: [state, &next],
+                cost,
+            }
+            .describe(),
+            next,
+        ))
+    }
 }

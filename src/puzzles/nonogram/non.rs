@@ -1,8 +1,10 @@
 //! The `non` format: `width`, `height`, and then a clue a line under `rows` and under `columns`.
 
+use std::collections::BTreeMap;
+
 use itertools::Itertools;
 
-use super::Nonogram;
+use super::{BLACK, Nonogram, Run};
 use crate::error::Result;
 use crate::puzzle::{Format, Source};
 use crate::puzzles::common::table::sample;
@@ -74,17 +76,12 @@ fn fits(text: &str) -> bool {
 }
 
 fn number(word: &str, source: &Source<'_>) -> Result<u32> {
-    let is_coloured = word
-        .trim_end_matches(char::is_alphabetic)
-        .parse::<u32>()
-        .is_ok();
-    let why = if is_coloured {
-        "has a colour, and only nonograms of one colour are solved"
-    } else {
-        "is no whole number from 0"
-    };
-    word.parse()
-        .map_err(|_| source.error(word, format!("`{:.40}` {why}", escaped(word))))
+    word.parse().map_err(|_| {
+        source.error(
+            word,
+            format!("`{:.40}` is no whole number from 0", escaped(word)),
+        )
+    })
 }
 
 fn only<'s, 'a>(
@@ -103,8 +100,9 @@ fn only<'s, 'a>(
 fn clues(
     sections: &[Section<'_>],
     [key, size]: [&str; 2],
+    colours: &BTreeMap<char, String>,
     source: &Source<'_>,
-) -> Result<Vec<Vec<u32>>> {
+) -> Result<Vec<Vec<Run>>> {
     let missing = || source.error(source.text(), format!("there is no section `{key}`"));
     let Section {
         key: place,
@@ -150,7 +148,15 @@ fn clues(
     };
     let runs = |line: &&str| {
         let words = line.split([',', ' ', '\t']).filter(|word| !word.is_empty());
-        words.map(|word| number(word, source)).collect()
+        let run = |word: &str| match word.parse::<Run>() {
+            Ok(run) if run.colour == BLACK || colours.contains_key(&run.colour) => Ok(run),
+            Ok(_) => Err(source.error(
+                word,
+                format!("`{word}` has a colour that no line `color` declares"),
+            )),
+            Err(cause) => Err(source.error(word, cause)),
+        };
+        words.map(run).collect()
     };
     lines.iter().map(runs).collect()
 }
@@ -165,7 +171,7 @@ fn given(
     let cell = |mark| match mark {
         '1' => Some('#'),
         '0' => Some('.'),
-        _ => (mark == '?').then_some('?'),
+        _ => (mark == '?' || mark.is_ascii_alphabetic()).then_some(mark),
     };
     let cells: Option<Vec<char>> = marks
         .flat_map(|line| line.trim_matches('"').chars())
@@ -182,12 +188,22 @@ fn given(
 
 fn read(source: &mut Source<'_>) -> Result<Nonogram> {
     let sections = sections(source.text());
-    if let Some(colour) = sections
+    let mut colours = BTreeMap::new();
+    for own in sections
         .iter()
-        .find(|own| own.is("color") || own.is("colour"))
+        .filter(|own| own.is("color") || own.is("colour"))
     {
-        let cause = "the file has colours, and only nonograms of one colour are solved";
-        return Err(source.error(colour.key, cause));
+        let colour = own
+            .value
+            .split_whitespace()
+            .collect_tuple()
+            .and_then(|(letter, shade)| Some((letter.parse().ok()?, shade)));
+        if colour.is_none_or(|(letter, shade)| colours.insert(letter, shade.into()).is_some()) {
+            return Err(source.error(
+                own.key,
+                "a colour is declared once, as in `color a #cc0000`",
+            ));
+        }
     }
     let others = sections
         .iter()
@@ -201,14 +217,14 @@ fn read(source: &mut Source<'_>) -> Result<Nonogram> {
             "this line looks like a clue, but is under neither `rows` nor `columns`",
         ));
     }
-    let rows = clues(&sections, ["rows", "height"], source)?;
-    let cols = clues(&sections, ["columns", "width"], source)?;
+    let rows = clues(&sections, ["rows", "height"], &colours, source)?;
+    let cols = clues(&sections, ["columns", "width"], &colours, source)?;
     // A blank line may as well be where a clue was lost, and then the totals differ.
-    let total = |clues: &[Vec<u32>]| {
+    let total = |clues: &[Vec<Run>]| {
         clues
             .iter()
             .flatten()
-            .map(|&run| u64::from(run))
+            .map(|run| u64::from(run.length))
             .sum::<u64>()
     };
     if total(&rows) != total(&cols) && rows.iter().chain(&cols).any(Vec::is_empty) {
@@ -227,14 +243,28 @@ fn read(source: &mut Source<'_>) -> Result<Nonogram> {
         given: given.transpose()?,
         rows,
         cols,
+        colours,
     })
 }
 
-fn write(Nonogram { rows, cols, given }: &Nonogram, _: &mut Vec<&'static str>) -> Result<String> {
-    let lines = |clues: &[Vec<u32>]| {
+fn write(
+    Nonogram {
+        rows,
+        cols,
+        given,
+        colours,
+    }: &Nonogram,
+    _: &mut Vec<&'static str>,
+) -> Result<String> {
+    let lines = |clues: &[Vec<Run>]| {
         clues
             .iter()
-            .map(|clue| clue.iter().pad_using(1, |_| &0).join(","))
+            .map(|clue| {
+                clue.iter()
+                    .copied()
+                    .pad_using(1, |_| Run::black(0))
+                    .join(",")
+            })
             .join("\n")
     };
     let (width, height) = (cols.len(), rows.len());
@@ -242,8 +272,12 @@ fn write(Nonogram { rows, cols, given }: &Nonogram, _: &mut Vec<&'static str>) -
         let cells = given.concat().replace('#', "1").replace('.', "0");
         format!("\nsaved \"{cells}\"\n")
     });
+    let colours = colours
+        .iter()
+        .map(|(letter, shade)| format!("color {letter} {shade}\n"))
+        .join("");
     Ok(format!(
-        "width {width}\nheight {height}\n\nrows\n{}\n\ncolumns\n{}\n{saved}",
+        "{colours}width {width}\nheight {height}\n\nrows\n{}\n\ncolumns\n{}\n{saved}",
         lines(rows),
         lines(cols)
     ))
@@ -307,8 +341,8 @@ mod tests {
             ("1,1", "1,1a", "line 10, column 3: `1a` has a colour"),
             (
                 "width 2",
-                "color a #ff0000",
-                "line 1, column 1: the file has colours",
+                "color red",
+                "line 1, column 1: a colour is declared once",
             ),
             (
                 "height 3\n\nrows\n1\n0",

@@ -2,8 +2,7 @@
 //!
 //! The lines between inside and outside are one loop just when each of the two is connected.
 
-mod generator;
-mod views;
+mod grid;
 
 use itertools::{Itertools, iproduct};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -11,16 +10,17 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::common::drawing::validate_rectangle;
-use super::common::lines::Point;
+use super::common::lines::{self, Point};
 use crate::control::Control;
 use crate::encode::{Encoding, Integers};
 use crate::error::{Error, Result};
-use crate::puzzle::{Dealer, Hint, Puzzle};
-use crate::show::{Picture, Text};
+use crate::puzzle::{Dealer, Format, Game, Logic, Puzzle};
+use crate::puzzles::OnGrid;
+use crate::show::{Picture, Style, Text};
 
 /// Draw one loop along the sides of the cells, which never touches itself. A clue is the number of
 /// its cell's sides that the loop takes.
-#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Slitherlink {
     /// Rows of clues from `0` to `4`, with `.` for none.
@@ -31,7 +31,11 @@ pub struct Slitherlink {
 #[derive(Serialize, Deserialize)]
 pub struct Loop {
     #[serde(rename = "loop")]
+    #[serde(default)]
     points: Vec<Point>,
+    /// In a part of a solution, lines that need not make a loop.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    lines: Vec<[Point; 2]>,
 }
 
 /// The four cells beside one. Those off the board are out of range.
@@ -74,6 +78,7 @@ impl Loop {
         });
         Loop {
             points: walk.take(next.len()).collect(),
+            lines: Vec::new(),
         }
     }
 
@@ -104,6 +109,7 @@ impl Slitherlink {
 impl Puzzle for Slitherlink {
     const NAME: &'static str = "slitherlink";
     const EXAMPLE: &'static str = include_str!("../../../models/slitherlink.json");
+    const FORMATS: &'static [Format<Self>] = &[grid::FORMAT];
 
     type Solution = Loop;
 
@@ -138,10 +144,8 @@ impl Puzzle for Slitherlink {
         let is_inside = |cell: Point| inside[number(cell)].eq(1);
         for (cell, clue) in self.clues() {
             let lines = beside(cell).map(|other| is_inside(cell) ^ is_inside(other));
-            model.begin_rule(Some(number(cell)));
             model.require(model.sum(lines).eq(i64::from(clue)))?;
         }
-        model.begin_rule(None);
         // That no two corners touch follows from the rest, but is quicker to see by itself.
         for (row, col) in iproduct!(0..rows - 1, 0..cols - 1) {
             let lines = corners([row, col])
@@ -175,7 +179,9 @@ impl Puzzle for Slitherlink {
 
     fn check(&self, solution: &Loop) -> Result<(), String> {
         let ([rows, cols], points) = (self.size(), &solution.points);
-        if points.len() < 4 {
+        if !solution.lines.is_empty() {
+            return Err("a whole solution has a `loop`, and no `lines`".into());
+        } else if points.len() < 4 {
             return Err("a loop has at least four points".into());
         } else if let Some(point) = points.iter().find(|[row, col]| *row > rows || *col > cols) {
             return Err(format!("the point {point:?} is off the grid"));
@@ -212,35 +218,39 @@ impl Puzzle for Slitherlink {
     }
 
     fn render(&self, solution: &Loop) -> Text {
-        views::text(self, solution)
-    }
-
-    fn picture(&self, solution: &Loop) -> Option<Picture> {
-        views::picture(self, solution)
-    }
-
-    fn hint(&self, solution: &Loop) -> Option<Hint<Loop>> {
-        // A line between high clues is the easiest to reason out.
-        let mut weights = FxHashMap::<[Point; 2], u32>::default();
-        for (cell, clue) in self.clues() {
-            for (a, b) in corners(cell).into_iter().circular_tuple_windows() {
-                *weights.entry([a.min(b), a.max(b)]).or_default() += clue * clue;
-            }
-        }
-        let [from, to] = solution
-            .lines()
-            .into_iter()
-            .max_by_key(|line| (weights.get(line).copied(), std::cmp::Reverse(*line)))?;
-        let step = Loop {
-            points: vec![from, to],
+        let drawn = solution.lines();
+        let cell = |[row, col]: Point| {
+            (
+                format!(" {} ", self.grid[row][col..=col].replace('.', " ")),
+                Style::default().bold(),
+            )
         };
-        let mut text = self.render(&step);
-        text.push("Draw this line.\n");
-        Some(Hint::new(step, solution.points.len() as u64, text))
+        lines::text(
+            self.size(),
+            |from, to| drawn.contains(&[from, to]),
+            cell,
+            '·',
+        )
+    }
+
+    fn picture(&self, solution: &Self::Solution) -> Option<Picture> {
+        self.grid_picture(solution)
+    }
+
+    fn unsolved_picture(&self) -> Option<Picture> {
+        self.grid_unsolved_picture()
+    }
+
+    fn logic(&self) -> Option<Result<Box<dyn Logic + '_>>> {
+        Some(self.grid_logic())
+    }
+
+    fn game(&self) -> Option<Box<dyn Game<Self>>> {
+        self.grid_game()
     }
 
     fn generate(dealer: &mut Dealer<'_, Self>) -> Result<Self> {
-        generator::deal(dealer)
+        grid::blank(dealer)?.grid_deal(dealer)
     }
 }
 
@@ -265,7 +275,13 @@ mod tests {
                 .map(|point| [0, 1].map(|at| usize::from(point.as_bytes()[at] - b'0')))
                 .collect();
             assert!(
-                puzzle.check(&Loop { points }).unwrap_err().contains(rule),
+                puzzle
+                    .check(&Loop {
+                        points,
+                        lines: Vec::new()
+                    })
+                    .unwrap_err()
+                    .contains(rule),
                 "{rule}"
             );
         }

@@ -3,28 +3,24 @@
 mod alphabet;
 mod encoder;
 mod fields;
-mod game;
-mod generator;
+mod grid;
 mod houses;
 mod killer;
 mod parse;
-mod picture;
 mod rules;
 mod views;
 
-use std::cmp::Reverse;
 use std::ops::RangeInclusive;
 
-use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use crate::control::Control;
 use crate::encode::Encoding;
 use crate::error::Result;
-use crate::puzzle::{Dealer, Format, Game, Hint, Puzzle, Source};
+use crate::puzzle::{Dealer, Format, Game, Logic, Puzzle, Source};
+use crate::puzzles::OnGrid;
 use crate::show::{Picture, Text};
 pub use fields::Sudoku;
-use houses::Houses;
 
 const SIDES: RangeInclusive<usize> = 4..=25;
 /// The mark of each digit, after that of a blank.
@@ -71,25 +67,6 @@ fn digits_in(rows: &[String]) -> Vec<u8> {
     digits
 }
 
-/// The blanks. Those that see the most digits come first, as they are the easiest to reason out.
-fn easiest_first(puzzle: &Sudoku) -> Vec<usize> {
-    let (houses, clues, mut held) = (Houses::of(puzzle), puzzle.clues(), [[0u32; 25]; 4]);
-    for (cell, digit) in clues.iter().enumerate() {
-        houses
-            .around(cell)
-            .for_each(|[kind, number]| held[kind][number] |= 1 << digit);
-    }
-    let seen = |cell: usize| {
-        houses
-            .around(cell)
-            .fold(0, |all, [kind, number]| all | held[kind][number])
-    };
-    let blanks = clues.iter().positions(|&clue| clue == 0);
-    blanks
-        .sorted_by_cached_key(|&cell| Reverse(seen(cell).count_ones()))
-        .collect()
-}
-
 impl Puzzle for Sudoku {
     const NAME: &'static str = "sudoku";
     const EXAMPLE: &'static str = include_str!("../../../models/sudoku.json");
@@ -126,7 +103,7 @@ impl Puzzle for Sudoku {
     }
 
     fn render(&self, filled: &Filled) -> Text {
-        views::text(self, &digits_in(&filled.grid), false)
+        views::text(self, &digits_in(&filled.grid))
     }
 
     fn read_solution(&self, source: &mut Source<'_>) -> Option<Result<Filled>> {
@@ -135,38 +112,23 @@ impl Puzzle for Sudoku {
         }))
     }
 
-    fn picture(&self, filled: &Filled) -> Option<Picture> {
-        Some(picture::draw(self, &digits_in(&filled.grid)))
+    fn picture(&self, solution: &Self::Solution) -> Option<Picture> {
+        self.grid_picture(solution)
     }
 
-    fn hint(&self, filled: &Filled) -> Option<Hint<Filled>> {
-        let (digits, blanks, side) = (digits_in(&filled.grid), easiest_first(self), self.side());
-        let (mut step, mut shown, mut words) = (vec![0; digits.len()], self.clues(), String::new());
-        if let Some(&cell) = blanks.first() {
-            (step[cell], shown[cell]) = (digits[cell], digits[cell]);
-            let mark = self.display.mark(digits[cell]);
-            words = format!(
-                "Write {mark} in row {}, column {}.\n",
-                cell / side + 1,
-                cell % side + 1
-            );
-        }
-        let mut text = views::text(self, &shown, true);
-        text.push(words);
-        Some(Hint::new(
-            Filled {
-                grid: rows_of(&step),
-            },
-            blanks.len() as u64,
-            text,
-        ))
+    fn unsolved_picture(&self) -> Option<Picture> {
+        self.grid_unsolved_picture()
+    }
+
+    fn logic(&self) -> Option<Result<Box<dyn Logic + '_>>> {
+        Some(self.grid_logic())
     }
 
     fn game(&self) -> Option<Box<dyn Game<Self>>> {
-        Some(Box::new(game::Filling::new(self)))
+        self.grid_game()
     }
 
     fn generate(dealer: &mut Dealer<'_, Self>) -> Result<Self> {
-        generator::deal(dealer)
+        grid::blank(dealer)?.grid_deal(dealer)
     }
 }

@@ -221,6 +221,9 @@ impl Translator<'_> {
                 ref vertices,
                 ref edges,
             } => self.connected(vertices, edges),
+            Constraint::RegionSizes { .. } => Err(Error::unsupported(
+                "the sizes of regions cannot be written as clauses",
+            )),
         }
     }
 }

@@ -200,7 +200,7 @@ impl Estimate<'_> {
                 };
                 (count + 6.0 * edges.len() as f64) * distance
             }
-            Constraint::Connected { .. } => 0.0,
+            Constraint::Connected { .. } | Constraint::RegionSizes { .. } => 0.0,
         }
     }
 }

@@ -538,6 +538,11 @@ impl Compiler<'_> {
             Constraint::NoOverlap(tasks) => self.resource(tasks, 1),
             Constraint::Cumulative { tasks, capacity } => self.resource(tasks, *capacity),
             Constraint::Connected { vertices, edges } => self.connected(vertices, edges),
+            Constraint::RegionSizes {
+                sizes,
+                joins,
+                edges,
+            } => self.region_sizes(sizes, joins, edges),
         }
         Ok(())
     }

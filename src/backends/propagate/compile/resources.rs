@@ -13,9 +13,11 @@ use crate::backends::propagate::propagators::Propagator;
 use crate::backends::propagate::propagators::connected::Connected;
 use crate::backends::propagate::propagators::cumulative::{Energy, Job, TimeTable};
 use crate::backends::propagate::propagators::edge_finding::EdgeFinding;
+use crate::backends::propagate::propagators::region_sizes::RegionSizes;
 use crate::backends::propagate::record::Meaning;
 use crate::backends::propagate::store::{Atom, Domains};
 use crate::model::Lists;
+use crate::model::constraints::View;
 use crate::model::constraints::{Literal, Task};
 
 impl Compiler<'_> {
@@ -112,6 +114,12 @@ impl Compiler<'_> {
             let overlap = Expression::of(terms, first.duration.into());
             self.under(origin, |own| own.at_most_zero(overlap, condition));
         }
+    }
+
+    pub fn region_sizes(&mut self, sizes: &[View], joins: &[View], edges: &Arc<[[u32; 2]]>) {
+        let regions = RegionSizes::new(self.ints(sizes), self.ints(joins), edges.clone());
+        self.spend(edges.len());
+        self.post(Propagator::RegionSizes(Box::new(regions)));
     }
 
     pub fn connected(&mut self, vertices: &[Literal], edges: &[[u32; 2]]) {

@@ -18,6 +18,7 @@ pub mod element;
 pub mod equal;
 pub mod maximum;
 pub mod parity;
+pub mod region_sizes;
 pub mod regular;
 pub mod small_tables;
 pub mod sum;
@@ -185,4 +186,5 @@ propagators! {
     Energy(Box<cumulative::Energy>),
     EdgeFinding(Box<edge_finding::EdgeFinding>),
     Connected(Box<connected::Connected>),
+    RegionSizes(Box<region_sizes::RegionSizes>),
 }

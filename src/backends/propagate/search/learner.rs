@@ -38,6 +38,8 @@ pub struct Learner<'a> {
     /// For each of the plan's variables, its value in the best solution, if there is one.
     pub targets: Vec<i64>,
     pub is_refuted: bool,
+    /// Whether it stops once the assumptions have been propagated.
+    pub is_probing: bool,
     ticker: Ticker<'a>,
     analysis: Analysis,
     needs: Needs,
@@ -75,6 +77,7 @@ impl<'a> Learner<'a> {
             recorder,
             targets: Vec::new(),
             is_refuted: false,
+            is_probing: false,
             ticker: control.ticker(),
             analysis: Analysis::default(),
             needs: Needs::default(),
@@ -288,7 +291,7 @@ impl Theory for Learner<'_> {
     }
 
     fn decide(&mut self) -> Result<bool> {
-        let decision = self.decision();
+        let decision = (!self.is_probing).then(|| self.decision()).flatten();
         self.solver.store.work += work::NODE;
         Ok(decision
             .map(|atom| self.solver.store.decide(atom))

@@ -30,7 +30,7 @@ pub struct Solver {
     pub listeners: Arc<Listeners>,
     /// The cells that each propagator listens to.
     pub scopes: Arc<Lists>,
-    queue: Queue,
+    pub queue: Queue,
     /// The propagator that failed last, if it was one.
     pub culprit: Option<u32>,
     pub failures: u64,

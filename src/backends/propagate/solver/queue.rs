@@ -29,6 +29,8 @@ pub struct Queue {
     filled: u32,
     /// The work that must pass for an account to gain one unit.
     patience: i64,
+    /// Whether those in debt run all the same.
+    pub is_lavish: bool,
 }
 
 impl Queue {
@@ -49,6 +51,7 @@ impl Queue {
             lists: Default::default(),
             filled: 0,
             patience,
+            is_lavish: false,
         }
     }
 
@@ -61,7 +64,7 @@ impl Queue {
     #[inline]
     pub fn push(&mut self, propagator: u32, now: u64) {
         let slot = &mut self.slots[propagator as usize];
-        if !slot.is_queued && slot.solvent_at <= now as i64 {
+        if !slot.is_queued && (slot.solvent_at <= now as i64 || self.is_lavish) {
             slot.is_queued = true;
             self.lists[slot.traits.priority as usize].push_back(propagator);
             self.filled |= 1 << slot.traits.priority as u32;

@@ -83,7 +83,7 @@ fn searches() -> impl Strategy<Value = (Tuning, Method)> {
 
 #[test]
 fn each_kind_of_constraint_is_certified() {
-    for kind in (0..KINDS).map(Some).chain([None; 6]) {
+    for kind in (0..=KINDS).map(Some).chain([None; 6]) {
         let models = with_cost(prop_oneof![small_models(kind, 3), larger_models(kind)]);
         proptest!(cases(50), |(model in models, (tuning, method) in searches())| {
             prop_assert!(is_certified(&model, tuning, method)?);

@@ -17,6 +17,7 @@ fn views_of(constraint: &mut Constraint) -> Vec<&mut View> {
     match constraint {
         Linear { .. } | Clause { .. } | Parity { .. } | Connected { .. } => Vec::new(),
         Member { value, .. } => vec![value],
+        RegionSizes { sizes, joins, .. } => sizes.iter_mut().chain(joins).collect(),
         Product {
             factors: [a, b],
             result,

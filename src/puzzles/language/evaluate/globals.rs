@@ -1,12 +1,13 @@
 //! What each global constraint means.
 
 use itertools::Itertools;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::{Evaluator, Fault, Item, Outcome};
 use crate::puzzles::language::syntax::{Expr, Global};
 
-const MISMATCH: Fault = Fault::Malformed("the lists of a global constraint do not match");
+pub(super) const MISMATCH: Fault =
+    Fault::Malformed("the lists of a global constraint do not match");
 
 fn is_circuit(next: &[i64]) -> bool {
     let step = |&at: &i64| next.get(usize::try_from(at).ok()?).copied();
@@ -30,28 +31,9 @@ fn fits(starts: &[i64], durations: &[i64], demands: &[i64], capacity: i64) -> Ou
     }))
 }
 
-fn is_connected(xs: &[i64], edges: &[Vec<i64>]) -> bool {
-    let mut unreached: FxHashSet<i64> = xs
-        .iter()
-        .positions(|&x| x == 1)
-        .map(|at| at as i64)
-        .collect();
-    let arcs = edges
-        .iter()
-        .flat_map(|edge| [(edge[0], edge[1]), (edge[1], edge[0])]);
-    let neighbours = arcs.into_group_map();
-    let mut front = Vec::from_iter(unreached.iter().next().copied());
-    while let Some(vertex) = front.pop() {
-        if unreached.remove(&vertex) {
-            front.extend(neighbours.get(&vertex).into_iter().flatten());
-        }
-    }
-    unreached.is_empty()
-}
-
 impl Evaluator<'_> {
     /// The numbers at any depth, in order.
-    fn leaves(&mut self, expr: &Expr) -> Outcome<Vec<i64>> {
+    pub(super) fn leaves(&mut self, expr: &Expr) -> Outcome<Vec<i64>> {
         let (mut pending, mut leaves) = (vec![self.item(expr)?], Vec::new());
         while let Some(item) = pending.pop() {
             if let Item::Number(number) = item {
@@ -65,7 +47,7 @@ impl Evaluator<'_> {
         Ok(leaves)
     }
 
-    fn rows(&mut self, expr: &Expr, width: usize) -> Outcome<Vec<Vec<i64>>> {
+    pub(super) fn rows(&mut self, expr: &Expr, width: usize) -> Outcome<Vec<Vec<i64>>> {
         let rows = self.item(expr)?;
         self.step(rows.entries()?.len())?;
         let rows = rows.entries()?.map(|row| match self.numbers_in(&row)? {
@@ -77,14 +59,17 @@ impl Evaluator<'_> {
 
     pub(super) fn global(&mut self, global: Global, arguments: &[Expr]) -> Outcome<bool> {
         let xs = match global {
-            Global::AllDifferent | Global::Connected => self.leaves(&arguments[0])?,
-            _ => self.numbers(&arguments[0])?,
+            Global::Table
+            | Global::Circuit
+            | Global::NoOverlap
+            | Global::Cumulative
+            | Global::Regular => self.numbers(&arguments[0])?,
+            _ => self.leaves(&arguments[0])?,
         };
         match global {
             Global::AllDifferent => Ok(xs.iter().all_unique()),
             Global::Table => Ok(self.rows(&arguments[1], xs.len())?.contains(&xs)),
             Global::Circuit => Ok(is_circuit(&xs)),
-            Global::Connected => Ok(is_connected(&xs, &self.rows(&arguments[1], 2)?)),
             Global::NoOverlap => fits(&xs, &self.numbers(&arguments[1])?, &vec![1; xs.len()], 1),
             Global::Cumulative => {
                 let (durations, demands) =
@@ -99,6 +84,7 @@ impl Evaluator<'_> {
                 let end = (xs.iter()).try_fold(start, |state, &x| moves.get(&(state, x)).copied());
                 Ok(end.is_some_and(|state| accepting.contains(&state)))
             }
+            _ => self.on_graph(global, &xs, arguments),
         }
     }
 }

@@ -2,19 +2,21 @@
 
 use indexmap::IndexMap;
 use itertools::Itertools;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Evaluator, Fault, Item, Outcome};
+use super::{Evaluator, Fault, Item, Outcome, Source};
 use crate::puzzles::language::fields::{Declaration, Nested};
-use crate::puzzles::language::resolve::{Declared, Given, Values};
 use crate::puzzles::language::syntax::{Expr, Form, Function, Loop};
+use crate::puzzles::language::{Declared, Given, Values};
 use crate::show::words::escaped;
 
+type Domain = ([i64; 2], Option<Vec<i64>>);
+
 /// The `values` of just these `variables`, in their order.
-pub(crate) fn in_order<'a>(
+pub(crate) fn in_order<'a, T>(
     variables: &IndexMap<String, Declaration>,
-    values: &'a IndexMap<String, Nested>,
-) -> Result<Vec<&'a Nested>, String> {
+    values: &'a IndexMap<String, T>,
+) -> Result<Vec<&'a T>, String> {
     if let Some(name) = values.keys().find(|&name| !variables.contains_key(name)) {
         return Err(format!("there is no variable `{}`", escaped(name)));
     }
@@ -66,8 +68,16 @@ impl<'a> Evaluator<'a> {
             data: data.into_iter().collect(),
             variables: variables.into_iter().collect(),
             locals: locals.into_iter().map(Item::stored).collect(),
+            known: FxHashMap::default(),
             steps: 0,
         }
+    }
+
+    /// From now on, the loops around the expressions have bound these.
+    pub fn at(&mut self, locals: &'a [Nested]) -> &mut Self {
+        self.locals.clear();
+        self.locals.extend(locals.iter().map(Item::stored));
+        self
     }
 
     fn nested(&mut self, item: &Item<'a>) -> Outcome<Nested> {
@@ -84,6 +94,27 @@ impl<'a> Evaluator<'a> {
     pub fn value(&mut self, expr: &Expr) -> Outcome<Nested> {
         let item = self.item(expr)?;
         self.nested(&item)
+    }
+
+    /// The least and the greatest number of a list, with all of them unless it is a range. `None` if it is empty.
+    pub fn domain(&mut self, expr: &Expr) -> Outcome<Option<Domain>> {
+        let list = self.item(expr)?;
+        if let Item::List(Source::Progression(_, 1), _, len @ 1..) = list {
+            return Ok(Some((
+                [
+                    list.entry(0)?.number()?,
+                    list.entry(len as i64 - 1)?.number()?,
+                ],
+                None,
+            )));
+        }
+        let numbers = self.numbers_in(&list)?;
+        Ok(numbers
+            .iter()
+            .copied()
+            .minmax()
+            .into_option()
+            .map(|ends| (ends.into(), Some(numbers.clone()))))
     }
 
     /// Gives `visit` what the names of `loops` stand for, at each of their turns.

@@ -3,12 +3,16 @@
 //! It shares the syntax tree with the encoders, and nothing else.
 
 mod globals;
+mod graphs;
 mod judge;
 
+use std::cmp::Ordering;
 use std::rc::Rc;
 
+use rustc_hash::FxHashMap;
+
 use super::fields::Nested;
-use super::syntax::{Comparator, Expr, Form, Function, Loop, Operator, Subscript};
+use super::syntax::{Comparator, Definition, Expr, Form, Function, Loop, Operator, Subscript};
 use crate::model::limit_entries;
 pub(crate) use judge::{described, in_order};
 
@@ -64,6 +68,14 @@ impl<'a> Item<'a> {
         }
     }
 
+    fn entry(&self, index: i64) -> Outcome<Self> {
+        let Item::List(source, from, len) = self else {
+            return Err(Fault::Malformed("a number is indexed"));
+        };
+        let place = usize::try_from(index).ok().filter(|place| place < len);
+        Ok(source.at(from + place.ok_or(Fault::Undefined)?))
+    }
+
     fn entries(&self) -> Outcome<impl ExactSizeIterator<Item = Item<'a>> + Clone> {
         let Item::List(source, from, len) = self else {
             return Err(Fault::Malformed("a number stands for a list"));
@@ -101,22 +113,12 @@ fn operate<'a>(a: i64, operator: Operator, b: i64) -> Outcome<Item<'a>> {
     })
 }
 
-fn is_in(number: i64, list: &Item<'_>) -> Outcome<bool> {
-    if let &Item::List(Source::Progression(first, step), from, len) = list {
-        let (gap, step) = (i128::from(number) - i128::from(first), i128::from(step));
-        let places = from as i128..(from + len) as i128;
-        return Ok(gap % step == 0 && places.contains(&(gap / step)));
-    }
-    (list.entries()?).try_fold(
-        false,
-        |is_in, entry| Ok(is_in | (entry.number()? == number)),
-    )
-}
-
 pub(crate) struct Evaluator<'a> {
     data: Vec<&'a Nested>,
     variables: Vec<&'a Nested>,
     locals: Vec<Item<'a>>,
+    /// The values of the definitions that have no parameters, once they are needed.
+    known: FxHashMap<usize, Item<'a>>,
     steps: u64,
 }
 
@@ -192,7 +194,8 @@ impl<'a> Evaluator<'a> {
             Form::Local(place) => Ok(self.locals[*place].clone()),
             Form::Data(place) => Ok(Item::stored(self.data[*place])),
             Form::Variable(place) => Ok(Item::stored(self.variables[*place])),
-            Form::Name(_) => Err(Fault::Malformed("a name is unknown")),
+            Form::Name(..) | Form::Quoted(_) => Err(Fault::Malformed("a name is unknown")),
+            Form::Defined(definition, arguments) => self.defined(definition, arguments),
             Form::List(parts) => self.items(parts).map(Item::computed),
             Form::Comprehension(entry, loops) => {
                 let mut entries = Vec::new();
@@ -224,6 +227,51 @@ impl<'a> Evaluator<'a> {
             }
             Form::Call(function, arguments) => self.call(*function, arguments),
         }
+    }
+
+    fn defined(&mut self, definition: &Definition, arguments: &[Expr]) -> Outcome<Item<'a>> {
+        if arguments.is_empty()
+            && let Some(known) = self.known.get(&definition.number)
+        {
+            return Ok(known.clone());
+        }
+        self.step(1)?;
+        let inner = self.items(arguments)?;
+        let outer = std::mem::replace(&mut self.locals, inner);
+        let item = self.item(&definition.body);
+        self.locals = outer;
+        if let (Ok(item), []) = (&item, arguments) {
+            self.known.insert(definition.number, item.clone());
+        }
+        item
+    }
+
+    /// Lists are in the order of the first entries that differ, and else of their lengths.
+    fn order(&mut self, a: &Item<'a>, b: &Item<'a>) -> Outcome<Ordering> {
+        if let Item::Number(a) = a {
+            return Ok(a.cmp(&b.number()?));
+        }
+        for (a, b) in a.entries()?.zip(b.entries()?) {
+            self.step(1)?;
+            if let order @ (Ordering::Less | Ordering::Greater) = self.order(&a, &b)? {
+                return Ok(order);
+            }
+        }
+        Ok(a.entries()?.len().cmp(&b.entries()?.len()))
+    }
+
+    fn is_in(&mut self, item: &Item<'a>, list: &Item<'a>) -> Outcome<bool> {
+        if let &Item::List(Source::Progression(first, step), from, len) = list {
+            let (gap, step) = (
+                i128::from(item.number()?) - i128::from(first),
+                i128::from(step),
+            );
+            let places = from as i128..(from + len) as i128;
+            return Ok(gap % step == 0 && places.contains(&(gap / step)));
+        }
+        (list.entries()?).try_fold(false, |is_in, entry| {
+            Ok(is_in | self.order(item, &entry)?.is_eq())
+        })
     }
 
     fn items(&mut self, parts: &[Expr]) -> Outcome<Vec<Item<'a>>> {
@@ -265,16 +313,16 @@ impl<'a> Evaluator<'a> {
         };
         let (mut left, mut holds) = (self.item(first)?, true);
         for step in steps {
-            let (a, right) = (left.number()?, self.item(&step.operand)?);
+            let right = self.item(&step.operand)?;
             holds &= match step.operator {
-                Comparator::Equal => a == right.number()?,
-                Comparator::NotEqual => a != right.number()?,
-                Comparator::Below => a < right.number()?,
-                Comparator::AtMost => a <= right.number()?,
-                Comparator::Above => a > right.number()?,
-                Comparator::AtLeast => a >= right.number()?,
-                Comparator::In => is_in(a, &right)?,
-                Comparator::NotIn => !is_in(a, &right)?,
+                Comparator::Equal => self.order(&left, &right)?.is_eq(),
+                Comparator::NotEqual => self.order(&left, &right)?.is_ne(),
+                Comparator::Below => self.order(&left, &right)?.is_lt(),
+                Comparator::AtMost => self.order(&left, &right)?.is_le(),
+                Comparator::Above => self.order(&left, &right)?.is_gt(),
+                Comparator::AtLeast => self.order(&left, &right)?.is_ge(),
+                Comparator::In => self.is_in(&left, &right)?,
+                Comparator::NotIn => !self.is_in(&left, &right)?,
             };
             left = right;
         }
@@ -282,16 +330,19 @@ impl<'a> Evaluator<'a> {
     }
 
     fn subscript(&mut self, list: Item<'a>, subscript: &Subscript) -> Outcome<Item<'a>> {
-        let Item::List(source, from, len) = list else {
-            return Err(Fault::Malformed("a number is indexed"));
-        };
         let ends = match subscript {
             Subscript::Index(index) => {
-                let place = usize::try_from(self.number(index)?).ok();
-                let place = place.filter(|&place| place < len).ok_or(Fault::Undefined)?;
-                return Ok(source.at(from + place));
+                return match self.item(index)? {
+                    Item::Number(index) => list.entry(index),
+                    path => path
+                        .entries()?
+                        .try_fold(list, |list, index| list.entry(index.number()?)),
+                };
             }
             Subscript::Slice(ends) => ends,
+        };
+        let Item::List(source, from, len) = list else {
+            return Err(Fault::Malformed("a number is sliced"));
         };
         let mut places = [0, len];
         for (place, end) in places.iter_mut().zip(ends) {
@@ -317,6 +368,11 @@ impl<'a> Evaluator<'a> {
         let mut truths = numbers.iter().map(|&number| Item::Number(number).truth());
         let number = match function {
             Function::Range => return progression(&numbers),
+            Function::Prod => {
+                return numbers.iter().try_fold(Item::Number(1), |all, &own| {
+                    operate(all.number()?, Operator::Times, own)
+                });
+            }
             Function::Min => numbers.iter().min().copied(),
             Function::Max => numbers.iter().max().copied(),
             Function::All => Some(truths.try_fold(true, |all, next| Ok(all & next?))?.into()),

@@ -1,9 +1,10 @@
 //! Indices, slices and choices among lists.
 
+use super::numbers::as_number;
 use super::{Grounder, Value};
 use crate::encode::Term;
 use crate::error::Result;
-use crate::puzzles::language::syntax::{At, Expr, Form, Subscript, mistake};
+use crate::puzzles::language::syntax::{At, Expr, Subscript, mistake, slice_end};
 
 impl Grounder<'_> {
     /// Those of a list whose length is known.
@@ -59,7 +60,17 @@ impl Grounder<'_> {
     }
 
     pub fn index(&mut self, list: &Value, expr: &Expr) -> Result<Value> {
-        let (index, at) = (self.number(expr)?, expr.at);
+        let path = self.value(expr)?;
+        let path = match &path {
+            Value::Number(_) => std::slice::from_ref(&path),
+            _ => self.entries_of(&path, expr.at)?,
+        };
+        path.iter().try_fold(list.clone(), |list, index| {
+            self.entry(&list, as_number(index, expr.at)?, expr.at)
+        })
+    }
+
+    fn entry(&mut self, list: &Value, index: Term, at: At) -> Result<Value> {
         let Value::List(entries, len) = list else {
             return Err(mistake(at, "this indexes a number, and not a list"));
         };
@@ -98,19 +109,10 @@ impl Grounder<'_> {
         })
     }
 
-    /// An end counts from the back only if it is written with a minus sign.
     fn slice_end(&mut self, end: &Expr, len: usize) -> Result<usize> {
-        match self.constant(end, "a slice's end")? {
-            place @ 0.. => Ok(len.min(place.try_into().unwrap_or(len))),
-            place if matches!(end.form, Form::Negative(_) | Form::Number(_)) => {
-                Ok(len.saturating_sub(place.unsigned_abs().try_into().unwrap_or(len)))
-            }
-            place => Err(mistake(
-                end.at,
-                format!("this end of a slice comes out as {place}, which is negative"),
-            )
-            .with_help("`max(0, …)` stops at the start, and `-(…)` counts from the back")),
-        }
+        let place = slice_end(end, self.constant(end, "a slice's end")?)?;
+        let distance = len.min(place.unsigned_abs().try_into().unwrap_or(len));
+        Ok(if place < 0 { len - distance } else { distance })
     }
 
     pub(super) fn subscripts(&mut self, whole: &Expr, subscripts: &[Subscript]) -> Result<Value> {

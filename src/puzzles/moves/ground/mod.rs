@@ -8,12 +8,16 @@ mod lists;
 mod numbers;
 mod value;
 
+use rustc_hash::FxHashMap;
+
 use super::Step;
 use crate::control::{Control, Ticker};
 use crate::encode::{Operators, Term};
 use crate::error::{Error, ErrorKind, Result};
 use crate::puzzles::language::resolve::Statement;
-use crate::puzzles::language::syntax::{At, Expr, Form, Function, Loop, mistake};
+use crate::puzzles::language::syntax::{
+    At, Comparator, Definition, Expr, Form, Function, Loop, mistake,
+};
 use crate::show::words::grouped;
 pub(super) use value::Value;
 
@@ -30,6 +34,8 @@ pub(super) struct Grounder<'a> {
     pub guards: Vec<Term>,
     /// Whether a value that is undefined in every state is a mistake. In a move it only forbids that move.
     pub is_strict: bool,
+    /// The values of the definitions that are constant, once they are needed.
+    known: FxHashMap<usize, Value>,
     entries: u64,
     ticker: Ticker<'a>,
 }
@@ -50,6 +56,7 @@ impl<'a> Grounder<'a> {
             locals: Vec::new(),
             guards: Vec::new(),
             is_strict: true,
+            known: FxHashMap::default(),
             entries: 0,
             ticker: control.ticker(),
         }
@@ -90,6 +97,26 @@ impl<'a> Grounder<'a> {
                 if let Form::Comprehension(entry, loops) = &inner[0].form =>
             {
                 self.each(loops, &mut |own| own.add_parts(entry, parts).map(drop))?;
+            }
+            // Like the parts of `and`, the entries of two lists that are to be equal are grounded apart.
+            Form::Comparison(first, steps)
+                if let [only] = &steps[..]
+                    && only.operator == Comparator::Equal
+                    && let Form::Variable(place) = first.form
+                    && let a @ Value::List(..) = self.variables[place].clone() =>
+            {
+                let b = self.value(&only.operand)?;
+                match a.has_shape_of(&b) {
+                    true => parts.extend(
+                        a.flattened()
+                            .into_iter()
+                            .zip(b.flattened())
+                            .map(|(a, b)| self.task.combine(a, b, |a, b| (a == b).into())),
+                    ),
+                    false => {
+                        parts.push(self.compare([&a, &b], i64::eq, 1.into(), only.operand.at)?)
+                    }
+                }
             }
             _ => parts.push(self.condition(expr)?),
         }
@@ -202,6 +229,28 @@ impl<'a> Grounder<'a> {
         self.choose(holds, &first, &second, test.at)
     }
 
+    fn defined(&mut self, definition: &Definition, arguments: &[Expr], at: At) -> Result<Value> {
+        if let Some(known) = self.known.get(&definition.number) {
+            return Ok(known.clone());
+        }
+        self.count(1, at)?;
+        let inner = arguments
+            .iter()
+            .map(|own| self.value(own))
+            .collect::<Result<_>>()?;
+        let (outer, guards) = (
+            std::mem::replace(&mut self.locals, inner),
+            self.guards.len(),
+        );
+        let value = self.value(&definition.body);
+        self.locals = outer;
+        let value = value.map_err(|error| definition.blame(error, at))?;
+        if arguments.is_empty() && !definition.reads_variables && self.guards.len() == guards {
+            self.known.insert(definition.number, value.clone());
+        }
+        Ok(value)
+    }
+
     pub fn value(&mut self, expr: &Expr) -> Result<Value> {
         let value = match &expr.form {
             Form::Number(number) => return Ok(Value::Number((*number).into())),
@@ -234,7 +283,10 @@ impl<'a> Grounder<'a> {
             Form::If(parts) => self.conditional(parts)?,
             Form::Subscripts(whole, subscripts) => self.subscripts(whole, subscripts)?,
             Form::Call(function, arguments) => self.call(*function, arguments, expr.at)?,
-            Form::Name(_) | Form::Global(..) => return Err(mistake(expr.at, "this has no value")),
+            Form::Defined(definition, arguments) => self.defined(definition, arguments, expr.at)?,
+            Form::Name(..) | Form::Quoted(_) | Form::Global(..) => {
+                return Err(mistake(expr.at, "this has no value"));
+            }
         };
         // The innermost expression is the first to see that the builder is past its limit.
         self.task

@@ -12,7 +12,7 @@ use crate::puzzles::language::syntax::{
     At, Comparator, Expr, Form, Function, Operator, Step, mistake,
 };
 
-fn as_number(value: &Value, at: At) -> Result<Term> {
+pub(super) fn as_number(value: &Value, at: At) -> Result<Term> {
     match value {
         Value::Number(term) => Ok(*term),
         Value::List(..) => Err(mistake(at, "a list stands where a number is needed")
@@ -124,7 +124,49 @@ impl Grounder<'_> {
         Ok(left)
     }
 
-    fn is_in(&mut self, number: Term, list: &Value, at: At) -> Result<Term> {
+    /// Whether `a` stands to `b` as `holds` says of two numbers. Two lists stand as the first entries
+    /// that differ do. If none does they stand as their lengths, and at equal lengths it is `tie`.
+    pub(super) fn compare(
+        &mut self,
+        [a, b]: [&Value; 2],
+        holds: fn(&i64, &i64) -> bool,
+        tie: Term,
+        at: At,
+    ) -> Result<Term> {
+        if let (Value::List(..), Value::List(..)) = (a, b) {
+            let (a, b) = (self.entries_of(a, at)?, self.entries_of(b, at)?);
+            let last = if a.len() == b.len() {
+                tie
+            } else {
+                i64::from(holds(&(a.len() as i64), &(b.len() as i64))).into()
+            };
+            return a
+                .iter()
+                .zip(b)
+                .rev()
+                .try_fold(last, |rest, (a, b)| self.compare([a, b], holds, rest, at));
+        }
+        let (a, b, task) = (as_number(a, at)?, as_number(b, at)?, &self.task);
+        Ok(match tie.as_constant() {
+            Some(tie) => task.combine(a, b, |a, b| if a == b { tie } else { holds(&a, &b).into() }),
+            None => task.choose(
+                task.combine(a, b, |a, b| (a == b).into()),
+                tie,
+                task.combine(a, b, |a, b| holds(&a, &b).into()),
+            ),
+        })
+    }
+
+    fn is_in(&mut self, value: &Value, list: &Value, at: At) -> Result<Term> {
+        let &Value::Number(number) = value else {
+            return self
+                .entries_of(list, at)?
+                .iter()
+                .try_fold(0.into(), |is_in, entry| {
+                    let is_it = self.compare([value, entry], i64::eq, 1.into(), at)?;
+                    Ok(self.task.choose(is_it, 1.into(), is_in))
+                });
+        };
         let Value::List(entries, len) = list else {
             return Err(mistake(at, "a number stands where a list is needed"));
         };
@@ -159,24 +201,28 @@ impl Grounder<'_> {
             operator, operand, ..
         } in steps
         {
-            let (a, right) = (as_number(&left, at)?, self.value(operand)?);
+            let right = self.value(operand)?;
             parts.push(match operator {
                 Comparator::In | Comparator::NotIn => {
-                    let is_in = self.is_in(a, &right, operand.at)?;
+                    let is_in = self.is_in(&left, &right, operand.at)?;
                     self.task.is(is_in, (*operator == Comparator::In).into())
                 }
-                _ => self
-                    .task
-                    .combine(a, as_number(&right, operand.at)?, |a, b| {
-                        i64::from(match operator {
-                            Comparator::Equal => a == b,
-                            Comparator::Below => a < b,
-                            Comparator::AtMost => a <= b,
-                            Comparator::Above => a > b,
-                            Comparator::AtLeast => a >= b,
-                            _ => a != b,
-                        })
-                    }),
+                _ => {
+                    let holds = match operator {
+                        Comparator::Equal => i64::eq,
+                        Comparator::Below => i64::lt,
+                        Comparator::AtMost => i64::le,
+                        Comparator::Above => i64::gt,
+                        Comparator::AtLeast => i64::ge,
+                        _ => i64::ne,
+                    };
+                    let at = if matches!(left, Value::List(..)) {
+                        at
+                    } else {
+                        operand.at
+                    };
+                    self.compare([&left, &right], holds, i64::from(holds(&0, &0)).into(), at)?
+                }
             });
             (left, at) = (right, operand.at);
         }
@@ -213,6 +259,7 @@ impl Grounder<'_> {
             Function::Abs => b.checked_abs(),
             Function::Min | Function::All => Some(a.min(b)),
             Function::Max | Function::Any => Some(a.max(b)),
+            Function::Prod => a.checked_mul(b),
             _ => a.checked_add(b),
         };
         match (numbers.split_first(), function) {
@@ -224,7 +271,9 @@ impl Grounder<'_> {
                 at,
                 "this list is empty, so it has no least or greatest entry",
             )),
-            (None, _) => Ok(Value::Number(i64::from(function == Function::All).into())),
+            (None, _) => Ok(Value::Number(
+                i64::from(matches!(function, Function::All | Function::Prod)).into(),
+            )),
         }
     }
 }
