@@ -10,6 +10,7 @@ use crate::io::read::{Document, Input};
 use crate::io::{model_file, svg};
 use crate::model::Query;
 use crate::puzzle::erased::AnyPuzzle;
+use crate::puzzles::Kind;
 use crate::solve::{Engine, Instance, Request, Status};
 
 static ENGINE: LazyLock<Engine> = LazyLock::new(Engine::standard);
@@ -86,6 +87,22 @@ fn solves(instance: &Instance) {
             ControlFlow::Break(())
         },
     ));
+}
+
+/// Reads `content` as a kind file, and solves and explains its example.
+pub fn kind(content: &[u8]) {
+    let Some(kind) = tolerated(Kind::read("input", &String::from_utf8_lossy(content))) else {
+        return;
+    };
+    let (example, control) = (
+        Input::example(kind.reference()),
+        control(Duration::from_millis(20)),
+    );
+    if let Some(instance) = tolerated(ENGINE.clone().kind(kind).load(example, &control)) {
+        solves(&instance);
+        instance.picture();
+        tolerated(ENGINE.explain(&instance, None, true, &control));
+    }
 }
 
 /// Judges `content` as an answer to each built-in example.
@@ -192,7 +209,9 @@ mod tests {
     fn files_in(folder: &str) -> Vec<Vec<u8>> {
         let folder = fs::read_dir(format!("{}/{folder}", env!("CARGO_MANIFEST_DIR"))).unwrap();
         let mut files: Vec<_> = folder
-            .map(|file| fs::read(file.unwrap().path()).unwrap())
+            .map(|file| file.unwrap().path())
+            .filter(|path| path.is_file())
+            .map(|path| fs::read(path).unwrap())
             .collect();
         files.sort();
         files
@@ -243,6 +262,11 @@ mod tests {
         #[test]
         fn an_edited_model_is_refused_or_reads_back_the_same(content in edited(files_in("models"))) {
             file(&content, None);
+        }
+
+        #[test]
+        fn an_edited_kind_is_refused_or_solves_its_example(content in edited(files_in("models/kinds"))) {
+            kind(&content);
         }
 
         #[test]

@@ -20,7 +20,7 @@ Examples:
 pub(super) struct Export {
     #[command(flatten)]
     sources: Sources,
-    /// What to print: json; the puzzle's own text format (fillit, sudoku, tubes, toggle, set); or an
+    /// What to print: json; the puzzle's own text format (such as fillit, sudoku, tubes or akari); a link; or an
     /// exact cover (dlx), clauses (cnf) or integer constraints (mzn) for another solver
     #[arg(long, value_name = "FORMAT", default_value = "json")]
     to: String,

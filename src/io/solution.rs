@@ -35,6 +35,10 @@ impl Solution {
         }
     }
 
+    pub(crate) fn into_value(self) -> AnySolution {
+        self.value
+    }
+
     fn whole(&self) -> Option<&AnySolution> {
         self.step.is_none().then_some(&self.value)
     }

@@ -1,8 +1,9 @@
 //! What the engine knows of a position in a game.
 
-use super::{Engine, Status};
+use super::{Engine, Instance, Status};
 use crate::control::Control;
 use crate::error::{Result, Stop};
+use crate::io::solution::Solution;
 use crate::model::Query;
 use crate::puzzle::erased::AnyGame;
 
@@ -75,7 +76,20 @@ impl Engine {
         let outcome = self.collect(&*rest, query, most, control)?;
         let found = outcome.solutions.len();
         let is_cut = outcome.stopped.is_some() || found == most;
-        let moves = game.winning_moves(outcome.solutions);
+        let mut moves = game.winning_moves(outcome.solutions);
+        // A logic puzzle's first move is the one that is simplest to reason out.
+        if moves.len() > 1
+            && rest.logic().is_some()
+            && let Ok(hint) = self.hint_from(&Instance::new(rest.clone()), None, control)
+        {
+            let first = game.winning_moves(
+                hint.solutions
+                    .into_iter()
+                    .map(Solution::into_value)
+                    .collect(),
+            );
+            moves.sort_by_key(|own| !first.contains(own));
+        }
         let bound = outcome.bound.and_then(|bound| bound.try_into().ok());
         let length = match (outcome.status, outcome.stopped) {
             (Status::Unsolvable, _) => return Ok(Advice::Lost(outcome.reason.unwrap_or_default())),

@@ -69,11 +69,7 @@ impl Engine {
             .backend(Planner::new(Method::Invariants))
             .backend(crate::backends::propagate::Propagate::default())
             .backend(crate::backends::Sat::cdcl())
-            // Other people's solvers.
-            .backend(crate::backends::DancingLinks)
-            .backend(crate::backends::Pumpkin)
-            .backend(crate::backends::Sat::batsat())
-            .backend(crate::backends::Sat::varisat())
+            .with_other_solvers()
             // It counts clauses, and comes last as the others are quicker to find one solution.
             .backend(crate::backends::components::Components)
             .reductions(&[
@@ -86,5 +82,17 @@ impl Engine {
                 crate::reduce::GRAPH_TO_CNF,
                 crate::reduce::TASK_TO_SPACE,
             ])
+    }
+
+    /// Other people's solvers, to compare with. The page leaves out those that would add most to its download.
+    fn with_other_solvers(self) -> Self {
+        let engine = self.backend(crate::backends::DancingLinks);
+        match cfg!(target_family = "wasm") {
+            true => engine.backend(crate::backends::Sat::batsat()),
+            false => engine
+                .backend(crate::backends::Pumpkin)
+                .backend(crate::backends::Sat::batsat())
+                .backend(crate::backends::Sat::varisat()),
+        }
     }
 }

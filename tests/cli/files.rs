@@ -48,9 +48,17 @@ fn every_format_reads_the_same_however_it_is_saved_or_named() {
             assert_eq!(models(&name, content), clean, "{name}, way {way}");
         }
         // Rows of `0` and `1`, numbers and pegs may be several things, and only `.col` asks for colours.
-        if ![".matrix", ".toggle", ".col", ".tiles", ".pegs"]
-            .iter()
-            .any(|ending| name.ends_with(ending))
+        if ![
+            ".matrix",
+            ".toggle",
+            ".col",
+            ".tiles",
+            ".pegs",
+            ".kakuro",
+            ".slitherlink",
+        ]
+        .iter()
+        .any(|ending| name.ends_with(ending))
         {
             assert_eq!(models("any.txt", &text), clean, "{name} without its ending");
         }

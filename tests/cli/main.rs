@@ -8,6 +8,7 @@ mod covers;
 #[cfg(unix)]
 mod ends;
 mod files;
+mod kinds;
 #[cfg(unix)]
 mod manual;
 mod minizinc;

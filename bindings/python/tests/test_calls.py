@@ -199,3 +199,8 @@ def test_a_listing_refuses_to_go_on_after_a_fork():
         finally:
             os._exit(1)
     assert os.waitpid(child, 0)[1] == 0 and len(list(listing)) == 723
+
+
+def test_data_sets_the_data_of_a_model():
+    model = {"puzzle": "constraints", "variables": {"x": [1, "n"]}, "constraints": ["x > 1"]}
+    assert pe.count(model, data={"n": 5}).count == 4

@@ -15,7 +15,7 @@ test("the download is at most 3 MB compressed", () => {
 
 test("every puzzle of the gallery has its rules, and is solved", async ({ page, app }) => {
   await page.goto("/");
-  await expect(page.locator(".card[href]")).toHaveCount(23);
+  await expect(page.locator(".card[href]")).toHaveCount(46);
   await expect(page.locator(".card .note:empty, .card .thumb:empty")).toHaveCount(0);
   await app.fits("gallery");
   const cards = await page

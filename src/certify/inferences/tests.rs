@@ -168,7 +168,7 @@ impl Forger<'_> {
 #[test]
 fn no_forged_line_rules_out_a_solution() {
     let accepted = std::cell::RefCell::new(BTreeSet::new());
-    for kind in (0..KINDS).map(Some).chain([None; 4]) {
+    for kind in (0..=KINDS).map(Some).chain([None; 4]) {
         proptest!(crate::seeded::cases(25), |(model in small_models(kind, 3), seed: u64)| {
             let (all, mut random) = (model.all_assignments(), Random::seed_from_u64(seed));
             if let Some(solution) = all.choose(&mut random) {

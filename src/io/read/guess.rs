@@ -129,6 +129,10 @@ pub(super) fn guessed(ending: &str, text: &str, formats: &[KnownFormat]) -> Resu
         _ => {}
     }
     candidates.retain(|format| (format.fits)(text));
+    // A format for any puzzle begins in a way of its own, which a grid only resembles by chance.
+    if candidates.iter().any(|format| format.puzzle.is_empty()) {
+        candidates.retain(|format| format.puzzle.is_empty());
+    }
     match candidates[..] {
         [&only] => Ok(Choice::Guess(only)),
         [] => Err(

@@ -19,7 +19,7 @@ const GRAMMAR: [(char, &str, &str); 9] = [
         "a; a; d; x[I % 2]; x[I % 2]; b[I]; K; t[I]; t[a]; x[a]; grid[a][d]; ragged[a][x[0]]",
         "N + N; N - N; N + N - K * N; N * N; K * N; -N; abs(N); N // N; N % N; N // 2; N % 2;
          N % -3; C; N if C else N; min(N, N); max(N, N, K); min(C, C); sum(V); len(V); max(L);
-         V[N]; L[I % 2]; grid[N][N]; grid[I + b[0]][b[1]]; ragged[N][I % 2]; sum(b) % 2;
+         V[N]; L[I % 2]; grid[N][N]; grid[I + b[0]][b[1]]; ragged[N][I % 2]; sum(b) % 2; prod(L); grid[N, N];
          sum(C for i in range(2)); sum(v * K for v in L); [K, K, K, K][N]; N - N + K",
     ),
     (
@@ -28,12 +28,12 @@ const GRAMMAR: [(char, &str, &str); 9] = [
         "N R N; N R N; N R N; N R N R N; not C; C and C; C or C; C or C or C; C and C or C;
          C and C and C; C == C; C != C; C if C else C; N in V; N not in V; N in [K, K, K];
          N not in range(K, 9, 2); N in range(K, K); any([C, C]); all([C, C, C]); a == N;
-         b[I] == C; abs(N) R I; N not in range(-1, 5); all(v R N for v in L); x[0] == N",
+         b[I] == C; L R L; L R V; L in [L, (K, K)]; abs(N) R I; N not in range(-1, 5); all(v R N for v in L); x[0] == N",
     ),
     (
         'L',
         "x; b[1:]; t[:-1]; grid[a]; grid[I]",
-        "[N, N]; [N] + [C]; L if C else L; [L, L][N]",
+        "[N, N]; L[::-1]; reversed(L); zip(L, L)[1]; [N] + [C]; L if C else L; [L, L][N]",
     ),
     (
         'V',

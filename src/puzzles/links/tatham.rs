@@ -205,7 +205,7 @@ fn model(game: &str, [rows, cols]: [usize; 2], flags: &str, text: &str) -> Optio
                     Some((
                         ['_']
                             .into_iter()
-                            .chain('a'..'z')
+                            .chain('a'..='y')
                             .position(|own| own == mark)? as u8,
                         "T",
                     ))

@@ -38,7 +38,10 @@ fn read(source: &mut Source<'_>) -> Result<Nonogram> {
         || text
             .split('<')
             .skip(1)
-            .scan(0, |depth, tag| Some(*depth += change(tag)).map(|()| *depth))
+            .scan(0, |depth, tag| {
+                *depth += change(tag);
+                Some(*depth)
+            })
             .any(|depth| depth > MOST_DEPTH)
     {
         return Err(source.error(

@@ -19,6 +19,7 @@ class Options(TypedDict, total=False):
 
     format: str | None
     define: Mapping[str, Any] | None
+    data: Mapping[str, Any] | None
     index: int | None
     backend: str | None
     time_limit: float | None
@@ -84,6 +85,9 @@ class Source:
     def of(cls, model: Model, options: Options) -> "Source":
         if not isinstance(defined := options.get("define") or {}, Mapping):
             raise InputError(f"define must be a dict, not {defined!r}", field="define")
+        if not isinstance(data := options.get("data") or {}, Mapping):
+            raise InputError(f"data must be a dict, not {data!r}", field="data")
+        defined = {**{f"data.{name}": value for name, value in data.items()}, **defined}
         settings, index = as_settings(defined), whole("index", options.get("index"), 0)
         if isinstance(model, Mapping):
             return cls("the dict", as_json(model), "json", settings, index)

@@ -9,7 +9,7 @@ use rand::{RngExt, SeedableRng};
 
 use crate::control::Random;
 use crate::model::Constraints;
-use crate::model::constraints::small::{KINDS, small_models};
+use crate::model::constraints::small::{KINDS, REGION_SIZES, small_models};
 use crate::model::constraints::*;
 
 fn views_of(constraint: &mut Constraint) -> Vec<&mut View> {
@@ -396,6 +396,21 @@ impl Maker {
                 tasks: self.tasks(4, 3),
                 capacity: self.number(3, 5),
             },
+            REGION_SIZES => {
+                let view = |variable| View {
+                    variable,
+                    scale: 1,
+                    offset: 0,
+                };
+                let edges = (0..BOOLEANS)
+                    .map(|_| [(); 2].map(|()| self.0.random_range(0..INTEGERS)))
+                    .collect();
+                Constraint::RegionSizes {
+                    sizes: (0..INTEGERS).map(view).collect(),
+                    joins: (INTEGERS..INTEGERS + BOOLEANS).map(view).collect(),
+                    edges,
+                }
+            }
             _ => {
                 let vertex = |variable| Literal {
                     variable,

@@ -7,7 +7,7 @@ use crate::backends::propagate::compile::Binding;
 use crate::backends::propagate::solver::Solver;
 use crate::backends::propagate::store::{Atom, Domains, Reason, Store};
 use crate::control::Random;
-use crate::model::constraints::small::KINDS;
+use crate::model::constraints::small::{KINDS, REGION_SIZES};
 
 /// The store after fixing the model's variables, unless that fails.
 fn fixed(problem: &Problem, values: &[i64], control: &Control) -> Option<Store> {
@@ -168,7 +168,7 @@ fn check_paths(model: &Constraints, tuning: &Tuning, seed: u64) -> Result<(), Te
 
 macro_rules! kinds {
     ($($name:ident = $kind:expr,)*) => {
-        const _: () = assert!([$($kind),*].len() == KINDS);
+        const _: () = assert!([$($kind),*].len() == KINDS + 1);
         $(
             proptest! {
                 #![proptest_config(cases(150))]
@@ -208,5 +208,6 @@ mod is_sound {
         no_overlap = 14,
         cumulative = 15,
         connected = 16,
+        region_sizes = REGION_SIZES,
     }
 }
