@@ -130,7 +130,9 @@ fn private_doors(code: &str) -> Vec<String> {
 fn puzzles_make_models_through_the_builders_alone() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/puzzles");
     let mut faults = Vec::new();
-    for file in sources(root).iter().filter(|f| !f.ends_with("tests.rs")) {
+    let is_test =
+        |file: &&PathBuf| file.ends_with("tests.rs") || file.parent().unwrap().ends_with("tests");
+    for file in sources(root).iter().filter(|file| !is_test(file)) {
         for door in private_doors(&fs::read_to_string(file).unwrap()) {
             faults.push(format!("{} uses `{door}`", file.display()));
         }

@@ -217,6 +217,6 @@ fn digits_choose_among_14_tubes_that_fit_the_screen_with_their_hint() {
 #[test]
 fn a_sudoku_is_filled_by_typing_digits() {
     let mut player = Player::of(r#"{"puzzle":"sudoku","grid":".234341221434.21"}"#);
-    player.types("2").sees("No: row 1 has a 2 already");
-    player.types("1vvv>3").sees("Won in 2 moves");
+    player.types("2").sees("row 1 has the clue 2 twice");
+    player.types("u1vvv>3").sees("Won in 2 moves");
 }

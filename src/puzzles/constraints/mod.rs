@@ -5,8 +5,6 @@ mod encoder;
 mod logic;
 mod program;
 #[cfg(test)]
-mod random_models;
-#[cfg(test)]
 mod tests;
 
 use std::collections::BTreeMap;

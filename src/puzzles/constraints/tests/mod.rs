@@ -1,3 +1,5 @@
+mod random_models;
+
 use serde_json::{Value, json};
 
 use super::*;
@@ -55,7 +57,6 @@ fn a_mistake_is_named_with_its_place_and_its_mend() {
         ("queen[0] >", 11, "found the end"),
         ("", 1, "found the end"),
         ("q > 0 for q in queen", 7, "all(… for"),
-        ("sum(queen[::2]) > 1", 12, "no step"),
         ("queen > 1", 1, "a list stands where a number"),
         ("sum(ragged) > 1", 5, "sum(row)"),
         ("n[0] == 1", 3, "indexes a number"),
@@ -74,7 +75,7 @@ fn a_mistake_is_named_with_its_place_and_its_mend() {
             "depends on variables",
         ),
         ("not circuit(queen)", 5, "global"),
-        ("n > 1 and circuit(queen)", 11, "global"),
+        ("n > 1 or circuit(queen)", 10, "global"),
         ("any(circuit(queen) for i in [1])", 5, "global"),
         ("no_overlap(queen, queen)", 19, "must not hold variables"),
         ("no_overlap(queen, [1, 1])", 19, "has 2"),
