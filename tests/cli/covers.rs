@@ -264,3 +264,43 @@ fn cnf_export_says_what_each_variable_means() {
         assert!(cnf.contains(&format!("c variable {comment}\n")), "{cnf}");
     }
 }
+
+#[test]
+fn rhombuses_of_triangles_and_hexagons_have_their_published_counts() {
+    let slanted = |rows: usize, indent: fn(usize) -> usize, cells: usize| -> Vec<String> {
+        (0..rows)
+            .map(|row| ".".repeat(indent(row)) + &"#".repeat(cells))
+            .collect()
+    };
+    let hexiamonds = json!({"puzzle": "packing", "grid": "triangles", "pieces": "hexiamonds", "board": slanted(4, |row| row + 1, 18)});
+    assert_eq!(counts(&hexiamonds), ["148", "74"]);
+    let tetrahexes = json!({"puzzle": "packing", "grid": "hexagons", "pieces": "tetrahexes", "board": slanted(4, |row| row / 2, 7)});
+    assert_eq!(counts(&tetrahexes), ["18", "9"]);
+}
+
+#[test]
+fn a_triangle_that_may_not_turn_keeps_pointing_up() {
+    for (moves, count) in [("fixed", "2"), ("rotate", "3")] {
+        let mut model = packing(json!(["###"]), &[("#", 1)], moves);
+        (model["grid"], model["fill"]) = (json!("triangles"), json!(false));
+        assert_eq!(counts(&model)[0], count);
+    }
+}
+
+#[test]
+fn placed_pieces_stay_and_limit_the_symmetries() {
+    let with = |cells: Value, fill: bool| {
+        let mut model = packing(json!([2, 5]), &[("##", if fill { 5 } else { 2 })], "flip");
+        (model["placed"], model["fill"]) = (json!([{"piece": "p0", "cells": cells}]), json!(fill));
+        model
+    };
+    let (middle, corner) = (json!([[1, 2], [0, 2]]), json!([[0, 0], [0, 1]]));
+    assert_eq!(counts(&with(middle.clone(), true)), ["4", "3"]);
+    assert_eq!(counts(&with(middle, false)), ["8", "3"]);
+    assert_eq!(counts(&with(corner, true)), ["3", "3"]);
+    let refusal = run("solve", &with(json!([[0, 0], [1, 1]]), true), 2).to_string();
+    assert!(
+        refusal.contains("placed[0]") && refusal.contains("shape"),
+        "{refusal}"
+    );
+}

@@ -67,8 +67,11 @@ pub(crate) struct Laid {
     pub labels: Vec<String>,
 }
 
+/// The most cells that a picture shows.
+pub(crate) const MOST_CELLS: usize = 12_000;
+
 /// A page with room for a `board`, and under that each piece's colour with its line of the `legend`.
-fn with_legend(board: [f64; 2], legend: &[String], letter: f64) -> Picture {
+pub(crate) fn with_legend(board: [f64; 2], legend: &[String], letter: f64) -> Picture {
     const MOST_ENTRIES: usize = 60;
     let (shown, letter) = (&legend[..legend.len().min(MOST_ENTRIES)], 0.8 * letter);
     let length = |line: &String| 0.62 * letter * line.width() as f64;
@@ -113,8 +116,8 @@ fn with_legend(board: [f64; 2], legend: &[String], letter: f64) -> Picture {
 }
 
 impl Laid {
-    /// The labels on the board, layer by layer.
-    pub fn text(&self) -> Text {
+    /// The labels on the board, layer by layer. If it is staggered, every second row is indented.
+    pub fn text(&self, is_staggered: bool) -> Text {
         let widest = self.labels.iter().map(String::len).max().unwrap_or(1);
         let mut text = Text::default();
         for (index, layer) in self.layers.iter().enumerate() {
@@ -125,9 +128,16 @@ impl Laid {
                     index + 1
                 ));
             }
-            for row in layer {
+            for (number, row) in layer.iter().enumerate() {
+                if is_staggered && number % 2 == 1 {
+                    text.push(" ".repeat(widest.div_ceil(2)));
+                }
                 for (column, tile) in row.iter().enumerate() {
-                    text.push(if widest > 1 && column > 0 { " " } else { "" });
+                    text.push(if (widest > 1 || is_staggered) && column > 0 {
+                        " "
+                    } else {
+                        ""
+                    });
                     match *tile {
                         Tile::Outside => text.push(format_args!("{:widest$}", "")),
                         Tile::Empty => text.push(format_args!("{:>widest$}", ".")),
@@ -146,7 +156,6 @@ impl Laid {
     /// The pieces in colour, with the layers side by side. A large board shows its first corner.
     /// Below them is the `legend`, which has a line for each piece, or none.
     pub fn picture(&self, legend: &[String]) -> Picture {
-        const MOST_CELLS: usize = 12_000;
         const MOST_LAYERS: usize = 36;
         let all_rows = self.layers.iter().map(Vec::len).max().unwrap_or(0);
         let all_columns = self

@@ -241,7 +241,7 @@ impl Puzzle for Fillit {
     }
 
     fn render(&self, square: &Square) -> Text {
-        self.laid(square).text()
+        self.laid(square).text(false)
     }
 
     fn read_solution(&self, source: &mut Source<'_>) -> Option<Result<Square>> {

@@ -8,7 +8,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::geometry::Cell;
-use super::sets;
+use super::lattice::Lattice;
+use super::{Placement, rules, sets};
 use crate::error::{Error, Result};
 use crate::model::board_cells;
 use crate::puzzles::common::by_type::by_type;
@@ -23,6 +24,12 @@ pub struct Packing {
     board: Space,
     /// The pieces, or the name of a standard set.
     pieces: Pieces,
+    /// The shape of the cells.
+    #[serde(default, skip_serializing_if = "Lattice::is_squares")]
+    pub(super) grid: Lattice,
+    /// The pieces that lie on the board already.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) placed: Vec<Placement>,
     /// How a piece may be turned.
     #[serde(default)]
     pub(super) moves: Moves,
@@ -140,12 +147,17 @@ impl Drawing {
         matches!(self, Drawing::Flat(_))
     }
 
-    /// In reading order.
-    pub fn cells(&self) -> impl Iterator<Item = Cell> + Clone {
+    /// The centres of the cells.
+    pub fn cells(&self, lattice: Lattice) -> impl Iterator<Item = Cell> + Clone {
         let layers = (0..).zip(self.layers());
-        layers.flat_map(|(layer, rows)| {
-            marked(rows).map(move |[row, column]| [layer, row as i32, column as i32])
+        layers.flat_map(move |(layer, rows)| {
+            marked(rows)
+                .map(move |[row, column]| lattice.centre([layer, row as i32, column as i32]))
         })
+    }
+
+    pub fn area(&self) -> usize {
+        self.layers().iter().map(|rows| marked(rows).count()).sum()
     }
 
     fn validate(&self, field: &str) -> Result<()> {
@@ -159,7 +171,7 @@ impl Drawing {
                 },
             )?;
         }
-        if self.cells().next().is_none() {
+        if self.area() == 0 {
             return Err(Error::input("there is no `#` here").in_field(field));
         }
         let (layers, rows) = (self.layers().iter(), self.layers().iter().flatten());
@@ -183,7 +195,7 @@ impl Packing {
 
     pub(super) fn pieces(&self) -> &[Piece] {
         match &self.pieces {
-            Pieces::Named(name) => sets::named(name).unwrap_or_default(),
+            Pieces::Named(name) => sets::named(name).map_or(&[], |(_, pieces)| pieces),
             Pieces::Listed(pieces) => pieces,
         }
     }
@@ -202,13 +214,33 @@ impl Packing {
 
     pub(super) fn validate_fields(&self) -> Result<()> {
         self.validate_board()?;
+        if !self.grid.is_squares() && !self.board().is_flat() {
+            let cause = format!("a board of {} has no layers", self.grid.name());
+            return Err(Error::input(cause).in_field("grid"));
+        }
+        self.validate_pieces()?;
+        if self.placed.is_empty() {
+            return Ok(());
+        }
+        let laid = rules::lay(self, &self.placed);
+        laid.map(drop)
+            .map_err(|(index, cause)| Error::input(cause).in_field(format!("placed[{index}]")))
+    }
+
+    fn validate_pieces(&self) -> Result<()> {
         let is_too_solid = |piece: &Piece| self.board().is_flat() && !piece.shape.is_flat();
         if let Pieces::Named(name) = &self.pieces {
             let error = match sets::named(name) {
                 None => Error::input(format!("there is no set of pieces `{}`", escaped(name)))
                     .with_help(format!("the sets are {}", sets::NAMES.join(", ")))
                     .suggesting(name, sets::NAMES),
-                Some(pieces) if pieces.iter().any(is_too_solid) => {
+                Some((lattice, _)) if lattice != self.grid => Error::input(format!(
+                    "these pieces are made of {}, but the board of {}",
+                    lattice.name(),
+                    self.grid.name()
+                ))
+                .with_help(format!("set `grid` to `{}`", lattice.name())),
+                Some((_, pieces)) if pieces.iter().any(is_too_solid) => {
                     Error::input("these pieces have layers, but the board is flat")
                 }
                 Some(_) => return Ok(()),
@@ -235,7 +267,7 @@ impl Packing {
                     "copies",
                     format!("the least, {least}, is above the most, {most}"),
                 ),
-                _ if piece.shape.cells().nth(1 << 16).is_some() => (
+                _ if piece.shape.area() > 1 << 16 => (
                     "shape",
                     "the shape is past the limit of 65,536 cells".into(),
                 ),

@@ -5,20 +5,21 @@ use std::collections::BTreeSet;
 
 use itertools::{Itertools, iproduct};
 
+use super::lattice::Lattice;
 use crate::control::Control;
 use crate::error::Stop;
 
-/// `[layer, row, column]`. A flat board is one layer.
+/// The centre of a cell, by layer, downwards and across. A flat board is one layer.
 pub(super) type Cell = [i32; 3];
-/// The ways that a piece can lie, each as its cells in reading order, counted from the first.
+/// The ways that a piece can lie, each as its cells in reading order, slid to where the first is nearest to zero.
 pub(super) type Poses = BTreeSet<Vec<Cell>>;
 
-/// The cells of `pose` with its first on `origin`.
+/// The cells of `pose`, slid by `origin`.
 pub(super) fn at(pose: &[Cell], origin: Cell) -> impl Iterator<Item = Cell> {
     pose.iter().map(move |&cell| sum(cell, origin))
 }
 
-fn sum(a: Cell, b: Cell) -> Cell {
+pub(super) fn sum(a: Cell, b: Cell) -> Cell {
     [0, 1, 2].map(|axis| a[axis] + b[axis])
 }
 
@@ -37,50 +38,55 @@ pub(super) fn bounds(cells: impl Iterator<Item = Cell>) -> (Cell, [u32; 3]) {
     (least, from_fn(|axis| most[axis].abs_diff(least[axis]) + 1))
 }
 
-/// A rotation or reflection: each axis takes the place of another, perhaps reversed.
+/// A rotation or reflection, as twice its matrix.
 #[derive(Clone, Copy)]
-pub(super) struct Turn {
-    axes: [usize; 3],
-    signs: [i32; 3],
-}
+pub(super) struct Turn([[i32; 3]; 3]);
 
 impl Turn {
+    pub fn halving(doubled: [[i32; 3]; 3]) -> Self {
+        Turn(doubled)
+    }
+
     /// The 48 of a cube, or the 8 that leave the layers alone.
-    pub fn all(is_flat: bool) -> impl Iterator<Item = Turn> {
-        let orders = [
-            [0, 1, 2],
-            [0, 2, 1],
-            [1, 0, 2],
-            [1, 2, 0],
-            [2, 0, 1],
-            [2, 1, 0],
-        ];
-        let turns = iproduct!(orders, [1, -1], [1, -1], [1, -1]).map(|(axes, a, b, c)| Turn {
-            axes,
-            signs: [a, b, c],
-        });
-        turns.filter(move |turn| !is_flat || (turn.axes[0], turn.signs[0]) == (0, 1))
+    pub fn of_cube(is_flat: bool) -> Vec<Turn> {
+        let turns =
+            iproduct!((0..3).permutations(3), [2, -2], [2, -2], [2, -2]).map(|(axes, a, b, c)| {
+                Turn(from_fn(|row| {
+                    from_fn(|column| [a, b, c][row] * i32::from(axes[row] == column))
+                }))
+            });
+        turns.filter(|turn| !is_flat || turn.0[0][0] == 2).collect()
     }
 
     pub fn is_identity(self) -> bool {
-        self.axes == [0, 1, 2] && self.signs == [1; 3]
+        self.0 == [[2, 0, 0], [0, 2, 0], [0, 0, 2]]
     }
 
     pub fn is_rotation(self) -> bool {
-        let is_cyclic = (self.axes[0] + 1) % 3 == self.axes[1];
-        is_cyclic == (self.signs.iter().product::<i32>() == 1)
+        let [a, b, c] = self.0;
+        let term = |at: usize| {
+            let (next, last) = ((at + 1) % 3, (at + 2) % 3);
+            a[at] * (b[next] * c[last] - b[last] * c[next])
+        };
+        term(0) + term(1) + term(2) > 0
     }
 
     fn apply(self, cell: Cell) -> Cell {
-        [0, 1, 2].map(|axis| self.signs[axis] * cell[self.axes[axis]])
+        self.0
+            .map(|[a, b, c]| (a * cell[0] + b * cell[1] + c * cell[2]) / 2)
     }
 
-    pub fn pose(self, cells: impl Iterator<Item = Cell>) -> Vec<Cell> {
+    pub fn pose(self, lattice: Lattice, cells: impl Iterator<Item = Cell>) -> Vec<Cell> {
         let turned = cells
             .map(|cell| self.apply(cell))
             .sorted_unstable()
             .collect_vec();
-        at(&turned, negative(turned[0])).collect()
+        let within_row = turned[0][1].rem_euclid(lattice.row_height());
+        at(
+            &turned,
+            sum([0, within_row, within_row], negative(turned[0])),
+        )
+        .collect()
     }
 }
 
@@ -91,10 +97,15 @@ pub(super) struct Board {
     inside: Vec<bool>,
     corner: Cell,
     sides: [u32; 3],
+    row_height: i32,
 }
 
 impl Board {
-    pub fn new(cells: impl Iterator<Item = Cell> + Clone, control: &Control) -> Result<Self, Stop> {
+    pub fn new(
+        lattice: Lattice,
+        cells: impl Iterator<Item = Cell> + Clone,
+        control: &Control,
+    ) -> Result<Self, Stop> {
         let (corner, sides) = bounds(cells.clone());
         let inside = control.filled(false, sides.iter().product::<u32>() as usize)?;
         let mut board = Board {
@@ -102,6 +113,7 @@ impl Board {
             inside,
             corner,
             sides,
+            row_height: lattice.row_height(),
         };
         let mut ticker = control.ticker();
         for cell in cells {
@@ -137,7 +149,7 @@ impl Board {
         self.place(cell).is_some_and(|place| self.inside[place])
     }
 
-    /// The cells on which `pose` can have its first.
+    /// The slides that put `pose` on the board.
     pub fn origins(&self, pose: &[Cell]) -> impl Iterator<Item = Cell> {
         let (corner, sides) = bounds(pose.iter().copied());
         let is_within = move |origin: Cell| {
@@ -146,9 +158,13 @@ impl Board {
                 offset >= 0 && offset as u32 + sides[axis] <= self.sides[axis]
             })
         };
-        let fits =
-            move |&origin: &Cell| is_within(origin) && at(pose, origin).all(|cell| self.has(cell));
-        self.cells.iter().copied().filter(fits)
+        let fits = move |&origin: &Cell| {
+            origin[1] % self.row_height == 0
+                && is_within(origin)
+                && at(pose, origin).all(|cell| self.has(cell))
+        };
+        let slides = self.cells.iter().map(|&cell| sum(cell, negative(pose[0])));
+        slides.filter(fits)
     }
 
     /// At least the items of all the options of `pose`, which also bounds the work to find them.
@@ -162,17 +178,11 @@ impl Board {
 
     /// Where `turn` takes each cell, if it takes the board onto itself.
     pub fn symmetry(&self, turn: Turn) -> Option<impl Fn(Cell) -> Cell> {
-        let far_corner = sum(self.corner, self.sides.map(|side| side as i32 - 1));
-        let (corner, _) = bounds(
-            [self.corner, far_corner]
-                .into_iter()
-                .map(|cell| turn.apply(cell)),
-        );
+        let (corner, _) = bounds(self.cells.iter().map(|&cell| turn.apply(cell)));
         let shift = sum(self.corner, negative(corner));
         let moved = move |cell: Cell| sum(turn.apply(cell), shift);
-        self.cells
-            .iter()
-            .all(|&cell| self.has(moved(cell)))
-            .then_some(moved)
+        let is_kept =
+            shift[1] % self.row_height == 0 && self.cells.iter().all(|&cell| self.has(moved(cell)));
+        is_kept.then_some(moved)
     }
 }

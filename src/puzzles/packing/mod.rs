@@ -1,13 +1,18 @@
-//! Packing: polyominoes or polycubes on a board.
+//! Packing: pieces made of squares, cubes, triangles or hexagons on a board.
 
 mod fields;
 mod geometry;
+mod lattice;
 mod reasons;
 mod rules;
 mod sets;
 mod views;
 
+use std::ptr;
+
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::control::Control;
@@ -27,8 +32,9 @@ pub struct Tiling {
     placements: Vec<Placement>,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
 struct Placement {
+    /// The name of the piece.
     piece: String,
     /// `[row, column]`, or `[layer, row, column]`.
     cells: Vec<Vec<i64>>,
@@ -50,17 +56,42 @@ impl Packing {
             Moves::Flip if is_flat => true,
             _ => turn.is_rotation(),
         };
-        let turns = Turn::all(is_flat).filter(is_allowed).collect_vec();
+        let turns = self
+            .grid
+            .turns(is_flat)
+            .into_iter()
+            .filter(is_allowed)
+            .collect_vec();
         let poses = |piece: &Piece| {
-            let pose =
-                |turn: &Turn| Ok(control.check().map(|()| turn.pose(piece.shape.cells()))?);
+            let pose = |turn: &Turn| {
+                Ok(control
+                    .check()
+                    .map(|()| turn.pose(self.grid, piece.shape.cells(self.grid)))?)
+            };
             turns.iter().map(pose).collect()
         };
         self.pieces().iter().map(poses).collect()
     }
 
-    /// States each rotation and reflection that keeps the board, and turns each piece into one
-    /// with as many copies. Equal pieces keep their order.
+    /// The placed piece on each cell that has one.
+    fn taken(&self) -> FxHashMap<Cell, &Placement> {
+        let centre = |given: &[i64]| {
+            let from_last = |axis: usize| given.iter().nth_back(axis).map_or(0, |&at| at as i32);
+            self.grid.centre([2, 1, 0].map(from_last))
+        };
+        let placed = self.placed.iter();
+        placed
+            .flat_map(|placement| {
+                placement
+                    .cells
+                    .iter()
+                    .map(move |cell| (centre(cell), placement))
+            })
+            .collect()
+    }
+
+    /// States each rotation and reflection that keeps the board and what lies on it, and turns
+    /// each piece into one with as many copies. Equal pieces keep their order.
     fn state_symmetries(
         &self,
         cover: &mut Cover<'_, Item, Option<(usize, Cell)>>,
@@ -72,8 +103,8 @@ impl Packing {
             .iter()
             .zip(self.pieces())
             .map(|(poses, piece)| (poses, piece.copies()));
-        let kinds = kinds.zip(0..).into_group_map();
-        for turn in Turn::all(self.board().is_flat()) {
+        let (kinds, taken) = (kinds.zip(0..).into_group_map(), self.taken());
+        for turn in self.grid.turns(self.board().is_flat()) {
             control.check()?;
             let Some(moved) = board.symmetry(turn) else {
                 continue;
@@ -82,7 +113,7 @@ impl Packing {
             for ((poses, copies), pieces) in &kinds {
                 let turned: Poses = poses
                     .iter()
-                    .map(|pose| turn.pose(pose.iter().copied()))
+                    .map(|pose| turn.pose(self.grid, pose.iter().copied()))
                     .collect();
                 let partners = kinds.get(&(&turned, copies.clone())).into_iter().flatten();
                 pieces
@@ -90,7 +121,24 @@ impl Packing {
                     .zip(partners)
                     .for_each(|(&piece, &partner): (&usize, _)| images[piece] = Some(partner));
             }
-            if let Some(images) = images.into_iter().collect::<Option<Vec<usize>>>() {
+            let keeps_placed = |images: &Vec<usize>| {
+                let names = self.pieces().iter().map(|piece| &piece.name);
+                let renamed: FxHashMap<_, _> = names
+                    .zip(images.iter().map(|&image| &self.pieces()[image].name))
+                    .collect();
+                let mut targets = FxHashMap::default();
+                taken.iter().all(|(&cell, &placement)| {
+                    taken.get(&moved(cell)).is_some_and(|&image| {
+                        let target = *targets.entry(ptr::from_ref(placement)).or_insert(image);
+                        ptr::eq(target, image) && *renamed[&placement.piece] == image.piece
+                    })
+                })
+            };
+            if let Some(images) = images
+                .into_iter()
+                .collect::<Option<Vec<usize>>>()
+                .filter(keeps_placed)
+            {
                 cover.symmetry(|&item| match item {
                     Item::Cell(cell) => Item::Cell(moved(cell)),
                     Item::Piece(piece) => Item::Piece(images[piece]),
@@ -102,7 +150,7 @@ impl Packing {
     }
 
     fn coordinates(&self, cell: Cell) -> Vec<i64> {
-        cell[usize::from(self.board().is_flat())..]
+        self.grid.drawn_at(cell)[usize::from(self.board().is_flat())..]
             .iter()
             .map(|&at| at.into())
             .collect()
@@ -110,8 +158,7 @@ impl Packing {
 
     /// The least and the most cells that the pieces cover.
     fn area(&self) -> [u128; 2] {
-        let area =
-            |piece: &Piece, copies: u32| piece.shape.cells().count() as u128 * u128::from(copies);
+        let area = |piece: &Piece, copies: u32| piece.shape.area() as u128 * u128::from(copies);
         let pieces = self.pieces().iter();
         pieces.fold([0, 0], |[least, most], piece| {
             [
@@ -136,7 +183,7 @@ impl Puzzle for Packing {
 
     fn encode<'a>(&'a self, control: &'a Control) -> Result<Encoding<'a, Tiling>> {
         let (board, poses) = (
-            Board::new(self.board().cells(), control)?,
+            Board::new(self.grid, self.board().cells(self.grid), control)?,
             self.poses(control)?,
         );
         limit_entries(
@@ -148,12 +195,24 @@ impl Puzzle for Packing {
         )?;
         let mut cover = Cover::new(control);
         cover.exactly_once(board.cells.iter().copied().map(Item::Cell))?;
-        let mut shapes = Vec::new();
+        let (mut shapes, taken) = (Vec::new(), self.taken());
         for (index, piece) in self.pieces().iter().enumerate() {
             cover.times(Item::Piece(index), piece.copies())?;
             for pose in &poses[index] {
                 control.check()?;
-                for origin in board.origins(pose) {
+                let is_open = |&origin: &Cell| {
+                    let mut below =
+                        geometry::at(pose, origin).map(|cell| taken.get(&cell).copied());
+                    match below.next().flatten() {
+                        None => below.all(|other| other.is_none()),
+                        Some(first) => {
+                            first.piece == piece.name
+                                && below
+                                    .all(|other| other.is_some_and(|other| ptr::eq(other, first)))
+                        }
+                    }
+                };
+                for origin in board.origins(pose).filter(is_open) {
                     let cells = geometry::at(pose, origin).map(Item::Cell);
                     cover.option(
                         Some((shapes.len(), origin)),
@@ -175,6 +234,7 @@ impl Puzzle for Packing {
             board
                 .cells
                 .iter()
+                .filter(|&cell| !taken.contains_key(cell))
                 .try_for_each(|&cell| cover.option(None, [Item::Cell(cell), Item::Spare]))?;
         }
         self.state_symmetries(&mut cover, &board, &poses, control)?;
@@ -185,7 +245,7 @@ impl Puzzle for Packing {
                 let cells = geometry::at(pose, origin).map(|cell| self.coordinates(cell));
                 Placement {
                     piece: name.to_string(),
-                    cells: cells.collect(),
+                    cells: cells.sorted().collect(),
                 }
             };
             Tiling {
@@ -207,14 +267,22 @@ impl Puzzle for Packing {
     }
 
     fn hint(&self, tiling: &Tiling) -> Option<Hint<Tiling>> {
-        let first = tiling.placements.first();
+        let is_new = |placement: &&Placement| {
+            !self
+                .placed
+                .iter()
+                .any(|placed| placed.cells.contains(&placement.cells[0]))
+        };
+        let first = tiling.placements.iter().find(is_new);
         let step = Tiling {
             placements: Vec::from_iter(first.cloned()),
         };
-        let mut text = self.render(&step);
+        let placements = [&self.placed[..], &step.placements].concat();
+        let mut text = self.render(&Tiling { placements });
         text.push(first.map_or("No piece is needed.\n".into(), |first| {
             format!("Place {}.\n", escaped(&first.piece))
         }));
-        Some(Hint::new(step, tiling.placements.len() as u64, text))
+        let left = tiling.placements.len() - self.placed.len();
+        Some(Hint::new(step, left as u64, text))
     }
 }

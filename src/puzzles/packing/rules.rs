@@ -1,9 +1,11 @@
-//! The rules of packing. They turn shapes in their own way, by quarter turns and mirrors, so that
+//! The rules of packing. They turn shapes in their own way, by single turns and mirrors, so that
 //! a fault in the encoder's geometry cannot hide here too.
 
+use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Drawing, Moves, Packing, Tiling};
+use super::lattice::Lattice;
+use super::{Drawing, Moves, Packing, Placement, Tiling};
 use crate::show::words::escaped;
 
 type Cell = [i64; 3];
@@ -23,6 +25,37 @@ fn cells_of(drawing: &Drawing) -> Vec<Cell> {
     cells
 }
 
+/// Points that fix where the `cells` are. For triangles and hexagons they lie on axes that are 60
+/// degrees apart, and a triangle has its corners as well as its centre, to tell up from down.
+fn points(lattice: Lattice, cells: Vec<Cell>) -> Vec<Cell> {
+    let slanted = |row: i64, halves: i64| [0, row, (halves - row) / 2];
+    let triangle = |[_, row, column]: Cell| {
+        let [tip, base] = if (row + column) % 2 == 0 {
+            [row, row + 1]
+        } else {
+            [row + 1, row]
+        };
+        let corners = [
+            slanted(tip, column),
+            slanted(base, column - 1),
+            slanted(base, column + 1),
+        ];
+        let centre = [0, 1, 2].map(|axis| corners.iter().map(|corner| corner[axis]).sum());
+        corners
+            .map(|corner| corner.map(|at| 3 * at))
+            .into_iter()
+            .chain([centre])
+    };
+    match lattice {
+        Lattice::Squares => cells,
+        Lattice::Triangles => cells.into_iter().flat_map(triangle).collect(),
+        Lattice::Hexagons => cells
+            .iter()
+            .map(|&[_, row, column]| slanted(row, 2 * column + row % 2))
+            .collect(),
+    }
+}
+
 /// The same for a shape wherever it lies.
 fn outline(mut cells: Vec<Cell>) -> Vec<Cell> {
     cells.sort_unstable();
@@ -35,16 +68,27 @@ fn outline(mut cells: Vec<Cell>) -> Vec<Cell> {
 
 /// Every outline that the allowed moves lead to.
 fn outlines(puzzle: &Packing, shape: &Drawing) -> FxHashSet<Vec<Cell>> {
-    let spin: fn(&Cell) -> Cell = |&[layer, row, column]| [layer, column, -row];
+    let [spin, mirror]: [fn(&Cell) -> Cell; 2] = match puzzle.grid {
+        Lattice::Squares => [
+            |&[layer, row, column]| [layer, column, -row],
+            |&[layer, row, column]| [layer, row, -column],
+        ],
+        _ => [
+            |&[_, row, column]| [0, row + column, -row],
+            |&[_, row, column]| [0, column, row],
+        ],
+    };
     let tip: fn(&Cell) -> Cell = |&[layer, row, column]| [row, -layer, column];
-    let mirror: fn(&Cell) -> Cell = |&[layer, row, column]| [layer, row, -column];
     let moves = match (puzzle.moves, puzzle.board().is_flat()) {
         (Moves::Fixed, _) => vec![],
         (Moves::Rotate, true) => vec![spin],
         (Moves::Flip, true) => vec![spin, mirror],
         (_, false) => vec![spin, tip],
     };
-    let (mut found, mut fresh) = (FxHashSet::default(), vec![outline(cells_of(shape))]);
+    let (mut found, mut fresh) = (
+        FxHashSet::default(),
+        vec![outline(points(puzzle.grid, cells_of(shape)))],
+    );
     while let Some(cells) = fresh.pop() {
         if found.insert(cells.clone()) {
             fresh.extend(
@@ -57,22 +101,28 @@ fn outlines(puzzle: &Packing, shape: &Drawing) -> FxHashSet<Vec<Cell>> {
     found
 }
 
-pub(super) fn check(puzzle: &Packing, tiling: &Tiling) -> Result<(), String> {
+/// Whether each cell is covered once the `placements` are made, or the first that breaks a rule.
+pub(super) fn lay(
+    puzzle: &Packing,
+    placements: &[Placement],
+) -> Result<FxHashMap<Cell, bool>, (usize, String)> {
     let mut is_covered: FxHashMap<Cell, bool> = cells_of(puzzle.board())
         .into_iter()
         .map(|cell| (cell, false))
         .collect();
-    let kinds = puzzle
-        .pieces()
-        .iter()
-        .map(|piece| (&piece.name, (outlines(puzzle, &piece.shape), 0u32)));
+    let kinds = puzzle.pieces().iter().map(|piece| {
+        (
+            &piece.name,
+            (outlines(puzzle, &piece.shape), *piece.copies().end()),
+        )
+    });
     let mut kinds: FxHashMap<_, _> = kinds.collect();
-    for (index, placement) in tiling.placements.iter().enumerate() {
+    let mut place = |placement: &Placement| {
         let name = || escaped(&placement.piece);
-        let (allowed, placed) = kinds
+        let (allowed, left) = kinds
             .get_mut(&placement.piece)
             .ok_or_else(|| format!("there is no piece {}", name()))?;
-        *placed += 1;
+
         let mut cells = Vec::new();
         for given in &placement.cells {
             let cell = match (&given[..], puzzle.board().is_flat()) {
@@ -87,24 +137,55 @@ pub(super) fn check(puzzle: &Packing, tiling: &Tiling) -> Result<(), String> {
             }
             cells.push(cell);
         }
-        if !allowed.contains(&outline(cells)) {
+        if !allowed.contains(&outline(points(puzzle.grid, cells))) {
+            return Err(format!("these cells do not have the shape of {}", name()));
+        }
+        *left = left
+            .checked_sub(1)
+            .ok_or_else(|| format!("no copy of {} is left", name()))?;
+        Ok(())
+    };
+    for (index, placement) in placements.iter().enumerate() {
+        place(placement).map_err(|cause| (index, cause))?;
+    }
+    Ok(is_covered)
+}
+
+pub(super) fn check(puzzle: &Packing, tiling: &Tiling) -> Result<(), String> {
+    let is_covered = lay(puzzle, &tiling.placements)
+        .map_err(|(index, cause)| format!("in placement {index}, {cause}"))?;
+    let uses = tiling
+        .placements
+        .iter()
+        .counts_by(|placement| &placement.piece);
+    for piece in puzzle.pieces() {
+        let used = uses.get(&piece.name).copied().unwrap_or(0);
+        if !piece.copies().contains(&(used as u32)) {
             return Err(format!(
-                "placement {index} does not have the shape of {}",
-                name()
+                "{} is placed {used} times, not {}",
+                escaped(&piece.name),
+                piece.copies_in_words()
             ));
         }
     }
-    if let Some(piece) = puzzle
-        .pieces()
-        .iter()
-        .find(|piece| !piece.copies().contains(&kinds[&piece.name].1))
-    {
-        return Err(format!(
-            "{} is placed {} times, not {}",
-            escaped(&piece.name),
-            kinds[&piece.name].1,
-            piece.copies_in_words()
-        ));
+    let sorted = |placement: &Placement| {
+        (
+            placement.piece.clone(),
+            placement.cells.iter().cloned().sorted().collect_vec(),
+        )
+    };
+    if !puzzle.placed.is_empty() {
+        let made: FxHashSet<_> = tiling.placements.iter().map(sorted).collect();
+        if let Some(moved) = puzzle
+            .placed
+            .iter()
+            .find(|placed| !made.contains(&sorted(placed)))
+        {
+            return Err(format!(
+                "{} is not where it was placed",
+                escaped(&moved.piece)
+            ));
+        }
     }
     match is_covered
         .iter()

@@ -3,27 +3,58 @@
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
-use itertools::{Itertools, iproduct};
+use itertools::Itertools;
 
 use super::fields::{Copies, Drawing, Piece};
-use super::geometry::{Cell, Turn, bounds};
+use super::geometry::{Cell, bounds, sum};
+use super::lattice::Lattice::{self, Hexagons, Squares, Triangles};
 
-pub(super) const NAMES: [&str; 4] = ["tetrominoes", "pentominoes", "hexominoes", "soma"];
+pub(super) const NAMES: [&str; 7] = [
+    "tetrominoes",
+    "pentominoes",
+    "hexominoes",
+    "soma",
+    "hexiamonds",
+    "tetrahexes",
+    "pentahexes",
+];
 
-/// One of each shape of `size` cells. A flat one may be turned over, and a solid one may not.
-fn shapes(size: usize, is_flat: bool) -> BTreeSet<Vec<Cell>> {
+/// The first of the poses of a shape. A flat one may be turned over, and a solid one may not.
+fn least_pose(
+    lattice: Lattice,
+    is_flat: bool,
+    cells: impl Iterator<Item = Cell> + Clone,
+) -> Option<Vec<Cell>> {
+    let turns = lattice
+        .turns(is_flat)
+        .into_iter()
+        .filter(|turn| is_flat || turn.is_rotation());
+    turns.map(|turn| turn.pose(lattice, cells.clone())).min()
+}
+
+/// One of each shape of `size` cells.
+fn shapes(lattice: Lattice, size: usize, is_flat: bool) -> BTreeSet<Vec<Cell>> {
     if size == 1 {
-        return [vec![[0; 3]]].into();
+        return [vec![lattice.centre([0; 3])]].into();
     }
     let mut grown = BTreeSet::new();
-    for smaller in shapes(size - 1, is_flat) {
-        for (&(mut added), axis, step) in iproduct!(&smaller, usize::from(is_flat)..3, [1, -1]) {
-            added[axis] += step;
-            let turns = Turn::all(is_flat).filter(|turn| is_flat || turn.is_rotation());
-            let least = turns
-                .map(|turn| turn.pose(smaller.iter().copied().chain([added])))
-                .min();
-            grown.extend(least.filter(|_| !smaller.contains(&added)));
+    for smaller in shapes(lattice, size - 1, is_flat) {
+        let beside = |&cell: &Cell| {
+            lattice
+                .steps(cell, is_flat)
+                .into_iter()
+                .map(move |step| sum(cell, step))
+        };
+        for added in smaller
+            .iter()
+            .flat_map(beside)
+            .filter(|added| !smaller.contains(added))
+        {
+            grown.extend(least_pose(
+                lattice,
+                is_flat,
+                smaller.iter().copied().chain([added]),
+            ));
         }
     }
     grown
@@ -31,11 +62,21 @@ fn shapes(size: usize, is_flat: bool) -> BTreeSet<Vec<Cell>> {
 
 /// `names` has a letter for each of the shapes, in their order.
 fn pieces(
+    lattice: Lattice,
     shapes: impl IntoIterator<Item = Vec<Cell>>,
     names: impl Iterator<Item = char>,
 ) -> Vec<Piece> {
     let piece = |(cells, name): (Vec<Cell>, char)| {
-        let (corner, sides) = bounds(cells.iter().copied());
+        let cells = cells
+            .into_iter()
+            .map(|cell| lattice.drawn_at(cell))
+            .collect_vec();
+        let (mut corner, mut sides) = bounds(cells.iter().copied());
+        if lattice == Triangles && corner[2] % 2 != 0 {
+            // A drawing starts with a triangle that points up.
+            corner[2] -= 1;
+            sides[2] += 1;
+        }
         let along = |axis: usize| (corner[axis]..).take(sides[axis] as usize);
         let mark = |cell: Cell| if cells.contains(&cell) { '#' } else { '.' };
         let rows = |layer| {
@@ -66,18 +107,33 @@ fn soma() -> Vec<Piece> {
     let is_box = |cells: &Vec<Cell>| {
         bounds(cells.iter().copied()).1.iter().product::<u32>() as usize == cells.len()
     };
-    let all = (1..=4).flat_map(|size| shapes(size, false));
-    pieces(all.filter(|cells| !is_box(cells)), "VLTZPAB".chars())
+    let all = (1..=4).flat_map(|size| shapes(Squares, size, false));
+    pieces(
+        Squares,
+        all.filter(|cells| !is_box(cells)),
+        "VLTZPAB".chars(),
+    )
 }
 
-pub(super) fn named(name: &str) -> Option<&'static [Piece]> {
-    static SETS: [LazyLock<Vec<Piece>>; NAMES.len()] = [
-        LazyLock::new(|| pieces(shapes(4, true), "ILTSO".chars())),
-        LazyLock::new(|| pieces(shapes(5, true), "ILYNPUVTWFZX".chars())),
-        LazyLock::new(|| pieces(shapes(6, true), ('A'..='Z').chain('a'..))),
-        LazyLock::new(soma),
+/// The flat shapes of `size` cells, which have these `names`.
+fn flat(lattice: Lattice, size: usize, names: impl Iterator<Item = char>) -> Set {
+    (lattice, pieces(lattice, shapes(lattice, size, true), names))
+}
+
+type Set = (Lattice, Vec<Piece>);
+
+pub(super) fn named(name: &str) -> Option<(Lattice, &'static [Piece])> {
+    static SETS: [LazyLock<Set>; NAMES.len()] = [
+        LazyLock::new(|| flat(Squares, 4, "ILTSO".chars())),
+        LazyLock::new(|| flat(Squares, 5, "ILYNPUVTWFZX".chars())),
+        LazyLock::new(|| flat(Squares, 6, ('A'..='Z').chain('a'..))),
+        LazyLock::new(|| (Squares, soma())),
+        LazyLock::new(|| flat(Triangles, 6, 'A'..)),
+        LazyLock::new(|| flat(Hexagons, 4, 'A'..)),
+        LazyLock::new(|| flat(Hexagons, 5, 'A'..)),
     ];
-    Some(&SETS[NAMES.iter().position(|&own| own == name)?])
+    let (lattice, pieces) = &*SETS[NAMES.iter().position(|&own| own == name)?];
+    Some((*lattice, pieces))
 }
 
 #[cfg(test)]
@@ -88,13 +144,8 @@ mod tests {
 
     /// Each name with the least pose of its shape.
     fn poses(pieces: &[Piece], is_flat: bool) -> Vec<(Vec<Cell>, &str)> {
-        let turns = || Turn::all(is_flat).filter(|turn| is_flat || turn.is_rotation());
-        let least = |piece: &Piece| {
-            turns()
-                .map(|turn| turn.pose(piece.shape.cells()))
-                .min()
-                .unwrap()
-        };
+        let least =
+            |piece: &Piece| least_pose(Squares, is_flat, piece.shape.cells(Squares)).unwrap();
         pieces
             .iter()
             .map(|piece| (least(piece), &*piece.name))
@@ -104,7 +155,10 @@ mod tests {
 
     #[test]
     fn the_sets_have_their_known_sizes_and_usual_names() {
-        assert_eq!(NAMES.map(|name| named(name).unwrap().len()), [5, 12, 35, 7]);
+        assert_eq!(
+            NAMES.map(|name| named(name).unwrap().1.len()),
+            [5, 12, 35, 7, 12, 7, 22]
+        );
         let tetrominoes = r#####"{"board": [1, 1], "pieces": [
             {"name": "I", "shape": ["####"]}, {"name": "L", "shape": ["###", "#"]}, {"name": "O", "shape": ["##", "##"]},
             {"name": "S", "shape": [".##", "##"]}, {"name": "T", "shape": ["###", ".#"]}]}"#####;
@@ -118,7 +172,7 @@ mod tests {
             )
             .unwrap();
             assert_eq!(
-                poses(named(name).unwrap(), name != "soma"),
+                poses(named(name).unwrap().1, name != "soma"),
                 poses(&drawn, name != "soma")
             );
         }

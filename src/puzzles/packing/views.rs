@@ -4,10 +4,11 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 use unicode_width::UnicodeWidthStr;
 
+use super::lattice::Lattice;
 use super::{Packing, Piece, Tiling};
-use crate::puzzles::common::drawing::{Laid, Tile, letters};
+use crate::puzzles::common::drawing::{Laid, MOST_CELLS, Tile, letters, with_legend};
 use crate::show::words::escaped;
-use crate::show::{Picture, Text};
+use crate::show::{Colour, Picture, Shape, Text};
 
 /// A name of one letter is its own label. Any other gets its initial if that is free, and else the
 /// first free letters.
@@ -66,7 +67,7 @@ fn laid(puzzle: &Packing, tiling: &Tiling, labels: &FxHashMap<&str, String>) -> 
 /// The board, and a line for each name that is not its own label.
 pub(super) fn text(puzzle: &Packing, tiling: &Tiling) -> Text {
     let labels = labels(puzzle.pieces());
-    let mut text = laid(puzzle, tiling, &labels).text();
+    let mut text = laid(puzzle, tiling, &labels).text(puzzle.grid == Lattice::Hexagons);
     for Piece { name, .. } in puzzle
         .pieces()
         .iter()
@@ -86,7 +87,62 @@ pub(super) fn picture(puzzle: &Packing, tiling: &Tiling) -> Picture {
         _ => format!("{label}: {name:.WIDEST_NAME$}…"),
     };
     let names = tiling.placements.iter().map(|placement| &placement.piece);
-    laid.picture(&laid.labels.iter().zip(names).map(entry).collect_vec())
+    let legend = laid.labels.iter().zip(names).map(entry).collect_vec();
+    match puzzle.grid {
+        Lattice::Squares => laid.picture(&legend),
+        lattice => polygons(lattice, &laid, &legend),
+    }
+}
+
+/// A board of triangles or hexagons. A large one shows its first cells.
+fn polygons(lattice: Lattice, laid: &Laid, legend: &[String]) -> Picture {
+    let rows = laid.layers[0].iter().enumerate();
+    let mut cells = rows.flat_map(|(row, tiles)| {
+        let inside = tiles
+            .iter()
+            .enumerate()
+            .filter(|(_, tile)| **tile != Tile::Outside);
+        inside.map(move |(column, &tile)| (tile, lattice.corners(row, column)))
+    });
+    let shown = cells.by_ref().take(MOST_CELLS).collect_vec();
+    let corners = shown.iter().flat_map(|(_, corners)| corners);
+    let [width, height] = corners.fold([0.0_f64; 2], |most, at| {
+        [most[0].max(at[0]), most[1].max(at[1])]
+    });
+    let (letter, is_cut) = ((width.max(height) / 25.0).max(0.45), cells.next().is_some());
+    let footer = if is_cut { 1.8 * letter } else { 0.0 };
+    let mut picture = with_legend([width, height + footer], legend, letter);
+    if is_cut {
+        picture.add(Shape::label(
+            [width / 2.0, height + footer / 2.0],
+            letter,
+            format!("the first {MOST_CELLS} cells"),
+        ));
+    }
+    let mut labelled = FxHashSet::default();
+    for (tile, corners) in shown {
+        let centre = [0, 1]
+            .map(|axis| corners.iter().map(|at| at[axis]).sum::<f64>() / corners.len() as f64);
+        let colour = match tile {
+            Tile::Piece(piece) => Colour::nth(piece),
+            _ => Colour::rgb(232, 234, 237),
+        };
+        picture.add(
+            Shape::polygon(corners)
+                .fill(colour)
+                .stroke(Colour::rgb(255, 255, 255), 0.02),
+        );
+        if let Tile::Piece(piece) = tile
+            && labelled.insert(piece)
+        {
+            let label = &laid.labels[piece];
+            picture.add(
+                Shape::label(centre, 0.5_f64.min(0.9 / label.len() as f64), label)
+                    .fill(colour.contrasting()),
+            );
+        }
+    }
+    picture
 }
 
 #[cfg(test)]
