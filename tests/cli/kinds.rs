@@ -155,3 +155,78 @@ fn a_model_has_definitions_names_hidden_variables_and_data_from_a_table() {
         .run("solve pets.toml")
         .is_refusal(&["line 4", "no name `likes`"]);
 }
+
+#[test]
+fn nothing_but_the_puzzle_is_read_into_a_grid() {
+    let count =
+        |kind: &str, text: &str| Scratch::new().run_with(&format!("count - --format {kind}"), text);
+    for (kind, text, cause) in [
+        (
+            "norinori",
+            "A,B,C,D\na,a,b,b\na,a,b,b",
+            "a title or a header",
+        ),
+        ("norinori", "Easy\naabb\naabb", "a title or a header"),
+        (
+            "nurikabe",
+            "1,2,3,4\n,,,\n,2,,\n,,,3",
+            "a title or a header",
+        ),
+        (
+            "nurikabe",
+            "1 . 1\n. . .\n1 . 1\n\n1 . 1\n. . .\n1 . 1",
+            "a second puzzle",
+        ),
+        ("yajilin", "5 . .\n. . .\n. . .", "an arrow"),
+    ] {
+        let refusal = count(kind, text);
+        assert!(
+            refusal.code == 2 && refusal.err.contains(cause),
+            "{text}: {}",
+            refusal.err
+        );
+    }
+    for text in [
+        ".,.\n.,.\n,",
+        ".,.,\n.,.,",
+        ",.,.\n,.,.",
+        ". .\n\n. .",
+        ",\n,",
+    ] {
+        assert_eq!(count("akari", text).text(0), "2\n", "{text}");
+    }
+    assert_eq!(
+        count("hitori", "3 2 1\n1 1 2\n2 3 3").out,
+        count("hitori", "3 3\n3 2 1\n1 1 2\n2 3 3").out
+    );
+    let links = "https://puzz.link/p?akari/3/3/j4j\n\"https://puzz.link/p?akari/3/3/j4j\"\nThird: pzv.jp/p.html?akari/3/3/j4j";
+    let counts = Scratch::new().run_with("count - --json", links);
+    assert_eq!(counts.out.matches("\"count\"").count(), 3, "{}", counts.err);
+}
+
+#[test]
+fn a_stray_sum_or_word_is_refused_and_a_lone_island_is_dealt_again() {
+    let scratch = Scratch::new();
+    let blank = ["...."; 4];
+    for cages in [json!([]), json!([[[0, 0], [0, 1]]])] {
+        let model = json!({"puzzle": "variant-sudoku", "grid": blank, "cages": cages, "sums": ["37..", "....", "....", "...."]});
+        let refusal = scratch.run_with("count -", &model.to_string());
+        assert!(
+            refusal.code == 2 && refusal.err.contains("sum in a cage"),
+            "{}",
+            refusal.err
+        );
+    }
+    let model =
+        r#"{"puzzle":"constraints","variables":{"x":[0,99]},"constraints":["x >= w[1][1]"]}"#;
+    let refusal = scratch
+        .write("w.csv", "1,2\n3,N/A")
+        .run_with("count - --data w=w.csv", model);
+    assert!(
+        refusal.err.contains("`N/A` stands in a column of numbers"),
+        "{}",
+        refusal.err
+    );
+    let dealt = scratch.run("generate hashi -D size=3 --seed 1").text(0);
+    assert_eq!(scratch.run_with("count -", &dealt).text(0), "1\n");
+}

@@ -1,5 +1,6 @@
 //! A table as the `data` of a model.
 
+use rustc_hash::FxHashSet;
 use serde_json::Value;
 
 use super::grid::is_header;
@@ -72,6 +73,29 @@ pub fn read_table(source: &Source<'_>) -> Result<Value> {
         .iter()
         .map(cells)
         .collect::<Result<Vec<_>>>()?;
+    // A single mark among numbers is usual in a grid, but a word there is a slip or a missing value.
+    let cells = || {
+        rows.iter()
+            .zip(&kept[usize::from(has_header)..])
+            .flat_map(|(cells, row)| {
+                cells
+                    .iter()
+                    .enumerate()
+                    .map(move |(col, cell)| (row, col, cell))
+            })
+    };
+    let numeric: FxHashSet<usize> = cells()
+        .filter(|own| own.2.is_number())
+        .map(|own| own.1)
+        .collect();
+    for (row, _, cell) in cells().filter(|own| numeric.contains(&own.1)) {
+        if let Some(word) = cell.as_str().filter(|word| word.chars().count() > 1) {
+            return Err(source.error(
+                row.text,
+                format!("`{}` stands in a column of numbers", escaped(word)),
+            ));
+        }
+    }
     match rows.iter().map(Vec::len).max() {
         None => Err(source.error(source.text(), "the table has no rows")),
         Some(1) => Ok(rows.concat().into()),

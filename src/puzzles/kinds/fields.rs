@@ -263,7 +263,8 @@ impl Kind {
                         side_length(name, size)
                     ),
                     name,
-                ))
+                )
+                .with_help("in a text file, each side has a line of its own above the grid"))
             }
             Form::Regions if value == &json!([]) && field.default.as_ref() == Some(value) => {
                 Ok(Nested::List(Vec::new()))

@@ -6,6 +6,7 @@
 use std::borrow::Cow;
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 use serde_json::{Map, Value, json};
 
 use super::fields::cells_of;
@@ -71,7 +72,86 @@ pub(crate) fn lines<'a>(source: &Source<'a>) -> Result<Vec<Row<'a>>> {
         rows.remove(0);
         rows.iter_mut().for_each(|row| drop(row.cells.remove(0)));
     }
+    drop_spare_cells(&mut rows);
     Ok(rows)
+}
+
+/// Where blank cells are written as marks, the wholly empty rows and columns are a spreadsheet's own.
+fn drop_spare_cells(rows: &mut Vec<Row<'_>>) {
+    let cells = || rows.iter().flat_map(|row| row.cells.iter().enumerate());
+    let used: FxHashSet<usize> = cells()
+        .filter(|own| !own.1.is_empty())
+        .map(|own| own.0)
+        .collect();
+    let has_gap = |row: &Row<'_>| {
+        row.width() > 0
+            && row
+                .cells
+                .iter()
+                .positions(|own| own.is_empty())
+                .any(|col| used.contains(&col))
+    };
+    // The first line may be the size, which is shorter than the others.
+    if cells().any(|own| matches!(&**own.1, "." | "-"))
+        && !rows
+            .iter()
+            .enumerate()
+            .any(|(at, row)| has_gap(row) && (at > 0 || numbers(row).is_empty()))
+    {
+        rows.retain(|row| row.width() > 0);
+        for row in rows {
+            let mut columns = 0..;
+            row.cells
+                .retain(|_| columns.next().is_some_and(|col| used.contains(&col)));
+        }
+    }
+}
+
+/// Refuses a `block` of no stated size that may have taken in a title, a header or a second puzzle.
+fn check_unsized(source: &Source<'_>, block: &[Row<'_>], form: Form) -> Result<()> {
+    let [first, others @ ..] = block else {
+        return Ok(());
+    };
+    let cells = || first.cells.iter().map(|own| &**own);
+    let is_full = |row: &Row<'_>| {
+        row.cells
+            .iter()
+            .all(|own| !matches!(&**own, "." | "-" | ""))
+    };
+    let is_heading = first.cells.len() > 3
+        && !others.is_empty()
+        && match form {
+            Form::Regions => {
+                cells().all_unique()
+                    && others.iter().all(|row| {
+                        row.cells
+                            .iter()
+                            .zip(cells())
+                            .all(|(below, above)| below != above)
+                    })
+            }
+            _ => {
+                first.text.contains(SEPARATORS)
+                    && is_sequence(cells())
+                    && !others.iter().any(is_full)
+            }
+        };
+    let offset = |row: &Row<'_>| row.text.as_ptr().addr() - source.text().as_ptr().addr();
+    let is_apart = |(above, below): &(&Row<'_>, &Row<'_>)| {
+        let between = &source.text()[offset(above) + above.text.len()..offset(below)];
+        between.matches('\n').count() > 1 && !between.lines().any(|line| is_remark(line.trim()))
+    };
+    let gaps = block.iter().tuple_windows().filter(is_apart).collect_vec();
+    let (row, cause) = match gaps.first() {
+        _ if is_heading => (first, "this line looks like a title or a header"),
+        Some(&(_, below)) if gaps.len() < others.len() && block.len() != first.cells.len() => {
+            (below, "a second puzzle seems to begin here")
+        }
+        _ => return Ok(()),
+    };
+    Err(source.error(row.text, cause).with_help(
+        "if it belongs to the grid, begin the file with the numbers of rows and columns",
+    ))
 }
 
 /// The numbers of a line that may give the size.
@@ -107,7 +187,7 @@ pub(crate) fn take_size(
             })
     };
     match stated[..] {
-        [a, b] | [a, b, _] if fits(a, b) || fits(b, a) => {}
+        [a, b] | [a, b, _] if fits(a, b) || fits(b, a) && (stated.len(), width) != (3, 3) => {}
         [side] if first.cells.len() != width && fits(side, side) => {}
         [a, b] | [a, b, _] if first.cells.len() != width && sides == 0 => {
             return Err(source.error(
@@ -171,7 +251,9 @@ impl Kind {
             self.fields_of(&[Form::Outside]),
             self.blocks(),
         );
+        let all_lines = rows.len();
         let more = take_size(source, &mut rows, sides.len(), &[blocks.len(), 2])?;
+        let is_sized = rows.len() < all_lines;
         let mut fields = Map::new();
         match (&more[..], &self.fields_of(&[Form::Number])[..]) {
             ([], _) => {}
@@ -218,6 +300,9 @@ impl Kind {
             .chain(rows[sides.len()..].chunks(height));
         for (&index, own) in sides.iter().chain(&blocks).zip(parts) {
             let (name, form) = self.forms[index];
+            if !is_sized {
+                check_unsized(source, own, form)?;
+            }
             for (row, cell) in own
                 .iter()
                 .flat_map(|row| row.cells.iter().map(move |cell| (row, cell)))

@@ -17,7 +17,11 @@ use crate::puzzles::common::table::sample;
 pub const LINK: Format<Value> = Format::new(
     "link",
     &[],
-    |text| links(sample(text)).next().is_some(),
+    |text| {
+        sample(text)
+            .lines()
+            .any(|line| link_start(line.trim().trim_start_matches('"')) == Some(0))
+    },
     read,
 )
 .in_parts(|text| links(text).collect())
@@ -37,10 +41,20 @@ const CUT_SHORT: &str = "the link is cut short, or has a wrong character";
 /// What is wrong with a link, if anything.
 type Reading<T> = Result<T, String>;
 
+fn link_start(line: &str) -> Option<usize> {
+    ["https://", "http://", "pzv.jp/", "puzz.link/"]
+        .iter()
+        .filter_map(|start| line.find(start))
+        .min()
+}
+
+/// A link may have a title before it, and quotes round it.
 fn links(text: &str) -> impl Iterator<Item = &str> {
-    text.lines()
+    let lines = text
+        .lines()
         .map(str::trim)
-        .filter(|line| line.starts_with("https://") || line.starts_with("http://"))
+        .filter(|line| !line.starts_with('#'));
+    lines.filter_map(|line| Some(line[link_start(line)?..].trim_end_matches('"')))
 }
 
 fn read(source: &mut Source<'_>) -> Result<Value> {
@@ -48,7 +62,7 @@ fn read(source: &mut Source<'_>) -> Result<Value> {
         .exactly_one()
         .map_err(|_| source.error(source.text(), "expected one link"))?;
     source.pass_over(
-        &mut source.lines().filter(|&line| line != link),
+        &mut source.lines().filter(|line| !line.contains(link)),
         &mut [link].into_iter(),
     )?;
     let decoded = |part| percent_decode_str(part).decode_utf8_lossy();

@@ -55,7 +55,9 @@ fn read(source: &mut Source<'_>) -> Result<Nonogram> {
         allow_dtd: true,
         ..ParsingOptions::default()
     };
-    let document = Document::parse_with_options(text, options).map_err(|cause| {
+    // The format's DTD declares this entity. The number is as long, so places stay the same.
+    let plain = text.replace("&copy;", "&#169;");
+    let document = Document::parse_with_options(&plain, options).map_err(|cause| {
         source.error(
             text.lines()
                 .nth(cause.pos().row as usize - 1)

@@ -33,7 +33,7 @@ use wording::Teller;
 const MOST_SHAPES: usize = 200_000;
 /// In a rating, a rule about much of the puzzle counts as this many rules more.
 const GLOBAL_COST: usize = 4;
-const SEVERAL: &str = "several solutions remain, and nothing more is forced";
+const SEVERAL: &str = "several solutions remain, and they agree on no further value";
 
 /// Hears of each step, with what is then known.
 type Visit<'a> = &'a mut dyn FnMut(Step, &Focus, &dyn Logic, &[Option<i64>]) -> ControlFlow<()>;

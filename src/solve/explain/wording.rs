@@ -118,8 +118,14 @@ impl Teller<'_, '_> {
         let Some(end) = self.reasoner.prove(&supposed[1..], facts[0], &[last], 0)? else {
             return Ok(None);
         };
-        let (mut needed, mut sentences) =
-            (end.grounds, vec![format!("But {}.", self.sentence(last))]);
+        let clash = match end.grounds.iter().map(|own| own.variable).unique().count() {
+            1..=MOST_GROUNDS => format!(", which cannot be if {}", self.clauses(&end.grounds)),
+            _ => String::new(),
+        };
+        let (mut needed, mut sentences) = (
+            end.grounds,
+            vec![format!("But {}{clash}.", self.sentence(last))],
+        );
         for (rule, start) in links.into_iter().rev() {
             let found = supposed
                 .split_off(start)
