@@ -14,7 +14,7 @@ use crate::show::words::escaped;
 pub(super) const FORMAT: Format<Nonogram> = Format::new(
     "webpbn",
     &["xml", "pbn"],
-    |text| sample(text).contains("<puzzle"),
+    |text| sample(text).contains("<puzzleset") || sample(text).contains("<clues"),
     read,
 );
 
