@@ -34,6 +34,7 @@ pub(crate) fn has_room(pictures: &[Picture]) -> bool {
 }
 
 /// Writes the pictures in rows, as one document for a screen.
+#[cfg(any(test, fuzzing, feature = "cli"))]
 pub(crate) fn write(pictures: &[Picture], out: &mut dyn Write) -> io::Result<()> {
     lay_out(pictures, false, out)
 }
