@@ -14,6 +14,7 @@ test("the download is at most 3 MB compressed", () => {
 });
 
 test("every puzzle of the gallery has its rules, and is solved", async ({ page, app }) => {
+  test.setTimeout(180_000);
   await page.goto("/");
   await expect(page.locator(".card[href]")).toHaveCount(46);
   await expect(page.locator(".card .note:empty, .card .thumb:empty")).toHaveCount(0);

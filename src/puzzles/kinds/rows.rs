@@ -122,13 +122,15 @@ fn check_unsized(source: &Source<'_>, block: &[Row<'_>], form: Form) -> Result<(
         && !others.is_empty()
         && match form {
             Form::Regions => {
-                cells().all_unique()
-                    && others.iter().all(|row| {
-                        row.cells
-                            .iter()
-                            .zip(cells())
-                            .all(|(below, above)| below != above)
-                    })
+                let is_alone = |label: &&str| {
+                    others
+                        .iter()
+                        .flat_map(|row| &row.cells)
+                        .all(|own| own != label)
+                };
+                block.len() != first.cells.len()
+                    && cells().all_unique()
+                    && 2 * cells().filter(is_alone).count() > first.cells.len()
             }
             _ => {
                 first.text.contains(SEPARATORS)
