@@ -1,11 +1,13 @@
-//! Logic puzzles of the sizes that newspapers print, and larger. It prints a table of
+//! Logic puzzles of the sizes that newspapers print, and larger. It prints two tables of
 //! docs/performance.md.
 
 mod common;
 
 use std::process::ExitCode;
+use std::time::Instant;
 
 use common::Runner;
+use engine::puzzles::Kind;
 use itertools::Itertools;
 
 const DEALS: u64 = 5;
@@ -46,6 +48,39 @@ fn logic(runner: &Runner) {
     }
 }
 
+/// Deals each kind, proves the deal unique and explains it.
+fn kinds(runner: &Runner) {
+    println!("\n| Kind | Side | Deal | `--unique` | `explain` |\n|---|---|---|---|---|");
+    for name in Kind::built_in_names().filter(|&own| own != "jumping-maze") {
+        let side = if name == "variant-sudoku" { 9 } else { 10 };
+        let mut times = [const { Vec::new() }; 3];
+        for seed in 1..=DEALS {
+            let start = Instant::now();
+            let file = runner.file(
+                "model.json",
+                runner.generate(&format!("{name} -D size={side} --seed {seed}")),
+            );
+            times[0].push(start.elapsed());
+            for (times, words) in times[1..].iter_mut().zip(["solve --unique", "explain"]) {
+                let start = Instant::now();
+                let output = runner.output(&format!("{words} --threads 1 --json"), &file);
+                assert!(output.contains(r#""unique":true"#), "{name}: {output}");
+                times.push(start.elapsed());
+            }
+        }
+        let medians = times.map(|own| {
+            itertools::sorted(own)
+                .nth(DEALS as usize / 2)
+                .unwrap_or_default()
+        });
+        let shown = medians.map(|own| format!("{:.2} s", own.as_secs_f64()));
+        println!("| `{name}` | {side} | {} |", shown.join(" | "));
+    }
+}
+
 fn main() -> ExitCode {
-    Runner::main(logic)
+    Runner::main(|runner| {
+        logic(runner);
+        kinds(runner);
+    })
 }

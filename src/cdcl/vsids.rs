@@ -25,16 +25,14 @@ impl Default for Vsids {
 }
 
 impl Vsids {
-    /// Variables that are all open. Their first activities are below 1, so that they only order what
-    /// has not been in a conflict.
+    /// Variables that are not open yet. Their first activities are below 1, so that they only order
+    /// what has not been in a conflict.
     pub fn new(activities: Vec<f64>) -> Self {
-        let mut heap = Vsids {
+        Vsids {
             places: vec![ABSENT; activities.len()],
             activities,
             ..Vsids::default()
-        };
-        (0..heap.places.len()).for_each(|variable| heap.reopen(variable));
-        heap
+        }
     }
 
     pub fn grow(&mut self, variables: usize) {

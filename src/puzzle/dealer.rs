@@ -188,7 +188,8 @@ impl<'a, P: Puzzle> Dealer<'a, P> {
         things.shuffle(self.0.random);
     }
 
-    /// Takes away each of `clues` in turn if the solution stays unique, but leaves at least `fewest`.
+    /// Takes away each of `clues` in turn if the solution is soon shown to stay unique, but leaves at
+    /// least `fewest`.
     /// `with` makes the puzzle that has some of them, and with all it must have one solution.
     ///
     /// It is quicker if the encoder [begins a rule](crate::encode::Integers::begin_rule) of the same

@@ -4,7 +4,7 @@
 //! way round. A conflict of `k` among `n` rules takes about `2k log(n/k)` questions. They go to one
 //! incremental solver where the encoder allows that, whose first core leaves few rules to ask about.
 
-use super::questions::{Selection, with_selectors};
+use super::questions::{QUESTION_CONFLICTS, Selection, with_selectors};
 use super::{Engine, Status};
 use crate::control::Control;
 use crate::error::{Error, ErrorKind, Result};
@@ -56,12 +56,12 @@ impl Engine {
         let (whole, selecting) = (with_rules(&all)?, control.with_selectors());
         let encoding = with_selectors(&*whole, &selecting)?;
         if let Some(mut selection) = Selection::new(self, encoding.as_ref(), &selecting)?
-            && let Some(None) = selection.solve(&all)?
+            && let Some(None) = selection.solve(&all, QUESTION_CONFLICTS)?
             && let core @ [_, ..] =
                 &Vec::from_iter(itertools::sorted(selection.core.iter().flatten().copied()))[..]
         {
             let blamed = needed(&mut Vec::new(), true, core, &mut |kept| match selection
-                .solve(kept)?
+                .solve(kept, QUESTION_CONFLICTS)?
             {
                 Some(Some(solution)) if with_rules(kept)?.check(&solution).is_ok() => Ok(true),
                 Some(None) => Ok(false),

@@ -13,6 +13,8 @@ use crate::puzzle::erased::{AnyPuzzle, AnySolution};
 use crate::puzzle::{Dealing, Difficulty, Generator, WithClues};
 use crate::show::words::counted;
 
+/// A clue stays if it takes more conflicts to do without it. Nobody would solve that puzzle by hand.
+const THINNING_CONFLICTS: u64 = 50;
 /// Without a time limit, the deals after which a request is taken to be out of reach.
 const MOST_DEALS: u64 = 20_000;
 /// The same for the time, as large puzzles take long to refute.
@@ -158,7 +160,8 @@ impl Engine {
         }
     }
 
-    /// Those of `clues` that are left when each in turn is dropped if the solution stays unique.
+    /// Those of `clues` that are left when each in turn is dropped if the solution is soon shown
+    /// to stay unique.
     fn needed_clues(
         &self,
         clues: &[usize],
@@ -185,12 +188,11 @@ impl Engine {
                     break;
                 }
                 let fewer = Vec::from_iter(kept.iter().copied().filter(|other| other != clue));
-                let other = selection
-                    .as_mut()
-                    .map(|own| own.solve(&fewer))
-                    .transpose()?
-                    .flatten();
-                if other.map_or_else(|| is_unique(&fewer), |other| Ok(other.is_none()))? {
+                let is_spare = match &mut selection {
+                    Some(own) => matches!(own.solve(&fewer, THINNING_CONFLICTS)?, Some(None)),
+                    None => is_unique(&fewer)?,
+                };
+                if is_spare {
                     kept = fewer;
                 }
             }

@@ -121,6 +121,28 @@ impl PuzzleType for KindType {
     }
 }
 
+#[cfg(feature = "cli")]
+impl super::Instance {
+    /// Writes its model into `folder`, with a copy of its kind's file if it names one.
+    pub(crate) fn copy_into(&self, folder: &Path) -> Result<std::path::PathBuf> {
+        let (puzzle, mut model): (&dyn std::any::Any, _) = (&*self.puzzle, self.puzzle.to_json()?);
+        let board = puzzle
+            .downcast_ref()
+            .or(puzzle.downcast_ref().map(Journey::board));
+        let write = |name: &str, content: &[u8]| {
+            let path = folder.join(name);
+            crate::io::files::write(&path, |file| file.write_all(content)).map(|()| path)
+        };
+        if let Some(board) = board.filter(|_| self.puzzle.kind_path().is_some()) {
+            write("kind.toml", board.kind().text().as_bytes())?;
+            let mut fields = board.fields();
+            fields.insert("puzzle".into(), "kind.toml".into());
+            model = Value::from(fields).to_string().into();
+        }
+        write("puzzle.json", &model)
+    }
+}
+
 impl Engine {
     /// Registers a kind of puzzle, in place of any of the same name.
     pub fn kind(self, kind: Kind) -> Self {

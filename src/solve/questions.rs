@@ -13,7 +13,7 @@ use crate::puzzle::Loader;
 use crate::puzzle::erased::{AnyEncoding, AnyPuzzle, AnySolution};
 
 /// The conflicts after which a question is left to all the backends, as some other may do far better.
-const QUESTION_CONFLICTS: u64 = 5_000;
+pub(super) const QUESTION_CONFLICTS: u64 = 5_000;
 
 impl Engine {
     /// Loads the model of `encoding` into a solver that can be asked one question after another. It
@@ -131,7 +131,11 @@ impl<'a, 'e> Selection<'a, 'e> {
     }
 
     fn assumptions(&self, rules: &[usize]) -> Vec<Predicate> {
-        let selectors = rules.iter().filter_map(|rule| self.selectors.get(rule));
+        // Callers drop their first rules first, so questions begin alike.
+        let selectors = rules
+            .iter()
+            .rev()
+            .filter_map(|rule| self.selectors.get(rule));
         selectors.map(|&own| Predicate::equal(own, 1)).collect()
     }
 
@@ -148,7 +152,11 @@ impl<'a, 'e> Selection<'a, 'e> {
     }
 
     /// A solution of `rules`, or that there is none. The outer `None` means that it cannot tell.
-    pub fn solve(&mut self, rules: &[usize]) -> Result<Option<Option<AnySolution>>> {
+    pub fn solve(
+        &mut self,
+        rules: &[usize],
+        mut budget: u64,
+    ) -> Result<Option<Option<AnySolution>>> {
         let has_all = |core: &FxHashSet<usize>| {
             rules.iter().filter(|own| core.contains(own)).count() == core.len()
         };
@@ -156,25 +164,23 @@ impl<'a, 'e> Selection<'a, 'e> {
             return Ok(Some(None));
         }
         let assumed = self.assumptions(rules);
-        Ok(
-            match self.solver.solve(&assumed, &mut { QUESTION_CONFLICTS })? {
-                Reply::Solved(values) => {
-                    Some(Some((self.encoding.decode)(&Constraints::answer(values))))
-                }
-                Reply::Paused => None,
-                Reply::Refuted(core) => {
-                    let (first, selectors) = (
-                        self.encoding.selectors[0].variable,
-                        &self.encoding.selectors,
-                    );
-                    self.core = Some(
-                        core.iter()
-                            .map(|own| selectors[(own.variable - first) as usize].rule)
-                            .collect(),
-                    );
-                    Some(None)
-                }
-            },
-        )
+        Ok(match self.solver.solve(&assumed, &mut budget)? {
+            Reply::Solved(values) => {
+                Some(Some((self.encoding.decode)(&Constraints::answer(values))))
+            }
+            Reply::Paused => None,
+            Reply::Refuted(core) => {
+                let (first, selectors) = (
+                    self.encoding.selectors[0].variable,
+                    &self.encoding.selectors,
+                );
+                self.core = Some(
+                    core.iter()
+                        .map(|own| selectors[(own.variable - first) as usize].rule)
+                        .collect(),
+                );
+                Some(None)
+            }
+        })
     }
 }

@@ -52,6 +52,13 @@ fn a_copy_of_a_kind_is_found_from_its_model_and_only_by_a_path() {
             .count(),
         2
     );
+    scratch.write("rows.txt", "...\n.4.\n...\n");
+    for sources in ["mine/one.json", "rows.txt --format mine/lamps.toml"] {
+        let compared = scratch
+            .run(&format!("compare {sources} --backends propagate,cdcl"))
+            .text(0);
+        assert_eq!(compared.matches("solved").count(), 2, "{compared}");
+    }
     let refusal = Engine::standard()
         .load(
             Input::bytes("one.json", model),
@@ -83,6 +90,23 @@ fn a_hint_is_forced_and_a_wrong_entry_is_named() {
             .text(1)
             .contains("it is not so that r4c1 is 1")
     );
+}
+
+#[test]
+fn what_all_solutions_share_is_told_even_if_it_settles_nothing() {
+    let model = r#"{"puzzle": "hashi", "grid": ["3.3", "...", "3.3"]}"#;
+    let told = Scratch::new().run_with("explain - --json", model).json(0);
+    let steps = told["steps"].as_array().unwrap().iter();
+    let lines: usize = steps
+        .map(|step| step["lines"].as_array().unwrap().len())
+        .sum();
+    assert_eq!((&told["unique"], lines), (&json!(false), 4));
+}
+
+#[test]
+fn what_is_likely_changes_no_count() {
+    let model = r#"{"puzzle": "numberlink", "grid": ["1..", "...", "..1"]}"#;
+    assert_eq!(Scratch::new().run_with("count -", model).text(0), "12\n");
 }
 
 #[test]

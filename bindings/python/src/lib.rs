@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use std::sync::{LazyLock, Mutex};
 
 use cap::Cap;
-use engine::{Control, Engine, Error, Input, Instance, Report, Result, Wishes};
+use engine::{Control, Difficulty, Engine, Entry, Error, Input, Instance, Report, Result, Wishes};
 use pyo3::prelude::*;
 use serde::Serialize;
 
@@ -120,6 +120,48 @@ fn stream(source: Source, question: Question, limits: Limits) -> PyResult<Stream
     job.map(Stream)
 }
 
+/// Does `work` on a logic puzzle and a position of it.
+fn from_position<T: Send + 'static>(
+    py: Python<'_>,
+    (source, position, limits): (Source, Option<Source>, Limits),
+    work: fn(&Instance, Option<&Entry<'_>>, &Control) -> Result<T>,
+) -> PyResult<T> {
+    let job = Job::start(limits.options(), move |control, _| {
+        let document = position
+            .map(|own| ENGINE.open(own.input(), control))
+            .transpose()?;
+        let position = document.as_ref().map(|own| own.only()).transpose()?;
+        work(&source.load(control)?, position.as_ref(), control)
+    });
+    job?.next(py)
+}
+
+#[pyfunction]
+fn explain(
+    py: Python<'_>,
+    source: Source,
+    position: Option<Source>,
+    limits: Limits,
+) -> PyResult<Snapshot> {
+    from_position(
+        py,
+        (source, position, limits),
+        |instance, position, control| {
+            let steps = ENGINE.explain(instance, position, true, control)?;
+            Ok((json(&steps)?, steps.text().to_string(), steps.svg()))
+        },
+    )
+}
+
+#[pyfunction]
+fn hint_from(py: Python<'_>, source: Source, position: Source, limits: Limits) -> PyResult<Answer> {
+    from_position(
+        py,
+        (source, Some(position), limits),
+        |instance, position, control| Answer::of(ENGINE.hint_from(instance, position, control)?),
+    )
+}
+
 /// The verdict as JSON and as text.
 #[pyfunction]
 fn check(
@@ -203,6 +245,7 @@ fn generate(
     puzzle: String,
     settings: Vec<(String, String)>,
     min_moves: u64,
+    difficulty: Option<String>,
     limits: Limits,
 ) -> PyResult<String> {
     let wishes = settings.into_iter().fold(
@@ -210,6 +253,13 @@ fn generate(
         |wishes, (key, value)| wishes.set(key, value),
     );
     model(py, limits, move |control| {
+        let wishes = match difficulty.as_deref() {
+            None => wishes,
+            Some("easy") => wishes.difficulty(Difficulty::Easy),
+            Some("medium") => wishes.difficulty(Difficulty::Medium),
+            Some("hard") => wishes.difficulty(Difficulty::Hard),
+            Some(_) => return Err(Error::input("give easy, medium or hard").in_field("difficulty")),
+        };
         ENGINE.generate(&puzzle, &wishes, control)
     })
 }
@@ -226,6 +276,7 @@ fn catalogue(py: Python<'_>, limits: Limits) -> PyResult<String> {
 mod _core {
     #[pymodule_export]
     use super::{
-        Answer, Stream, answer, catalogue, check, example, export, generate, stream, verify,
+        Answer, Stream, answer, catalogue, check, example, explain, export, generate, hint_from,
+        stream, verify,
     };
 }

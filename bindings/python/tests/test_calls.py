@@ -92,6 +92,18 @@ def test_hints_deals_examples_and_exports():
     assert json.loads(pe.export(QUEENS)) == QUEENS
 
 
+def test_a_logic_puzzle_is_explained_from_its_clues_or_a_position():
+    akari = pe.generate("akari", size=5, difficulty="easy", seed=1)
+    told = pe.explain(akari)
+    assert told.status == "solved" and told.steps[0]["text"] in str(told) and "<svg" in told.svg()
+    solution = pe.solve(akari).solutions[0]
+    assert all(solution["grid"][r][c] == v for step in told.steps for r, c, v in step["cells"])
+    assert len(pe.explain(akari, position=solution).steps) < len(told.steps)
+    assert pe.hint(akari).steps[0] == told.steps[0]
+    wrong = {"grid": [[1] * 5] * 5}
+    assert "mistake" in pe.hint(akari, position=wrong).reason
+
+
 def test_a_comparison_has_every_backend_that_applies():
     comparison = pe.compare({**QUEENS, "size": 6}, count=True)
     assert comparison.agree and {run.count for run in comparison.runs.values()} == {4}

@@ -62,6 +62,8 @@ impl Counter {
 struct Counters([Counter; 3]);
 
 impl Tally for Counters {
+    const SPLITS: bool = true;
+
     fn visited(&mut self, number: usize, search: &DepthFirst<'_>) -> Result<(), Stop> {
         self.0[number].add(search);
         Ok(())

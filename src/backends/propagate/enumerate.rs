@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::Job;
 use super::compile::{Problem, Role};
+use super::guess::Guesser;
 use super::search::Progress;
 use super::search::depth_first::DepthFirst;
 use super::session::Session;
@@ -19,8 +20,15 @@ use crate::model::Constraints;
 
 /// Takes the solutions of a race.
 pub trait Tally {
+    /// Whether a depth-first search goes faster once it has won, as it then has all the threads.
+    const SPLITS: bool;
+
     /// A depth-first search, which has this `number` among the racers, has one in its store.
     fn visited(&mut self, number: usize, search: &DepthFirst<'_>) -> Result<(), Stop>;
+    /// Gives so much work to a search that may find a solution sooner, but proves nothing.
+    fn guess(&mut self, _work: u64) -> Result<()> {
+        Ok(())
+    }
     /// The search that learns has found this answer.
     fn learned(&mut self, answer: Vec<u32>) -> Result<(), Stop>;
 }
@@ -38,12 +46,12 @@ pub enum Winner<'a> {
 }
 
 /// Races `searches` with each other and with a learner, for at least `least_work`.
-pub fn race<'a>(
+pub fn race<'a, T: Tally>(
     job: Job<'_>,
     problem: &Problem,
     mut searches: Vec<DepthFirst<'a>>,
     least_work: u64,
-    tally: &mut impl Tally,
+    tally: &mut T,
     ticker: &mut Ticker<'_>,
 ) -> Result<Winner<'a>> {
     let (tuning, mut learner) = (job.tuning, None);
@@ -83,6 +91,7 @@ pub fn race<'a>(
             }
         }
         spent += turn;
+        tally.guess(4 * turn)?;
         let number = (0..searches.len())
             .min_by(|&a, &b| searches[a].remaining().total_cmp(&searches[b].remaining()))
             .unwrap_or(0);
@@ -92,7 +101,7 @@ pub fn race<'a>(
             || learned > tuning.few_solutions.pow(2);
         if tuning.backtracks
             && spent >= least_work
-            && (is_learner_out || tuning.is_near(remaining, spent))
+            && (is_learner_out || T::SPLITS && tuning.is_near(remaining, spent))
         {
             let search = Box::new(searches.swap_remove(number));
             return Ok(Winner::DepthFirst {
@@ -129,6 +138,7 @@ pub fn racers<'a>(job: Job<'_>, plain: DepthFirst<'a>, problem: &Problem) -> Vec
 
 /// Reports each solution once, whichever search comes to it first.
 struct Listing<'a, 'b> {
+    guesser: Guesser<'a, 'a>,
     problem: &'a Problem,
     findings: &'a mut Findings<'b>,
     /// The original variables' part of the answers that were reported during the race.
@@ -138,8 +148,17 @@ struct Listing<'a, 'b> {
 }
 
 impl Tally for Listing<'_, '_> {
+    const SPLITS: bool = false;
+
     fn visited(&mut self, _number: usize, search: &DepthFirst<'_>) -> Result<(), Stop> {
         self.learned(self.problem.plan.answer(&search.solver.store))
+    }
+
+    fn guess(&mut self, work: u64) -> Result<()> {
+        Ok(self
+            .guesser
+            .run(work)?
+            .map_or(Ok(()), |answer| self.learned(answer))?)
     }
 
     fn learned(&mut self, answer: Vec<u32>) -> Result<(), Stop> {
@@ -158,6 +177,7 @@ pub fn list(job: Job<'_>, findings: &mut Findings<'_>) -> Result<()> {
     };
     let shown = 2 * job.model.originals();
     let mut listing = Listing {
+        guesser: Guesser::new(job, problem),
         problem,
         findings,
         reported: FxHashSet::default(),

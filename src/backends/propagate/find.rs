@@ -4,6 +4,7 @@ use std::sync::{Arc, Mutex};
 
 use super::backtrack::backtrack;
 use super::compile::{Problem, Purpose};
+use super::guess::Guesser;
 use super::record::Recorder;
 use super::session::Session;
 use super::tuning::{self, Tuning};
@@ -12,7 +13,7 @@ use crate::backend::{Backend, Findings, Log, Reply, Share};
 use crate::backends::incremental::descent;
 use crate::backends::incremental::minimiser::Minimising;
 use crate::control::{Control, ProofFormat};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::model::{Constraints, Feature, Kind, Model, Query};
 use crate::platform::threads::locked;
 
@@ -20,6 +21,8 @@ use crate::platform::threads::locked;
 pub enum Method {
     /// Depth first, by the author's advice.
     Advised,
+    /// Learning, among the solutions that the author thinks likely.
+    Guessing,
     Learning,
     DepthFirst,
     /// Depth first, with the LP bound.
@@ -99,6 +102,16 @@ impl Backend for Finder {
             ((None, recorder), _) => recorder,
             ((Some(problem), recorder), Method::Learning) => {
                 learn(job, Session::new(job, &problem, recorder), findings)?
+            }
+            ((Some(problem), _), Method::Guessing) => {
+                let answer = Guesser::new(job, &problem).run(u64::MAX)?;
+                answer
+                    .as_ref()
+                    .map_or(Ok(()), |own| findings.solution(own))?;
+                return match answer.filter(|_| job.model.cost().is_none()) {
+                    Some(_) => Ok(()),
+                    None => Err(Error::unsupported("a guess proves nothing")),
+                };
             }
             ((Some(problem), recorder), method) => {
                 return backtrack(job, method, problem, recorder, findings);

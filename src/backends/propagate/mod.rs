@@ -11,6 +11,7 @@ mod components;
 mod count;
 mod enumerate;
 mod find;
+mod guess;
 mod propagators;
 mod record;
 mod relaxation;
@@ -152,10 +153,14 @@ impl Backend for Propagate {
     }
 
     fn searches(&self, model: &Model, query: Query) -> Vec<Arc<dyn Backend>> {
-        let has_advice = matches!(model, Model::Constraints(own) if !own.branchings().is_empty());
+        let has_branching = |is_guess: bool| {
+            matches!(model, Model::Constraints(own)
+                if own.branchings().iter().any(|one| guess::of(one, own).is_some() == is_guess))
+        };
         let has_cost = matches!(model.objective(), Objective::Cheapest | Objective::Fewest);
         let methods = [
-            (Method::Advised, has_advice),
+            (Method::Guessing, has_branching(true)),
+            (Method::Advised, has_branching(false)),
             (Method::Learning, true),
             (Method::DepthFirst, true),
             (Method::BranchAndBound, has_cost),

@@ -122,7 +122,7 @@ pub fn share_of_search(method: Method, is_first: bool, model: &Model) -> Share {
     } else {
         15_000
     };
-    Share::percent(50).after(if is_first {
+    Share::percent(if method == Method::Guessing { 200 } else { 50 }).after(if is_first {
         0
     } else {
         wait + 6 * model.entries() as u64
@@ -189,6 +189,8 @@ pub const MOST_SHIFTED_WORDS: usize = 1 << 22;
 pub const MOST_SPELLED_OUT: usize = 3;
 /// The smallest clique of `≠` that gets the rules for Hall sets.
 pub const LEAST_CLIQUE: usize = 4;
+/// Connected vertices get a rule for distances if so many more may be chosen.
+pub const LEAST_RADIUS: i64 = if cfg!(test) { 1 } else { 3 };
 /// The steps of the search for cliques, for each `≠`.
 pub const CLIQUE_STEPS: usize = 200;
 /// The most sets of different values that are listed for a sum.
@@ -223,6 +225,15 @@ pub const MINIMISED_DEPTH: u32 = 12;
 pub const MINIMISED_SCOPE: usize = 24;
 /// A bound that moves more often in one propagation is creeping, and its conflict is not analysed.
 pub const CREEPING_STEPS: usize = if cfg!(test) { 4 } else { 500 };
+
+pub mod probing {
+    /// An easy model is over before it has had so many conflicts.
+    pub const FIRST_CONFLICTS: u64 = if cfg!(test) { 1 } else { 100 };
+    /// A round that finds nothing takes one part in so many of the search's work.
+    pub const IDLE_SHARE: u64 = if cfg!(test) { 1 } else { 32 };
+    /// A failure earns the work of so many conflicts.
+    pub const REWARD: i64 = 20;
+}
 
 /// The LP bound.
 pub mod lp {

@@ -149,7 +149,7 @@ pub(super) fn allows_region(vertices: &[Atom], edges: &[[u32; 2]], domains: &Dom
 }
 
 /// Whether each vertex is surely joined to no more vertices than its size, and may be to as many.
-/// One of a fixed size can be joined only to those that may have that size too.
+/// It can be joined only to those that may be as large, and if its size is fixed, that may have it.
 pub(super) fn allows_sizes(
     sizes: &[Term],
     joins: &[Term],
@@ -175,7 +175,9 @@ pub(super) fn allows_sizes(
         let (low, high) = domains.bounds(size);
         !meets(vertex, high + 1, &|_, join| join.0 > 0)
             && meets(vertex, low, &|other, join| {
-                join.1 > 0 && (low < high || domains.contains(sizes[other], low))
+                join.1 > 0
+                    && domains.bounds(sizes[other]).1 >= low
+                    && (low < high || domains.contains(sizes[other], low))
             })
     })
 }

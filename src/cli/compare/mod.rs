@@ -81,6 +81,7 @@ impl Compare {
         if self.measure {
             return measure::run(&context, &self.sources, &options, self.count);
         }
+        context.know_format(&self.sources)?;
         self.backends.extend(self.limits.backend.take());
         for name in &self.backends {
             context.check_backend(name)?;

@@ -2,6 +2,7 @@
 
 use std::fs::{self, File};
 use std::io;
+use std::path::PathBuf;
 use std::process::{Command, ExitStatus, Stdio};
 use std::time::Duration;
 
@@ -21,6 +22,7 @@ const GRACE: Duration = Duration::from_millis(1500);
 pub(super) struct Runner<'a> {
     /// Holds the puzzle, the child's output, and whatever a killed child leaves behind.
     folder: TempDir,
+    model: PathBuf,
     limits: &'a Limits,
     is_count: bool,
     control: &'a Control,
@@ -38,12 +40,8 @@ impl<'a> Runner<'a> {
         control: &'a Control,
     ) -> Result<Self> {
         let folder = tempfile::tempdir().map_err(unable)?;
-        fs::write(
-            folder.path().join("puzzle.json"),
-            instance.puzzle.to_json()?,
-        )
-        .map_err(unable)?;
         Ok(Runner {
+            model: instance.copy_into(folder.path())?,
             folder,
             limits,
             is_count,
@@ -87,7 +85,7 @@ impl<'a> Runner<'a> {
         for solver in &limits.solver {
             command.arg("--solver").arg(solver);
         }
-        command.arg(folder.join("puzzle.json"));
+        command.arg(&self.model);
         command.env("TMPDIR", folder).stdin(Stdio::null());
         command.stdout(File::create(folder.join("out"))?);
         command.stderr(File::create(folder.join("err"))?);

@@ -249,7 +249,8 @@ where
     }
 
     /// Advises the search to decide `values` in this way, after those of any earlier advice. It
-    /// affects only speed, and which solution comes first.
+    /// affects only speed, and which solution comes first. Advice to give one condition its greatest
+    /// value is a guess that it holds, which one search takes for granted.
     pub fn branch<'m>(
         &'m self,
         values: impl IntoIterator<Item = impl Operand<'m>>,

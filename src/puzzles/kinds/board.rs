@@ -44,6 +44,11 @@ impl Kind {
 }
 
 impl Board {
+    /// The kind that it is of.
+    pub fn kind(&self) -> &Kind {
+        &self.kind
+    }
+
     pub(super) fn new(kind: Kind, size: [usize; 2], data: Vec<Nested>) -> Self {
         Board {
             kind,

@@ -25,6 +25,9 @@ pub(super) struct File {
     pub lines: Option<Lines>,
     #[serde(default)]
     pub rules: IndexMap<String, Rule>,
+    /// What most solutions are like, in words, with the condition for each. The search tries it first.
+    #[serde(default)]
+    pub likely: Expressions,
     pub deal: Option<Deal>,
     // The rest is for a kind of moves.
     pub variables: Option<Value>,

@@ -33,6 +33,11 @@ pub struct Journey {
 }
 
 impl Journey {
+    /// The board that it is made on.
+    pub fn board(&self) -> &Board {
+        &self.board
+    }
+
     /// The board must be of a kind that has moves.
     pub fn new(board: Board) -> Self {
         Journey {

@@ -45,6 +45,7 @@ pub struct Compiled {
     /// The pairs that lines may join, and how many may.
     pub(super) lines: Option<[Statement; 2]>,
     pub(super) rules: Vec<Rule>,
+    pub(super) likely: Vec<Statement>,
     pub(super) recipe: Option<Recipe>,
     pub(super) start: Vec<Statement>,
 }
@@ -240,16 +241,15 @@ impl Compiled {
                 .for_each(|sign| _ = names.add(&sign.to_string()));
         }
         let resolver = &mut file.resolver(&names, &[])?;
-        let mut constants = |section: &str, all: &super::file::Expressions| -> Result<Vec<_>> {
+        let mut section = |name: &str, all: &super::file::Expressions, role| -> Result<Vec<_>> {
             all.iter()
-                .map(|(key, text)| {
-                    resolver.statement(format!("{section}.{key}"), text, Role::Bound)
-                })
+                .map(|(key, text)| resolver.statement(format!("{name}.{key}"), text, role))
                 .collect()
         };
-        let (needs, start) = (
-            constants("needs", &file.needs)?,
-            constants("start", &file.start)?,
+        let (needs, start, likely) = (
+            section("needs", &file.needs, Role::Bound)?,
+            section("start", &file.start, Role::Bound)?,
+            section("likely", &file.likely, Role::Value)?,
         );
         let boxes = file
             .boxes
@@ -314,6 +314,7 @@ impl Compiled {
             needs,
             words,
             rules,
+            likely,
             recipe,
             start,
         })

@@ -332,6 +332,13 @@ impl Board {
                     .require(&self.kind.rules[turn.0].holds, &turn.1)
                     .map_err(locate)?;
             }
+            model.begin_rule(None);
+            if statements.is_none() && givens == Givens::Fixed {
+                let mut likely = self.kind.likely.iter();
+                likely
+                    .try_for_each(|own| unroller.try_first(own))
+                    .map_err(locate)?;
+            }
         }
         model.explain("no way to fill the board keeps every rule");
         let labels = Vec::from_iter((0..variables.len()).map(|own| {

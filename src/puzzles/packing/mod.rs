@@ -48,6 +48,11 @@ enum Item {
     Spare,
 }
 
+/// The layer, row and column of a cell that may be given without the first of them.
+fn in_space(cell: &[i64]) -> [i64; 3] {
+    [2, 1, 0].map(|axis| cell.iter().nth_back(axis).copied().unwrap_or(0))
+}
+
 impl Packing {
     fn poses(&self, control: &Control) -> Result<Vec<Poses>> {
         let is_flat = self.board().is_flat();
@@ -75,10 +80,7 @@ impl Packing {
 
     /// The placed piece on each cell that has one.
     fn taken(&self) -> FxHashMap<Cell, &Placement> {
-        let centre = |given: &[i64]| {
-            let from_last = |axis: usize| given.iter().nth_back(axis).map_or(0, |&at| at as i32);
-            self.grid.centre([2, 1, 0].map(from_last))
-        };
+        let centre = |given: &[i64]| self.grid.centre(in_space(given).map(|at| at as i32));
         let placed = self.placed.iter();
         placed
             .flat_map(|placement| {

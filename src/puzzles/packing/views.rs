@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use unicode_width::UnicodeWidthStr;
 
 use super::lattice::Lattice;
-use super::{Packing, Piece, Tiling};
+use super::{Packing, Piece, Tiling, in_space};
 use crate::puzzles::common::drawing::{Laid, MOST_CELLS, Tile, letters, with_legend};
 use crate::show::words::escaped;
 use crate::show::{Colour, Picture, Shape, Text};
@@ -57,8 +57,8 @@ fn laid(puzzle: &Packing, tiling: &Tiling, labels: &FxHashMap<&str, String>) -> 
         laid.labels
             .push(labels[&*placement.piece].clone() + &number.unwrap_or_default());
         for cell in &placement.cells {
-            let from_last = |axis: usize| cell.iter().nth_back(axis).map_or(0, |&at| at as usize);
-            laid.layers[from_last(2)][from_last(1)][from_last(0)] = Tile::Piece(index);
+            let [layer, row, col] = in_space(cell).map(|at| at as usize);
+            laid.layers[layer][row][col] = Tile::Piece(index);
         }
     }
     laid

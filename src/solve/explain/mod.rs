@@ -1,5 +1,6 @@
 //! Solves a puzzle of deduction as a person would.
 
+mod chain;
 mod reasoner;
 #[cfg(test)]
 mod tests;

@@ -5,6 +5,7 @@
 //! Rules are tried alone, then by ever larger neighbourhoods of each variable, and only then by a search.
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use crate::backend::{Incremental, Predicate, Reply};
 use crate::encode::Selector;
@@ -48,6 +49,8 @@ pub(super) struct Reasoner<'a> {
     /// A solution, and for each variable whether every solution agrees with it there.
     solution: Vec<i64>,
     pub is_forced: Vec<bool>,
+    /// The values that no solution has, where a variable has few and is not forced.
+    excluded: Vec<Predicate>,
     /// What each rule gives by itself, unless one of its variables has changed since.
     alone: Vec<Option<Vec<Predicate>>>,
     /// Cores that were found beside the last one chosen, and the cost of that.
@@ -99,6 +102,7 @@ impl<'a> Reasoner<'a> {
             widths: domains.iter().map(|own| own.size()).collect(),
             solution: Vec::new(),
             is_forced: Vec::new(),
+            excluded: Vec::new(),
             alone: vec![None; selectors.len()],
             spare: Vec::new(),
             last_cost: 0,
@@ -138,17 +142,26 @@ impl<'a> Reasoner<'a> {
         let values = open
             .map(|own| Predicate::equal(own as u32, solution[own]))
             .collect_vec();
-        let question = self.question(&[], &self.by_length);
-        let Reply::Solved(forced) = self.solver.forced(&question, &values, &mut { u64::MAX })?
-        else {
-            return Err(Error::internal("a solution was lost"));
-        };
         self.is_forced = self.known.iter().map(Option::is_some).collect();
-        forced
-            .iter()
-            .for_each(|own| self.is_forced[own.variable as usize] = true);
+        for own in self.forced(&values)? {
+            self.is_forced[own.variable as usize] = true;
+        }
         self.solution = solution;
+        let is_open =
+            |own: &Predicate| !self.is_forced[own.variable as usize] && !self.is_pencilled(own);
+        self.excluded = self.forced(&self.all_goals().filter(is_open).collect_vec())?;
         Ok(())
+    }
+
+    fn forced(&mut self, candidates: &[Predicate]) -> Result<Vec<Predicate>> {
+        let question = self.question(&[], &self.by_length);
+        match self
+            .solver
+            .forced(&question, candidates, &mut { u64::MAX })?
+        {
+            Reply::Solved(forced) => Ok(forced),
+            _ => Err(Error::internal("a solution was lost")),
+        }
     }
 
     pub fn learn(&mut self, fact: Predicate) {
@@ -371,13 +384,31 @@ impl<'a> Reasoner<'a> {
         Ok(best)
     }
 
+    /// Those `goals` whose opposite all the rules refute without a search. The questions begin alike,
+    /// so this is far quicker than to ask of the rules near each.
+    fn within_reach(&mut self, goals: &[Predicate]) -> Result<Vec<Predicate>> {
+        let mut question = self.question(&[], &self.by_length);
+        let Reply::Solved(mut reached) = self.solver.propagate(&question, goals)? else {
+            return Err(Error::internal("a solution was lost"));
+        };
+        let known = FxHashSet::from_iter(reached.drain(..));
+        for &goal in goals {
+            question.push(!goal);
+            if known.contains(&goal) || core_of(self.solver.propagate(&question, &[])?).is_some() {
+                reached.push(goal);
+            }
+            question.pop();
+        }
+        Ok(reached)
+    }
+
     /// The simplest of `goals` whose opposite the rules near it refute without a search.
     fn by_probing(
         &mut self,
         goals: &[Predicate],
         neighbourhoods: &[usize],
     ) -> Result<Option<Deduction>> {
-        let mut before = 0;
+        let (mut before, goals) = (0, self.within_reach(goals)?);
         for &most in neighbourhoods
             .iter()
             .take_while(|&&most| std::mem::replace(&mut before, most) < self.selectors.len())
@@ -426,7 +457,16 @@ impl<'a> Reasoner<'a> {
 
     /// `None` once all that is forced is known.
     pub fn next(&mut self) -> Result<Option<Deduction>> {
-        let values = self.all_goals().filter(|own| own.is_within).collect_vec();
+        let excluded = self
+            .excluded
+            .iter()
+            .copied()
+            .filter(|own| self.is_news(own));
+        let values = self
+            .all_goals()
+            .filter(|own| own.is_within)
+            .chain(excluded)
+            .collect_vec();
         if values.is_empty() {
             return Ok(None);
         }

@@ -3,6 +3,7 @@
 use indexmap::IndexMap;
 use itertools::Itertools;
 
+use super::chain::{Chain, Link};
 use super::reasoner::{Deduction, Reasoner};
 use crate::backend::Predicate;
 use crate::error::Result;
@@ -74,84 +75,52 @@ impl Teller<'_, '_> {
         )
     }
 
-    /// Supposes the opposite of a fact with two values, and follows one rule after another to a
-    /// contradiction. `None` if the rules give none that way.
-    fn refutation(&mut self, Deduction { rules, facts, .. }: &Deduction) -> Result<Option<String>> {
-        let own = facts[0].variable as usize;
-        let other = self.reasoner.options[own]
-            .iter()
-            .find(|&&value| !facts[0].holds_at(value));
-        let Some(&other) =
-            other.filter(|_| self.reasoner.options[own].len() == 2 && rules.len() <= MOST_RULES)
-        else {
+    /// A deduction of several rules as an argument, one rule after another, if there is a short one.
+    fn argument(&mut self, deduction: &Deduction) -> Result<Option<String>> {
+        let Some(chain) = Chain::of(deduction, self.reasoner)? else {
             return Ok(None);
         };
-        let (mut supposed, mut links) = (vec![Predicate::equal(own as u32, other)], Vec::new());
-        let last = 'chain: loop {
-            let before = links.len();
-            for &rule in rules {
-                let scope = self.reasoner.selectors[rule].scope.iter().copied();
-                let open = scope.filter(|&own| {
-                    self.reasoner.known[own as usize].is_none()
-                        && supposed.iter().all(|fact| fact.variable != own)
-                });
-                let values = open
-                    .flat_map(|own| {
-                        self.reasoner.options[own as usize]
-                            .iter()
-                            .map(move |&value| Predicate::equal(own, value))
-                    })
-                    .collect_vec();
-                let Some(found) = self.reasoner.follows(&supposed, &[rule], &values)? else {
-                    break 'chain rule;
-                };
-                if !found.is_empty() {
-                    links.push((rule, supposed.len()));
-                    supposed.extend(found);
-                }
-            }
-            if links.len() == before {
-                return Ok(None);
-            }
+        let link = |Link {
+                        rule,
+                        found,
+                        grounds,
+                    }: &Link| {
+            let grounds = self
+                .grounds(grounds)
+                .map_or(String::new(), |own| format!(", and {own}"));
+            format!(
+                "{}{grounds}, so {}. ",
+                capitalised(&self.sentence(*rule)),
+                self.clauses(found)
+            )
         };
-        // From the end, only what the contradiction needs is kept.
-        let Some(end) = self.reasoner.prove(&supposed[1..], facts[0], &[last], 0)? else {
-            return Ok(None);
-        };
-        let clash = match end.grounds.iter().map(|own| own.variable).unique().count() {
-            1..=MOST_GROUNDS => format!(", which cannot be if {}", self.clauses(&end.grounds)),
-            _ => String::new(),
-        };
-        let (mut needed, mut sentences) = (
-            end.grounds,
-            vec![format!("But {}{clash}.", self.sentence(last))],
+        let (links, last) = (
+            chain.links.iter().map(link).join(""),
+            self.sentence(chain.last),
         );
-        for (rule, start) in links.into_iter().rev() {
-            let found = supposed
-                .split_off(start)
-                .into_iter()
-                .filter(|own| needed.contains(own))
-                .collect_vec();
-            for &fact in &found {
-                needed.extend(
-                    self.reasoner
-                        .prove(&supposed, fact, &[rule], 0)?
-                        .map_or(supposed.clone(), |own| own.grounds),
-                );
-            }
-            sentences.extend((!found.is_empty()).then(|| {
-                format!(
-                    "{}, so {}.",
-                    capitalised(&self.sentence(rule)),
-                    self.clauses(&found)
-                )
-            }));
-        }
-        Ok(Some(format!(
-            "Suppose that {}. {}",
-            self.clauses(&supposed),
-            sentences.iter().rev().join(" ")
-        )))
+        let (grounds, found) = (self.grounds(&chain.grounds), self.clauses(&deduction.facts));
+        Ok(
+            (chain.links.len() < MOST_RULES).then(|| match (chain.supposed, grounds) {
+                (Some(supposed), grounds) => format!(
+                    "Suppose that {}. {links}But {last}{}. So {found}.",
+                    self.clauses(&[supposed]),
+                    grounds.map_or(String::new(), |own| format!(", which cannot be if {own}"))
+                ),
+                (None, Some(grounds)) => format!(
+                    "{links}{}. As {grounds}, it follows that {found}.",
+                    capitalised(&last)
+                ),
+                (None, None) => format!("{links}{}, so {found}.", capitalised(&last)),
+            }),
+        )
+    }
+
+    /// `None` if there are none, or too many to list.
+    fn grounds(&self, grounds: &[Predicate]) -> Option<String> {
+        let named = grounds.iter().map(|own| own.variable).unique().count();
+        (1..=MOST_GROUNDS)
+            .contains(&named)
+            .then(|| self.clauses(grounds))
     }
 
     fn text(&mut self, deduction: &Deduction) -> Result<String> {
@@ -161,10 +130,10 @@ impl Teller<'_, '_> {
             facts,
         } = deduction;
         let found = self.clauses(facts);
-        if rules.len() > 1
-            && let Some(chain) = self.refutation(deduction)?
+        if (2..=MOST_RULES).contains(&rules.len())
+            && let Some(argument) = self.argument(deduction)?
         {
-            return Ok(format!("{chain} So {found}."));
+            return Ok(argument);
         }
         let mut sentences = rules
             .iter()
@@ -176,15 +145,11 @@ impl Teller<'_, '_> {
                 .then(|| format!("{} more rules bear on it", rules.len() - MOST_RULES)),
         );
         let reasons = capitalised(&listed_in_full(&sentences, ", and "));
-        let named = grounds.iter().map(|own| own.variable).unique().count();
-        Ok(match (rules.len(), named) {
+        Ok(match (rules.len(), self.grounds(grounds)) {
             (0, _) => format!("Only one value is left, so {found}."),
-            (1, 0) => format!("{reasons}, so {found}."),
-            (_, 0) => format!("{reasons}. So {found}."),
-            (_, ..=MOST_GROUNDS) => format!(
-                "{reasons}. As {}, it follows that {found}.",
-                self.clauses(grounds)
-            ),
+            (1, _) if grounds.is_empty() => format!("{reasons}, so {found}."),
+            _ if grounds.is_empty() => format!("{reasons}. So {found}."),
+            (_, Some(grounds)) => format!("{reasons}. As {grounds}, it follows that {found}."),
             _ => format!("{reasons}. With what is known there, it follows that {found}."),
         })
     }

@@ -6,14 +6,27 @@
 """
 
 from ._arguments import Model, Options
-from ._calls import check, compare, count, example, export, generate, hint, solutions, solve, verify
+from ._calls import (
+    check,
+    compare,
+    count,
+    example,
+    explain,
+    export,
+    generate,
+    hint,
+    solutions,
+    solve,
+    verify,
+)
 from ._covers import exact_cover
 from ._errors import Error, InputError, InputWarning, InternalError, StoppedError, UnsupportedError
-from ._results import Comparison, Result, Verdict, Verification
+from ._results import Comparison, Explanation, Result, Verdict, Verification
 
 __all__ = [
     "Comparison",
     "Error",
+    "Explanation",
     "InputError",
     "InputWarning",
     "InternalError",
@@ -29,6 +42,7 @@ __all__ = [
     "count",
     "exact_cover",
     "example",
+    "explain",
     "export",
     "generate",
     "hint",

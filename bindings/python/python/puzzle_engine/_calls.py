@@ -8,12 +8,12 @@ import secrets
 import warnings
 from collections.abc import Generator, Iterable, Mapping
 from itertools import combinations
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from . import _core
 from ._arguments import Limits, Model, Options, Question, Source, as_json, as_settings, whole
 from ._errors import InputError, InputWarning, StoppedError, UnsupportedError
-from ._results import Comparison, Result, Verdict, Verification
+from ._results import Comparison, Explanation, Result, Snapshot, Verdict, Verification
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -75,9 +75,32 @@ def count(
     return _ask(model, Question("count", None, shard, up_to_symmetry), options)
 
 
-def hint(model: Model, **options: Unpack[Options]) -> Result:
-    """The next step of a best solution. `objective` is the number of steps left."""
-    return _ask(model, Question("hint"), options)
+def _given(answer: Any) -> Source:
+    if isinstance(answer, os.PathLike):
+        return Source(os.fspath(answer), None, "json")
+    text = answer.json() if isinstance(answer, Result) else answer
+    return Source("answer", text if isinstance(text, str) else as_json(text), "json")
+
+
+def hint(model: Model, *, position: Any = None, **options: Unpack[Options]) -> Result:
+    """The next step of a best solution. `objective` is the number of steps left.
+
+    `position` is a part-solved answer of a logic puzzle to start from.
+    """
+    if position is None:
+        return _ask(model, Question("hint"), options)
+    answer = _core.hint_from(Source.of(model, options), _given(position), Limits(options))
+    _warn(answer.warnings, 2)
+    return Result._of(answer)
+
+
+def explain(model: Model, *, position: Any = None, **options: Unpack[Options]) -> Explanation:
+    """Solves a logic puzzle step by step, from its clues or from a part-solved `position`."""
+    start = None if position is None else _given(position)
+    shown = Snapshot(*_core.explain(Source.of(model, options), start, Limits(options)))
+    fields = json.loads(shown.json)
+    _warn(fields.pop("warnings", []), 2)
+    return Explanation(_shown=shown, **fields)
 
 
 def solutions(
@@ -103,13 +126,8 @@ def _listed(source: Source, question: Question, limits: Limits) -> Generator[Any
 
 def check(model: Model, answer: Any, **options: Unpack[Options]) -> Verdict:
     """Judges a result, a solution, a printed fillit or sudoku, or a `Path` to one of those."""
-    if isinstance(answer, os.PathLike):
-        given = Source(os.fspath(answer), None, "json")
-    else:
-        text = answer.json() if isinstance(answer, Result) else answer
-        given = Source("answer", text if isinstance(text, str) else as_json(text), "json")
     options.setdefault("time_limit", _USUAL_TIME_LIMIT)
-    fields, text = _core.check(Source.of(model, options), given, Limits(options))
+    fields, text = _core.check(Source.of(model, options), _given(answer), Limits(options))
     return Verdict(text=text, **json.loads(fields))
 
 
@@ -123,6 +141,7 @@ def generate(
     puzzle: str,
     *,
     min_moves: int = 0,
+    difficulty: Literal["easy", "medium", "hard"] | None = None,
     seed: int | None = None,
     time_limit: float | None = None,
     **settings: Any,
@@ -132,7 +151,8 @@ def generate(
         {"seed": secrets.randbits(64) if seed is None else seed, "time_limit": time_limit}
     )
     fewest = whole("min_moves", min_moves, 0) or 0
-    return dict(json.loads(_core.generate(puzzle, as_settings(settings), fewest, limits)))
+    dealt = _core.generate(puzzle, as_settings(settings), fewest, difficulty, limits)
+    return dict(json.loads(dealt))
 
 
 def example(name: str) -> dict[str, Any]:

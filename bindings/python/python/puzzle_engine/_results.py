@@ -40,6 +40,7 @@ class Result:
     unique: bool | None = None
     reason: str | None = None
     conflict: list[int] | None = None
+    steps: list[dict[str, Any]] | None = None
     proof: str | None = None
     stopped: str | None = None
     backend: str | None = None
@@ -78,6 +79,27 @@ class Result:
 
 
 _NAMES = {own.name for own in fields(Result)}
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """The steps by which a person would solve a puzzle, as `explain --json` prints them."""
+
+    puzzle: str
+    status: Status
+    steps: list[dict[str, Any]]
+    _shown: Snapshot = field(repr=False, compare=False)
+    unique: bool | None = None
+    difficulty: float | None = None
+    reason: str | None = None
+    stopped: str | None = None
+
+    def svg(self) -> str | None:
+        """The steps as numbered pictures in an SVG document, if the puzzle has a picture."""
+        return self._shown.svg()
+
+    def __str__(self) -> str:
+        return self._shown.text()
 
 
 @dataclass(frozen=True)

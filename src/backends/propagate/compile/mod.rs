@@ -6,6 +6,7 @@ mod automata;
 mod distinct;
 mod expression;
 mod functions;
+mod graphs;
 mod linear;
 mod logic;
 mod objective;
@@ -19,6 +20,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::guess;
 use super::propagators::Propagator;
 use super::record::{NO_CONSTRAINT, Recorder};
 use super::solver::Solver;
@@ -139,6 +141,8 @@ pub struct Plan {
     pub variable_of: Vec<u32>,
     pub objective: Option<Objective>,
     pub advice: Vec<Advice>,
+    /// What the author [guesses](super::guess) of a solution.
+    pub guesses: Vec<Atom>,
     /// Each Boolean that says whether one task starts before another, and those two starts.
     orders: Vec<[Int; 3]>,
     pub is_projected: bool,
@@ -340,17 +344,19 @@ impl Compiler<'_> {
         }
         self.find_cliques()?;
         self.find_distinct_sums()?;
+        self.find_radii();
         let bindings = Vec::from_iter(
             (0..model.domains().len() as u32).map(|variable| self.binding(variable)),
         );
         let cost = model.cost().filter(|_| purpose.minimises);
         let objective = cost.map(|cost| self.objective(cost, model.constraints().len() as u32));
-        let advice = Vec::from_iter(
-            model
-                .branchings()
-                .iter()
-                .map(|branching| self.advice(branching)),
-        );
+        let (mut advice, mut guesses) = (Vec::new(), Vec::new());
+        for branching in model.branchings() {
+            match guess::of(branching, model) {
+                Some(literal) => guesses.push(self.atom(literal)),
+                None => advice.push(self.advice(branching)),
+            }
+        }
         cost.inspect(|cost| self.prefer_cheap_values(model, cost, &bindings));
         self.spend(
             4 * self.store.cell_count()
@@ -384,6 +390,7 @@ impl Compiler<'_> {
             variable_of,
             objective,
             advice,
+            guesses,
             is_projected: self.is_projected,
             effort: root.store.work,
             orders: self.orders,

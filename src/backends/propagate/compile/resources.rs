@@ -3,22 +3,16 @@
 //! Where tasks run one at a time, each pair gets a Boolean for which is first. Those are what the
 //! search decides and learns about, and they do not depend on the scale of time.
 
-use std::sync::Arc;
-
 use itertools::Itertools;
 
 use super::expression::{Expression, NARROW};
 use super::{Compiler, Role};
 use crate::backends::propagate::propagators::Propagator;
-use crate::backends::propagate::propagators::connected::Connected;
 use crate::backends::propagate::propagators::cumulative::{Energy, Job, TimeTable};
 use crate::backends::propagate::propagators::edge_finding::EdgeFinding;
-use crate::backends::propagate::propagators::region_sizes::RegionSizes;
 use crate::backends::propagate::record::Meaning;
 use crate::backends::propagate::store::{Atom, Domains};
-use crate::model::Lists;
-use crate::model::constraints::View;
-use crate::model::constraints::{Literal, Task};
+use crate::model::constraints::Task;
 
 impl Compiler<'_> {
     pub fn resource(&mut self, tasks: &[Task], capacity: i64) {
@@ -114,28 +108,5 @@ impl Compiler<'_> {
             let overlap = Expression::of(terms, first.duration.into());
             self.under(origin, |own| own.at_most_zero(overlap, condition));
         }
-    }
-
-    pub fn region_sizes(&mut self, sizes: &[View], joins: &[View], edges: &Arc<[[u32; 2]]>) {
-        let regions = RegionSizes::new(self.ints(sizes), self.ints(joins), edges.clone());
-        self.spend(edges.len());
-        self.post(Propagator::RegionSizes(Box::new(regions)));
-    }
-
-    pub fn connected(&mut self, vertices: &[Literal], edges: &[[u32; 2]]) {
-        let vertices: Arc<[Atom]> = vertices.iter().map(|&literal| self.atom(literal)).collect();
-        let ends: Lists = edges.iter().copied().collect();
-        let at_vertices = ends.transposed(vertices.len(), |&end| end as usize);
-        let across = |(vertex, own): (u32, &[u32])| {
-            Vec::from_iter(
-                own.iter()
-                    .map(|&edge| edges[edge as usize][0] ^ edges[edge as usize][1] ^ vertex),
-            )
-        };
-        let neighbours = (0..).zip(at_vertices.iter()).map(across).collect();
-        self.spend(edges.len());
-        let connected = Connected::new(vertices, Arc::new(neighbours));
-        self.post(Propagator::Connected(Box::new(connected.last_check())));
-        self.post(Propagator::Connected(Box::new(connected)));
     }
 }

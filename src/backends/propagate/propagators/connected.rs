@@ -7,6 +7,7 @@
 
 use std::sync::Arc;
 
+use super::survivors::Survivors;
 use super::{Priority, Propagate, Traits};
 use crate::backends::propagate::solver::listeners::Subscriptions;
 use crate::backends::propagate::store::{Atom, Domains, Explanation, Outcome, Reason, Store};
@@ -34,6 +35,7 @@ pub struct Connected {
     pub neighbours: Arc<Lists>,
     /// For the copy that waits until every vertex is decided: one that may not be yet.
     waits_for: Option<usize>,
+    survivors: Survivors,
     numbers: Vec<u32>,
     stack: Vec<Visit>,
 }
@@ -42,6 +44,7 @@ impl Connected {
     pub fn new(vertices: Arc<[Atom]>, neighbours: Arc<Lists>) -> Self {
         Connected {
             waits_for: None,
+            survivors: Survivors::default(),
             numbers: vec![UNSEEN; vertices.len()],
             stack: Vec::new(),
             vertices,
@@ -78,7 +81,8 @@ impl Propagate for Connected {
         }
     }
 
-    fn attach(&mut self, _store: &mut Store, listen: &mut Subscriptions) {
+    fn attach(&mut self, store: &mut Store, listen: &mut Subscriptions) {
+        self.survivors = Survivors::new(self.vertices.len(), store);
         self.vertices.iter().for_each(|&atom| listen.atom(atom));
     }
 
@@ -94,20 +98,19 @@ impl Propagate for Connected {
                 return Ok(());
             }
         }
-        store.work += 2 * work::FLAG * self.vertices.len() as u64;
-        let Some(root) = self.vertices.iter().position(|&atom| store.holds(atom)) else {
-            return Ok(());
-        };
-        for (number, &atom) in self.numbers.iter_mut().zip(self.vertices.iter()) {
-            *number = if store.holds(!atom) {
+        let reset = |vertex: usize, truth| {
+            self.numbers[vertex] = if truth == Some(false) {
                 RULED_OUT
             } else {
                 UNSEEN
             };
-        }
+        };
+        let Some((root, _)) = self.survivors.sweep(&self.vertices, store, reset) else {
+            return Ok(());
+        };
         let mut count = 1;
         self.stack.clear();
-        self.enter(root as u32, count, store);
+        self.enter(root, count, store);
         while let Some(visit) = self.stack.last_mut() {
             if visit.next < visit.end {
                 let neighbour = self.neighbours.entries()[visit.next as usize];
@@ -135,14 +138,9 @@ impl Propagate for Connected {
             parent.low = parent.low.min(child.low);
             parent.has_chosen |= child.has_chosen;
         }
-        let unseen = (0..)
-            .zip(self.vertices.iter())
-            .zip(&self.numbers)
-            .filter(|one| *one.1 == UNSEEN);
-        // A conflict comes first, as nothing else need be explained then.
-        let chosen = unseen.clone().find(|((_, atom), _)| store.holds(**atom));
-        let mut lost = chosen.into_iter().chain(unseen);
-        lost.try_for_each(|((vertex, &atom), _)| store.impose(!atom, Reason::new(id, 2 * vertex)))
+        let is_unseen = |vertex: usize| self.numbers[vertex] == UNSEEN;
+        self.survivors
+            .rule_out(&self.vertices, is_unseen, store, id)
     }
 
     /// The vertices that are ruled out around one side, and a chosen vertex on each side.

@@ -64,7 +64,8 @@ pub fn are_disjoint(domains: &impl Domains, a: Int, b: Int) -> bool {
 }
 
 pub fn explain_disjoint(a: Int, b: Int, why: &mut Explanation<'_>) {
-    let (a, b) = if why.spare(a) <= why.spare(b) {
+    // Of two single values the lesser is named, as large ones are many and mostly alike.
+    let (a, b) = if (why.spare(a), why.min(a)) <= (why.spare(b), why.min(b)) {
         (a, b)
     } else {
         (b, a)

@@ -18,10 +18,12 @@ pub mod element;
 pub mod equal;
 pub mod maximum;
 pub mod parity;
+pub mod radius;
 pub mod region_sizes;
 pub mod regular;
 pub mod small_tables;
 pub mod sum;
+mod survivors;
 
 use super::solver::listeners::Subscriptions;
 use super::store::{Explanation, Outcome, Store};
@@ -186,5 +188,6 @@ propagators! {
     Energy(Box<cumulative::Energy>),
     EdgeFinding(Box<edge_finding::EdgeFinding>),
     Connected(Box<connected::Connected>),
+        Radius(Box<radius::Radius>),
     RegionSizes(Box<region_sizes::RegionSizes>),
 }

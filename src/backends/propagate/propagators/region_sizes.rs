@@ -1,8 +1,8 @@
 //! Each vertex's size is that of its region.
 //!
 //! The edges that are sure to join make the *core* of a region, which bounds its size from below. The
-//! edges that still may join bound it from above, and where the size is fixed only a vertex that can
-//! have it counts. A core that must grow takes its last way out. Only cores near a change are looked at.
+//! edges that still may join bound it from above, where only a vertex that can have the size
+//! counts. A core that must grow takes its last way out. Only cores near a change are looked at.
 
 use std::sync::Arc;
 
@@ -46,15 +46,20 @@ impl Graph {
         domains.min(self.joins[edge as usize]) > 0
     }
 
-    /// Whether a region of this `size`, if that is fixed, may take an edge to a vertex.
+    /// Whether a region of a size within these bounds may take an edge to a vertex.
     fn is_open(
         &self,
         (vertex, edge): (u32, u32),
-        size: Option<i64>,
+        (least, most): (i64, i64),
         domains: &impl Domains,
     ) -> bool {
+        let other = self.sizes[vertex as usize];
         domains.max(self.joins[edge as usize]) > 0
-            && size.is_none_or(|size| domains.contains(self.sizes[vertex as usize], size))
+            && if least == most {
+                domains.contains(other, least)
+            } else {
+                domains.max(other) >= least
+            }
     }
 }
 
@@ -102,13 +107,37 @@ impl Flood {
         }
     }
 
-    /// Why a region of this `size`, if that is fixed, has no exit `but` one.
-    fn explain_walls(&self, graph: &Graph, size: Option<i64>, but: u32, why: &mut Explanation<'_>) {
-        for (vertex, edge) in self.exits(graph).filter(|own| own.1 != but) {
-            let (other, join) = (graph.sizes[vertex as usize], graph.joins[edge as usize]);
-            match size.filter(|&size| !why.contains(other, size)) {
-                Some(size) => why.lacks(other, size),
-                None => why.at_most(join, 0),
+    /// Why a region has no exit `but` one, where its `size` is at least `needed`. The exact size is
+    /// named only if it must be, or else each large one would have to be refuted by itself.
+    fn explain_walls(
+        &self,
+        graph: &Graph,
+        size: Int,
+        mut needed: i64,
+        but: u32,
+        why: &mut Explanation<'_>,
+    ) {
+        let (least, is_given) = (
+            why.min(size),
+            why.is_fixed(size) && size.cells().all(|own| why.is_unchanged(own)),
+        );
+        let walls = || {
+            let exits = self.exits(graph).filter(|own| own.1 != but);
+            exits.map(|(vertex, edge)| (graph.sizes[vertex as usize], graph.joins[edge as usize]))
+        };
+        for (other, _) in walls().filter(|own| why.max(own.1) > 0) {
+            needed = needed.max(why.max(other).saturating_add(1));
+        }
+        let is_exact = is_given || needed > least;
+        why.at_least(size, needed.min(least));
+        if is_exact {
+            why.between(size, least, least);
+        }
+        for (other, join) in walls() {
+            match is_exact {
+                true if !why.contains(other, least) => why.lacks(other, least),
+                false if why.max(join) > 0 => why.at_most(other, needed - 1),
+                _ => why.at_most(join, 0),
             }
         }
     }
@@ -171,25 +200,20 @@ impl RegionSizes {
             .min_by_key(|&own| store.max(size_of(own)))
             .unwrap_or(vertex);
         let (size, most) = (size_of(neediest), store.max(size_of(tightest)));
-        let (least, fixed) = (store.min(size), store.value(size));
+        let ends @ (least, _) = store.bounds(size);
 
         let explored = store.max(size).min(least.saturating_add(LOOKAHEAD));
         let reached = room.run(graph, neediest, explored, |step| {
-            graph.is_open(step, fixed, store)
+            graph.is_open(step, ends, store)
         });
         store.work += 8 * work::TERM * reached as u64;
-        if reached < explored {
-            let walls = |why: &mut Explanation<'_>| {
-                fixed.inspect(|&own| why.between(size, own, own));
-                room.explain_walls(graph, fixed, NO_EDGE, why);
-            };
-            match fixed {
-                Some(_) => return store.fail_because(walls),
-                None => {
-                    let reason = store.because(walls);
-                    store.set_max(size, reached, reason)?;
-                }
-            }
+        if reached < least {
+            return store
+                .fail_because(|why| room.explain_walls(graph, size, reached + 1, NO_EDGE, why));
+        } else if reached < explored {
+            let reason =
+                store.because(|why| room.explain_walls(graph, size, i64::MIN, NO_EDGE, why));
+            store.set_max(size, reached, reason)?;
         }
         let (mut ways, mut way) = (0, NO_EDGE);
         for (other, edge) in core.exits(graph) {
@@ -211,16 +235,12 @@ impl RegionSizes {
                     room.explain_joins(graph, why);
                 });
                 store.set_max(join, 0, reason)?;
-            } else if graph.is_open((other, edge), fixed, store) {
+            } else if graph.is_open((other, edge), ends, store) {
                 (ways, way) = (ways + 1, edge);
             }
         }
         if ways == 1 && count < least {
-            let reason = store.because(|why| {
-                why.at_least(size, fixed.unwrap_or(count + 1));
-                fixed.inspect(|&own| why.at_most(size, own));
-                core.explain_walls(graph, fixed, way, why);
-            });
+            let reason = store.because(|why| core.explain_walls(graph, size, count + 1, way, why));
             store.set_min(graph.joins[way as usize], 1, reason)?;
         }
         Ok(())

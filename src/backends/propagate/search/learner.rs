@@ -10,6 +10,7 @@ use itertools::Itertools;
 
 use super::advice::Advisor;
 use super::analysis::{Analysis, Learnt};
+use super::failed_atoms::Prober;
 use super::needs::Needs;
 use super::{aim, half_with, towards};
 use crate::backends::propagate::compile::{Plan, Problem, Role, Variable};
@@ -40,6 +41,7 @@ pub struct Learner<'a> {
     pub is_refuted: bool,
     /// Whether it stops once the assumptions have been propagated.
     pub is_probing: bool,
+    pub(super) prober: Prober,
     ticker: Ticker<'a>,
     analysis: Analysis,
     needs: Needs,
@@ -68,6 +70,12 @@ impl<'a> Learner<'a> {
             let size = solver.store.spare(variable.int).min(MOST_ENUMERATED) as f64;
             tier / (1.0 + size + number as f64 / count)
         };
+        let mut activity = Vsids::new(plan.variables.iter().enumerate().map(first_score).collect());
+        let open = plan
+            .variables
+            .iter()
+            .positions(|own| !solver.store.is_fixed(own.int));
+        open.for_each(|number| activity.reopen(number));
         let memory = Memory {
             phase: None,
             atom: Atom::TRUE,
@@ -78,10 +86,11 @@ impl<'a> Learner<'a> {
             targets: Vec::new(),
             is_refuted: false,
             is_probing: false,
+            prober: Prober::default(),
             ticker: control.ticker(),
             analysis: Analysis::default(),
             needs: Needs::default(),
-            activity: Vsids::new(plan.variables.iter().enumerate().map(first_score).collect()),
+            activity,
             parked: Vec::new(),
             memories: vec![memory; plan.variables.len()],
             advisor: Advisor::new(&plan, &mut solver.store, control.random()),
@@ -90,6 +99,10 @@ impl<'a> Learner<'a> {
             plan,
             solver,
         }
+    }
+
+    pub fn conflicts(&self) -> u64 {
+        self.analysis.conflicts
     }
 
     pub fn backtrack(&mut self, level: u32) {
@@ -301,6 +314,10 @@ impl Theory for Learner<'_> {
     fn restart(&mut self, level: u32) {
         self.follows_advice ^= true;
         self.backtrack(level);
+    }
+
+    fn inprocess(&mut self, searched: u64, _: &Tiers) -> Result<bool> {
+        Ok(!self.is_probing && self.probe(searched)?)
     }
 
     fn reduce(&mut self, tiers: &Tiers, reductions: u64) -> Result<()> {

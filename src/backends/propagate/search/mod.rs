@@ -6,6 +6,7 @@ mod advice;
 mod analysis;
 pub mod depth_first;
 mod entailment;
+mod failed_atoms;
 pub mod learner;
 pub mod needs;
 mod weighted_degree;

@@ -63,6 +63,7 @@ impl WeightedDegree {
             let mut best = u64::MAX;
             while at < end.min(fixed + MOST_COMPARED) {
                 let (x, number) = self.order[at];
+                store.work += work::CANDIDATE * u64::from(x.pages);
                 match store.spare(x) {
                     0 => {
                         self.order.swap(fixed, at);

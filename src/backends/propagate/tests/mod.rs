@@ -15,8 +15,8 @@ use crate::backend::Transcript;
 use crate::backends::incremental::tests::{answers_as_brute_force_does, calls};
 use crate::control::Options;
 use crate::error::ErrorKind;
-use crate::model::constraints::Cost;
 use crate::model::constraints::small::small_models;
+use crate::model::constraints::{Branching, Cost, ValueOrder, VariableOrder, View};
 use crate::model::{Count, Shard};
 use crate::seeded::cases;
 use models::{larger_models, solutions, wide_models};
@@ -103,7 +103,8 @@ fn find(
     match &found.ending {
         Ok(()) => Some(found),
         Err(error)
-            if (error.kind(), method) == (ErrorKind::Unsupported, Method::BranchAndBound) =>
+            if error.kind() == ErrorKind::Unsupported
+                && matches!(method, Method::BranchAndBound | Method::Guessing) =>
         {
             None
         }
@@ -203,6 +204,27 @@ proptest! {
             prop_assert_eq!(best.answers.last().and_then(|answer| model.cost_of(answer)), least);
             prop_assert!(least.is_none() || best.bound <= least);
         }
+    }
+
+    #[test]
+    fn a_guess_changes_no_answer_and_is_kept_if_it_can_be(
+        mut model in larger_models(None),
+        scales in [prop_oneof![Just(1), Just(-1)], prop_oneof![Just(1), Just(-1)]],
+        tuning in tunings(),
+    ) {
+        let last = model.domains().len() as u32 - 1;
+        let guess = |(variable, scale)| Branching {
+            views: vec![View { variable, scale, offset: 0 }],
+            variable_order: VariableOrder::Input,
+            value_order: ValueOrder::Greatest,
+        };
+        (model.cost, model.branchings) = (None, [last, last - 1].into_iter().zip(scales).map(guess).collect());
+        agrees_with_brute_force(&model, tuning)?;
+        let (all, keeps) = (solutions(&model), |own: &Vec<i64>| own[last as usize] == i64::from(scales[0] > 0));
+        let found = find(&model, tuning, Method::Guessing, &Options::default());
+        let found = found.map(|own| Constraints::values(&own.answers[0]).collect_vec());
+        prop_assert_eq!(found.is_some(), all.iter().any(keeps));
+        prop_assert!(found.is_none_or(|own| keeps(&own) && all.contains(&own)));
     }
 
     #[test]

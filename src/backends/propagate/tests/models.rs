@@ -420,7 +420,15 @@ impl Maker {
                 let edges = (0..9)
                     .map(|_| [(); 2].map(|()| self.0.random_range(0..BOOLEANS)))
                     .collect();
-                Constraint::Connected { vertices, edges }
+                let most = Constraint::Linear {
+                    terms: (INTEGERS..INTEGERS + BOOLEANS)
+                        .map(|variable| (1, variable))
+                        .collect(),
+                    relation: Relation::AtMost,
+                    constant: self.number(2, BOOLEANS.into()),
+                    reified: None,
+                };
+                return vec![Constraint::Connected { vertices, edges }, most];
             }
         }]
     }

@@ -30,7 +30,7 @@ pub(super) struct Draft {
     pub board: Board,
     /// One solution, and another if there is any.
     pub values: Vec<i64>,
-    other: Vec<i64>,
+    pub other: Vec<i64>,
     /// The variables in which solutions differ.
     pub open: Vec<usize>,
 }
@@ -254,7 +254,7 @@ impl Dealing<'_, '_> {
     }
 
     /// `None` if `values` are no solution of the board, or solutions differ in more than `most` variables.
-    fn surveyed(
+    pub fn surveyed(
         &self,
         layout: Layout,
         board: Board,
@@ -348,33 +348,7 @@ impl Dealing<'_, '_> {
                 .iter()
                 .all(|own| own.form == Form::Regions)
         {
-            // The regions are the only clues. A cell that only the other solution fills changes region.
-            let mut cells = draft
-                .open
-                .iter()
-                .copied()
-                .filter(|&own| draft.other[own] > draft.values[own])
-                .collect_vec();
-            self.dealer.shuffle(&mut cells);
-            for cell in cells.into_iter().chain(
-                (0..8)
-                    .map(|_| self.dealer.below(layout.random.len()))
-                    .collect_vec(),
-            ) {
-                layout = draft.layout.clone();
-                self.drafts += 1;
-                if layout.shift(cell_of(cell), self.dealer).is_some()
-                    && let Some(next) = self.surveyed(
-                        layout.clone(),
-                        self.blank(&layout)?,
-                        draft.values.clone(),
-                        usize::MAX,
-                    )?
-                {
-                    return Ok(Some(next));
-                }
-            }
-            return Ok(None);
+            return self.shifted(draft);
         }
         let mut stirred = Vec::new();
         for _ in 0..1 + self.dealer.below(1 + draft.open.len() / 40) {

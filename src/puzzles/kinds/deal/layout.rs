@@ -157,22 +157,21 @@ impl Layout {
             random.shuffle(&mut starts);
         }
         if let Some(count) = count.filter(|_| shape == PartShape::Blobs) {
-            let mut front = starts
+            self.parts = starts
                 .iter()
-                .copied()
                 .take(count.max(1))
-                .zip(0..)
-                .collect_vec();
-            self.parts = vec![Vec::new(); front.len()];
-            front.iter().for_each(|own| is_free[own.0] = false);
-            while !front.is_empty() {
-                let (cell, part) = front.swap_remove(random.below(front.len()));
-                self.parts[part].push(cell);
-                front.extend(
-                    self.beside(cell)
-                        .filter(|&own| std::mem::take(&mut is_free[own]))
-                        .map(|own| (own, part)),
-                );
+                .map(|&own| vec![own])
+                .collect();
+            self.parts.iter().for_each(|part| is_free[part[0]] = false);
+            // They take turns, as a scrap of a region seldom has room for what its rule asks.
+            while is_free.contains(&true) {
+                for part in 0..self.parts.len() {
+                    let next = self.parts[part].iter().flat_map(|&own| self.beside(own));
+                    let next = next.filter(|&own| is_free[own]).collect_vec();
+                    if !next.is_empty() {
+                        is_free[*self.parts[part].push_mut(next[random.below(next.len())])] = false;
+                    }
+                }
             }
             return;
         }
@@ -314,29 +313,5 @@ impl Layout {
             }
         }
         near
-    }
-
-    /// Moves a cell into a part beside it, unless that would break or empty its own.
-    pub fn shift(&mut self, cell: usize, random: &mut Dealer<'_, Board>) -> Option<()> {
-        let part_of = |cell: usize| self.parts.iter().position(|part| part.contains(&cell));
-        let own = part_of(cell)?;
-        let others = self
-            .beside(cell)
-            .filter_map(part_of)
-            .filter(|&other| other != own)
-            .collect_vec();
-        let other = *others.get(random.below(others.len()))?;
-        self.parts[own].retain(|&kept| kept != cell);
-        self.parts[other].push(cell);
-        let (mut reached, mut done) = (vec![*self.parts[own].first()?], 0);
-        while let Some(&from) = reached.get(done) {
-            reached.extend(
-                self.beside(from)
-                    .filter(|next| self.parts[own].contains(next) && !reached.contains(next))
-                    .collect_vec(),
-            );
-            done += 1;
-        }
-        (reached.len() == self.parts[own].len()).then_some(())
     }
 }

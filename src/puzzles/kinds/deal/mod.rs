@@ -7,6 +7,7 @@
 mod draft;
 mod layout;
 mod recipe;
+mod shift;
 mod thin;
 
 use std::ops::RangeInclusive;

@@ -21,6 +21,7 @@ use rustc_hash::FxHashMap;
 use crate::control::{Control, Ticker};
 use crate::encode::{Condition, Int, Integers};
 use crate::error::{ErrorKind, Result};
+use crate::model::constraints::{ValueOrder, VariableOrder};
 use crate::model::limit_entries;
 use crate::puzzles::language::fields::Nested;
 use crate::puzzles::language::resolve::Statement;
@@ -96,6 +97,16 @@ impl<'m> Unroller<'m> {
         posted
             .and_then(|()| self.require_guards())
             .map_err(|error| statement.blame(error))
+    }
+
+    /// Advises the search to try the solutions in which `statement` holds first.
+    pub fn try_first(&mut self, statement: &Statement) -> Result<()> {
+        self.locals.clear();
+        let holds = (self.value(&statement.expr))
+            .and_then(|value| self.condition(&value, statement.expr.at))
+            .map_err(|error| statement.blame(error))?;
+        let holds = self.model.all(self.guards.drain(..).chain([holds]));
+        (self.model).branch([holds], VariableOrder::Input, ValueOrder::Greatest)
     }
 
     /// What `work` makes of the body of a definition that is used `at` some place.
