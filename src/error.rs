@@ -24,6 +24,9 @@ pub enum Stop {
     Interrupt,
     /// The backend saw that it could not finish.
     GaveUp,
+    /// A variable has no bounds, and what was found says nothing of its values beyond those searched.
+    #[serde(rename(serialize = "gave-up"))]
+    Unbounded,
     /// The caller wants no more solutions. A backend passes this on; no outcome carries it.
     Enough,
 }
@@ -35,6 +38,9 @@ impl fmt::Display for Stop {
             Stop::MemoryLimit => "the memory limit was reached",
             Stop::Interrupt => "the run was interrupted",
             Stop::GaveUp => "the proof is out of reach",
+            Stop::Unbounded => {
+                "a variable has no bounds, and only some of its values were searched"
+            }
             Stop::Enough => "no more solutions were wanted",
         })
     }

@@ -43,6 +43,9 @@ pub(super) struct Solve {
     /// If there is no solution, name some constraints that cannot hold together
     #[arg(long)]
     why: bool,
+    /// Try the values of this earlier result first; for a `constraints` model
+    #[arg(long, value_name = "RESULT", value_hint = ValueHint::FilePath)]
+    warm_start: Option<PathBuf>,
     /// Draw the solution into this file
     #[arg(long, value_name = "OUT", value_hint = ValueHint::FilePath)]
     svg: Option<PathBuf>,
@@ -58,6 +61,7 @@ pub(super) struct Solve {
 
 impl Solve {
     pub fn run(mut self, mut context: Context<'_>) -> Result<Exit> {
+        self.sources.warm_start = self.warm_start.take();
         context.know_format(&self.sources)?;
         let options = context.options(&self.limits)?.proof(self.proof.as_deref());
         self.svg

@@ -33,6 +33,7 @@ pub struct Encoding<'a, S> {
     pub(crate) stage: Option<Stage<'a, S>>,
     /// What a count or a listing takes in its place.
     pub(crate) whole: Option<Later<'a, S>>,
+    pub(crate) window: Option<Window<'a>>,
     /// Whether the model's cost is the negative of what the puzzle maximises.
     pub(crate) is_maximised: bool,
     /// Where they were asked for: one for each rule. Their variables are in a row.
@@ -59,6 +60,13 @@ pub(crate) struct Stage<'a, S> {
     pub next: Later<'a, S>,
 }
 
+/// Marks a model that has only some of the puzzle's solutions.
+pub(crate) struct Window<'a> {
+    pub has_all_below: Box<dyn Fn(Option<i128>) -> bool + Send + Sync + 'a>,
+    /// For whatever needs the whole puzzle, as an export or a certificate does.
+    pub refusal: Error,
+}
+
 /// An encoding that is made only if it is needed.
 type Later<'a, S> = Box<dyn FnOnce() -> Result<Encoding<'a, S>> + 'a>;
 
@@ -77,6 +85,7 @@ impl<'a, S> Encoding<'a, S> {
             explain: None,
             stage: None,
             whole: None,
+            window: None,
             is_maximised: false,
             selectors: Vec::new(),
             labels: None,
@@ -153,6 +162,7 @@ impl<'a, S> Encoding<'a, S> {
             explain: self.explain,
             stage,
             whole: self.whole.map(later),
+            window: self.window,
             is_maximised: self.is_maximised,
             selectors: self.selectors,
             labels: self.labels,
@@ -174,6 +184,28 @@ impl<'a, S> Encoding<'a, S> {
     pub fn for_best_only(mut self, whole: impl FnOnce() -> Result<Self> + 'a) -> Self {
         self.whole = Some(Box::new(whole));
         self
+    }
+
+    /// Says that this model may lack solutions, as when a variable with no bounds had to be given some.
+    /// A result then claims more than its solution only if `has_all_below` says that the model has all
+    /// that cost less than that, or all at all when it is given `None`. An export or a certificate is
+    /// refused with `refusal`.
+    pub fn partial(
+        mut self,
+        has_all_below: impl Fn(Option<i128>) -> bool + Send + Sync + 'a,
+        refusal: Error,
+    ) -> Self {
+        let has_all_below = Box::new(has_all_below);
+        self.window = Some(Window {
+            has_all_below,
+            refusal,
+        });
+        self
+    }
+
+    /// Refuses a [partial](Self::partial) model.
+    pub(crate) fn complete(mut self) -> Result<Self> {
+        self.window.take().map_or(Ok(self), |own| Err(own.refusal))
     }
 
     /// Says that this model's solutions cost `cost` and that none is cheaper. If it has no

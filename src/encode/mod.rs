@@ -24,7 +24,7 @@ pub use clauses::Clauses;
 pub use cover::Cover;
 pub use encoding::Encoding;
 pub(crate) use encoding::Names;
-pub(crate) use encoding::{Decoder, Explainer, next_stage};
+pub(crate) use encoding::{Decoder, Explainer, Window, next_stage};
 pub use equations::Equations;
 pub use integers::{Condition, Int, Integers, Operand, Seed};
 pub use moves::Moves;

@@ -205,6 +205,17 @@ fn state(constraint: &Constraint, f: &mut fmt::Formatter) -> fmt::Result {
                 "cumulative({starts}, {durations}, {demands}, {capacity})"
             )
         }
+        Resource { tasks, capacity } => {
+            let [starts, durations, demands] =
+                [0, 1, 2].map(|part| array(tasks.iter().map(move |task| int(&task[part]))));
+            let (sizes, capacity) = (|all| format!("[max(own, 0) | own in {all}]"), int(capacity));
+            write!(
+                f,
+                "{capacity} >= 0 /\\ cumulative({starts}, {}, {}, {capacity})",
+                sizes(durations),
+                sizes(demands)
+            )
+        }
         RegionSizes {
             sizes,
             joins,

@@ -48,6 +48,8 @@ pub struct Report {
     /// Where that was [asked](crate::Request::why), the indices of some of the puzzle's
     /// [rules](crate::Puzzle::rules) that cannot hold together, though all but any one can.
     pub conflict: Option<Vec<usize>>,
+    /// A few cases of those rules that already cannot hold together, in words, if such were found.
+    pub conflict_cases: Vec<String>,
     /// For a hint to a puzzle of deduction, the steps that lead to it.
     pub steps: Vec<Step>,
     /// The kind of certificate that [was written](crate::Engine::prove).
@@ -186,6 +188,11 @@ impl Serialize for Claims<'_> {
         put(map, "at_least", report.at_least.as_ref())?;
         put(map, "reason", report.reason.as_ref())?;
         put(map, "conflict", report.conflict.as_ref())?;
+        put(
+            map,
+            "conflict_cases",
+            Some(&report.conflict_cases).filter(|own| !own.is_empty()),
+        )?;
         put(
             map,
             "steps",

@@ -45,7 +45,11 @@ pub(crate) trait AnyPuzzle: Any + Send + Sync {
 
     /// The main encoder has the number 0, and the others follow.
     fn encoders(&self) -> usize;
-    fn encode<'a>(&'a self, encoder: usize, control: &'a Control) -> Result<AnyEncoding<'a>>;
+    /// The encoding may be [partial](Encoding::partial).
+    fn encode_part<'a>(&'a self, encoder: usize, control: &'a Control) -> Result<AnyEncoding<'a>>;
+    fn encode<'a>(&'a self, encoder: usize, control: &'a Control) -> Result<AnyEncoding<'a>> {
+        self.encode_part(encoder, control)?.complete()
+    }
 
     fn check(&self, solution: &AnySolution) -> Result<(), String>;
     fn cost(&self, solution: &AnySolution) -> Option<Score>;
@@ -198,7 +202,7 @@ impl<P: Puzzle> AnyPuzzle for P {
         1 + P::OTHER_ENCODERS.len()
     }
 
-    fn encode<'a>(&'a self, encoder: usize, control: &'a Control) -> Result<AnyEncoding<'a>> {
+    fn encode_part<'a>(&'a self, encoder: usize, control: &'a Control) -> Result<AnyEncoding<'a>> {
         let encode = match encoder.checked_sub(1) {
             None => Puzzle::encode,
             Some(other) => *P::OTHER_ENCODERS

@@ -4,7 +4,7 @@
 //! way round. A conflict of `k` among `n` rules takes about `2k log(n/k)` questions. They go to one
 //! incremental solver where the encoder allows that, whose first core leaves few rules to ask about.
 
-use super::questions::{QUESTION_CONFLICTS, Selection, with_selectors};
+use super::questions::{QUESTION_CONFLICTS, Selection, unless_refused, with_selectors};
 use super::{Engine, Status};
 use crate::control::Control;
 use crate::error::{Error, ErrorKind, Result};
@@ -15,16 +15,89 @@ use crate::puzzle::erased::AnyPuzzle;
 use crate::show::words::escaped;
 
 /// The rules of a conflict, by index and in their author's words.
-pub(crate) type Conflict = Vec<(usize, String)>;
+type Conflict = Vec<(usize, String)>;
+
+/// With more cases than this, a list of them would not be read.
+const MOST_CASES: usize = 40;
+/// For each try to do without a case.
+const CASE_CONFLICTS: u64 = 100;
 
 impl Engine {
-    /// A minimal conflict of a puzzle that has no solution. There is none if it lists no rules, or
-    /// if only its objective rules the solutions out.
-    pub(super) fn conflict(
+    /// Some cases of the rules of a `conflict` that already cannot hold together, such as one nurse on
+    /// one day. There are none unless the puzzle's logic has such cases, and a short search finds a few.
+    fn cases(
         &self,
         puzzle: &dyn AnyPuzzle,
+        conflict: &[usize],
         control: &Control,
-    ) -> Result<Option<Conflict>> {
+    ) -> Result<Vec<String>> {
+        let (narrowed, selecting) = (puzzle.with_rules(conflict), control.with_selectors());
+        let Some(mut logic) = narrowed.as_ref().and_then(|own| own.logic()).transpose()? else {
+            return Ok(Vec::new());
+        };
+        let encoding = unless_refused(logic.encode(&selecting))?
+            .filter(|own| own.selectors.len() > conflict.len());
+        let all = Vec::from_iter(
+            encoding
+                .iter()
+                .flat_map(|own| &own.selectors)
+                .map(|own| own.rule),
+        );
+        let Some(mut selection) = Selection::new(self, encoding.as_ref(), &selecting)? else {
+            return Ok(Vec::new());
+        };
+        selection.solve(&all, QUESTION_CONFLICTS)?;
+        for rule in all.iter().rev() {
+            if let Some(core) = selection
+                .core
+                .as_ref()
+                .filter(|own| own.contains(rule) && own.len() <= 5 * MOST_CASES)
+            {
+                let others = Vec::from_iter(itertools::sorted(
+                    core.iter().copied().filter(|own| own != rule),
+                ));
+                selection.solve(&others, CASE_CONFLICTS)?;
+            }
+        }
+        let core = selection
+            .core
+            .filter(|own| own.len() <= MOST_CASES)
+            .unwrap_or_default();
+        Ok(itertools::sorted(core)
+            .map(|rule| logic.rule(rule)[1].clone())
+            .collect())
+    }
+
+    /// Adds a minimal conflict, and its cases, to the report of an unsolvable puzzle.
+    pub(super) fn say_why(
+        &self,
+        puzzle: &dyn AnyPuzzle,
+        report: &mut Report,
+        control: &Control,
+    ) -> Result<()> {
+        add_to(report, self.conflict(puzzle, control))?;
+        match report
+            .conflict
+            .as_ref()
+            .map(|own| self.cases(puzzle, own, control))
+        {
+            Some(Ok(cases)) if !cases.is_empty() => {
+                let text = report.remark.get_or_insert_default();
+                text.push("it is already too much that:\n");
+                cases
+                    .iter()
+                    .for_each(|own| text.push(format_args!("  {}\n", escaped(own))));
+                report.conflict_cases = cases;
+                Ok(())
+            }
+            Some(Err(error)) if !matches!(error.kind(), ErrorKind::Stopped(_)) => Err(error),
+            _ => Ok(()),
+        }
+    }
+
+    /// A minimal conflict of a puzzle that has no solution. There is none if it lists no rules, or
+    /// if only its objective rules the solutions out.
+    fn conflict(&self, puzzle: &dyn AnyPuzzle, control: &Control) -> Result<Option<Conflict>> {
         let rules = puzzle.rules();
         if rules.is_empty() {
             return Ok(None);
@@ -102,7 +175,7 @@ fn needed(
 }
 
 /// Puts the outcome of a search for a conflict into the report of an unsolvable puzzle.
-pub(super) fn add_to(report: &mut Report, found: Result<Option<Conflict>>) -> Result<()> {
+fn add_to(report: &mut Report, found: Result<Option<Conflict>>) -> Result<()> {
     let text = report.remark.get_or_insert_default();
     match found {
         Ok(None) => {}

@@ -137,7 +137,8 @@ impl Engine {
         target: Kind,
         control: &Control,
     ) -> Result<Exported> {
-        Self::first_encoding(puzzle, control, &mut |_, mut encoding| {
+        Self::first_encoding(puzzle, control, &mut |_, encoding| {
+            let mut encoding = encoding.complete()?;
             if encoding.stage.is_some() {
                 let outcome = self.collect(puzzle, Query::Best, 1, control)?;
                 outcome

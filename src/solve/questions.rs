@@ -44,6 +44,9 @@ impl Engine {
         encoding: &'a Encoding<'_, S>,
         control: &'a Control,
     ) -> Result<Box<dyn Incremental + 'a>> {
+        if let Some(window) = &encoding.window {
+            return Err(window.refusal.clone());
+        }
         match self.chosen_backend(control.options())? {
             Some(named) if named.models().contains(&encoding.model.kind()) => {
                 named.incremental(&encoding.model, control)
@@ -82,7 +85,7 @@ impl Loader for Engine {
 }
 
 /// `outcome`, unless it is a refusal. Selectors may put a model past a limit that the puzzle is within.
-fn unless_refused<T>(outcome: Result<T>) -> Result<Option<T>> {
+pub(super) fn unless_refused<T>(outcome: Result<T>) -> Result<Option<T>> {
     match outcome {
         Err(error) if matches!(error.kind(), ErrorKind::Unsupported | ErrorKind::Input) => Ok(None),
         outcome => outcome.map(Some),
@@ -100,18 +103,18 @@ pub(super) fn with_selectors<'a>(
 }
 
 /// One solver for every choice of a puzzle's rules.
-pub(super) struct Selection<'a, 'e> {
+pub(super) struct Selection<'a, 'e, S = AnySolution> {
     solver: Box<dyn Incremental + 'a>,
-    encoding: &'a AnyEncoding<'e>,
+    encoding: &'a Encoding<'e, S>,
     selectors: FxHashMap<usize, u32>,
     /// Rules that cannot all hold, from the last refutation.
     pub core: Option<FxHashSet<usize>>,
 }
 
-impl<'a, 'e> Selection<'a, 'e> {
+impl<'a, 'e, S> Selection<'a, 'e, S> {
     pub fn new(
         engine: &'a Engine,
-        encoding: Option<&'a AnyEncoding<'e>>,
+        encoding: Option<&'a Encoding<'e, S>>,
         control: &'a Control,
     ) -> Result<Option<Self>> {
         let Some(encoding) = encoding else {
@@ -152,11 +155,7 @@ impl<'a, 'e> Selection<'a, 'e> {
     }
 
     /// A solution of `rules`, or that there is none. The outer `None` means that it cannot tell.
-    pub fn solve(
-        &mut self,
-        rules: &[usize],
-        mut budget: u64,
-    ) -> Result<Option<Option<AnySolution>>> {
+    pub fn solve(&mut self, rules: &[usize], mut budget: u64) -> Result<Option<Option<S>>> {
         let has_all = |core: &FxHashSet<usize>| {
             rules.iter().filter(|own| core.contains(own)).count() == core.len()
         };

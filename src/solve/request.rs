@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::run::Question;
-use super::{Engine, Instance, Outcome, Status, conflict};
+use super::{Engine, Instance, Outcome, Status};
 use crate::control::{Control, Options};
 use crate::error::{Error, Result};
 use crate::io::difference::Sample;
@@ -299,7 +299,7 @@ impl Engine {
             _ => {}
         }
         if request.wants_conflict && report.status == Status::Unsolvable {
-            conflict::add_to(&mut report, self.conflict(&**puzzle, control))?;
+            self.say_why(&**puzzle, &mut report, control)?;
             report.elapsed = control.elapsed();
         }
         Ok(report)
@@ -321,6 +321,7 @@ pub(super) fn reported(instance: &Instance, query: Query, outcome: Outcome<AnySo
         differs_at: None,
         reason: outcome.reason,
         conflict: None,
+        conflict_cases: Vec::new(),
         steps: Vec::new(),
         proof: None,
         unproved: None,

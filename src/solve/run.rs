@@ -13,7 +13,7 @@ use super::route::Route;
 use super::{Engine, Outcome, Status};
 use crate::backend::Findings;
 use crate::control::{Control, Counters};
-use crate::encode::{Decoder, Explainer};
+use crate::encode::{Decoder, Explainer, Window};
 use crate::error::{Error, ErrorKind, Result, Stop};
 use crate::model::{Count, Kind, Model, Objective, Query};
 use crate::prove::Evidence;
@@ -68,6 +68,7 @@ struct Encoded<'a> {
     /// What every solution of this stage costs.
     staged_cost: Option<i128>,
     is_maximised: bool,
+    window: Option<Window<'a>>,
 }
 
 /// What the backends reported about one model.
@@ -121,7 +122,7 @@ impl Engine {
         control: &'a Control,
         accept: &mut dyn FnMut(usize, AnyEncoding<'a>) -> Result<T>,
     ) -> Result<T> {
-        let mut attempt = |encoder| accept(encoder, puzzle.encode(encoder, control)?);
+        let mut attempt = |encoder| accept(encoder, puzzle.encode_part(encoder, control)?);
         let is_refusal = |result: &Result<T>| {
             result
                 .as_ref()
@@ -197,6 +198,9 @@ impl<'a> Run<'a> {
             {
                 self.classes = Some(Classes::of(cover, self.control)?);
             }
+            if self.query.shard().is_some() {
+                encoding = encoding.complete()?;
+            }
             let stage = encoding.stage;
             let encoded = Encoded {
                 model: Arc::new(encoding.model),
@@ -204,11 +208,23 @@ impl<'a> Run<'a> {
                 explain: encoding.explain,
                 staged_cost: stage.as_ref().map(|stage| stage.cost.into()),
                 is_maximised: encoding.is_maximised,
+                window: encoding.window,
             };
             self.bound = encoded.staged_cost;
             self.outcome.is_maximised = encoded.is_maximised;
             (self.control.progress().is_maximised).store(encoded.is_maximised, Relaxed);
             let mut report = self.search(&encoded)?;
+            let is_settled = self.query == Query::Best && self.delivered > 0 && self.cost.is_none();
+            let to_beat = self.cost.filter(|_| self.query == Query::Best);
+            if !is_settled
+                && encoded
+                    .window
+                    .as_ref()
+                    .is_some_and(|own| !(own.has_all_below)(to_beat))
+            {
+                report.stopped.get_or_insert(Stop::Unbounded);
+                return self.conclude(report, &encoded).map(|()| self.bound = None);
+            }
             let is_refuted = report.stopped.is_none() && self.delivered == 0;
             if is_refuted && report.count.is_zero() && self.query.shard().is_none() {
                 let refuted = report.testimony.check(&encoded.model, self.control)?;

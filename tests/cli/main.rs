@@ -8,10 +8,12 @@ mod covers;
 #[cfg(unix)]
 mod ends;
 mod files;
+mod flatzinc;
 mod kinds;
 #[cfg(unix)]
 mod manual;
 mod minizinc;
+mod planners;
 mod proofs;
 mod stored;
 #[cfg(target_os = "linux")]

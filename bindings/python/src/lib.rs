@@ -89,19 +89,49 @@ impl Stream {
     }
 }
 
+/// With `on_solution`, each solution is given to that as JSON. An exception in it ends the run.
 #[pyfunction]
-fn answer(py: Python<'_>, source: Source, question: Question, limits: Limits) -> PyResult<Answer> {
-    let options = limits.options().proof(question.proof.as_deref());
-    let job = Job::start(options, move |control, _| {
+#[pyo3(signature = (source, question, limits, on_solution = None))]
+fn answer(
+    py: Python<'_>,
+    source: Source,
+    question: Question,
+    limits: Limits,
+    on_solution: Option<Bound<'_, PyAny>>,
+) -> PyResult<Answer> {
+    let is_watched = on_solution.is_some();
+    let options = limits
+        .options()
+        .proof(question.proof.as_deref())
+        .improvements(is_watched);
+    let job = Job::start(options, move |control, send| {
         source.with_puzzle(control, |instance| {
-            let mut report = ENGINE.report(instance, &question.request()?, control)?;
+            let (request, mut solutions) = (question.request()?, Vec::new());
+            let mut report = ENGINE.stream(instance, &request, control, |_, solution| {
+                if is_watched {
+                    send(Step::Solution(json(&solution)?));
+                }
+                solutions.push(solution);
+                Ok(ControlFlow::Continue(()))
+            })?;
+            if is_watched && report.objective.is_some() {
+                // Each was an improvement on the one before.
+                solutions.drain(..solutions.len().saturating_sub(1));
+            }
+            report.solutions = solutions;
             if let Some(path) = &question.proof {
                 ENGINE.prove(instance, &mut report, path, control)?;
             }
-            Answer::of(report)
+            Answer::of(report).map(Step::End)
         })
-    });
-    job?.next(py)
+    })?;
+    loop {
+        match (job.next(py)?, &on_solution) {
+            (Step::End(answer), _) => return Ok(answer),
+            (Step::Solution(solution), Some(call)) => drop(call.call1((solution,))?),
+            _ => {}
+        }
+    }
 }
 
 #[pyfunction]

@@ -216,3 +216,13 @@ def test_a_listing_refuses_to_go_on_after_a_fork():
 def test_data_sets_the_data_of_a_model():
     model = {"puzzle": "constraints", "variables": {"x": [1, "n"]}, "constraints": ["x > 1"]}
     assert pe.count(model, data={"n": 5}).count == 4
+
+
+def test_a_callback_hears_of_better_solutions_from_a_warm_start_on():
+    model, heard = pe.example("golomb-ruler"), []
+    poor = pe.solve({**model, "minimise": None, "maximise": model["minimise"]})
+    best = pe.solve(model, warm_start=poor, on_solution=heard.append)
+    assert heard[0] == poor.solutions[0] and best.solutions == heard[-1:]
+    assert best.status == "optimal" and best.objective < poor.objective
+    with pytest.raises(ZeroDivisionError):
+        pe.solve(model, on_solution=lambda _: 1 // 0)

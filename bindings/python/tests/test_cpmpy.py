@@ -17,6 +17,9 @@ OWN = {
     "regular": cp.Regular(n, MOVES, "a", ["b"]),
     "no_overlap": cp.NoOverlap(n[:2], [1, 2], n[2:]),
     "cumulative": cp.Cumulative(n[:3], [1, 2, 2], demand=[1, 2, 1], capacity=2),
+    "inverse": cp.Inverse(n[:2], n[2:]),
+    "value_precede": cp.Precedence(n, [2, 0, 1]),
+    "global_cardinality": cp.GlobalCardinalityCount(x, [0, 2], n[:2]),
 }
 OTHERS = [
     x[0] // x[1] == x[2],
@@ -36,7 +39,12 @@ OTHERS = [
     ~cp.Circuit(n),
     cp.NoOverlap(n[:2], n[2:]),
     cp.Count(x, 1) + cp.NValue(x) == 3,
-    cp.Inverse(n[:2], n[2:]),
+    cp.NoOverlap(n[:2], x[:2]),
+    cp.Cumulative(n[:2], [n[2], 2], demand=[2, n[3]], capacity=3),
+    cp.NoOverlapOptional(n[:2], [2, 1], n[2:], is_present=b[:2]),
+    cp.CumulativeOptional(n[:2], [2, n[2]], demand=[2, 1], capacity=2, is_present=b[:2]),
+    cp.GlobalCardinalityCount(x, [0, 2], n[:2], closed=True),
+    cp.LexLessEq(x[:2], n[:2]),
     cp.LexLess(x[:2], n[:2]),
     cp.Count([cp.cpm_array([1, 2])[n[0]], n[1]], 1) == 0,
     cp.Count([6 // n[0], n[1]], 3) == 0,
@@ -99,3 +107,20 @@ def test_cpmpy_knows_the_solver_by_name():
     assert "puzzle-engine" in cp.SolverLookup.solvernames()
     assert model.solve(solver="puzzle-engine") and sorted(x.value()) == [1, 2, 3]
     assert model.solveAll(solver="puzzle-engine") == 6
+
+
+def test_assumptions_hold_for_one_call_and_give_a_core():
+    solver = Engine(cp.Model(b[0].implies(x[0] > 0), b[1].implies(x[1] > 0), b[2] | (x[0] < 0)))
+    assert not solver.solve(assumptions=[b[0], b[1], ~b[2]])
+    assert list(map(str, solver.get_core())) == [str(b[0]), str(~b[2])]
+    assert solver.solve(assumptions=[~b[2]]) and x[0].value() < 0
+    with pytest.raises(ValueError):
+        solver.get_core()
+
+
+def test_a_hint_is_the_first_solution_that_is_displayed():
+    solver, shown = Engine(cp.Model(cp.AllDifferent(n), maximize=4 * n[0] - n[3])), []
+    solver.solution_hint(n, [1, 3, 0, 2])
+    assert solver.solve(display=lambda: shown.append(list(n.value())), threads=1)
+    assert shown[0] == [1, 3, 0, 2] and shown[-1] == list(n.value())
+    assert solver.objective_value() == 12

@@ -53,7 +53,9 @@ pub(crate) fn minimise<S: Counting>(
             known.ask_below(None, &mut { FIRST_TURN })?;
             continue;
         }
-        cores.take_turn(known, turn)?;
+        if !cores.take_turn(known, turn)? {
+            return Err(Error::internal("a solution weighs more than its cores"));
+        }
         descent.take_turn(known, turn)?;
         turn = turn.saturating_add(turn / TURN_GROWTH);
     }
@@ -61,7 +63,7 @@ pub(crate) fn minimise<S: Counting>(
 }
 
 /// The cost of a solution is always `paid`, and what the ladders and pending cores add to it.
-struct CoreGuided {
+pub(crate) struct CoreGuided {
     paid: i128,
     ladders: Vec<Ladder>,
     /// Cores that have no totalizer yet, each with the weight that was paid for it.
@@ -85,7 +87,7 @@ struct Counter {
 }
 
 impl CoreGuided {
-    fn new(solver: &impl Counting) -> Self {
+    pub fn new(solver: &impl Counting) -> Self {
         let ladder = |rungs: Vec<Rung>| Ladder {
             rungs: rungs.into_iter().rev().collect(),
             counter: None,
@@ -114,11 +116,16 @@ impl CoreGuided {
         next.is_some()
     }
 
-    fn take_turn(
+    pub fn paid(&self) -> i128 {
+        self.paid
+    }
+
+    /// Returns false once a solution weighs more than the ladders can tell.
+    pub fn take_turn(
         &mut self,
         known: &mut Minimiser<'_, '_, impl Counting>,
         mut budget: u64,
-    ) -> Result<()> {
+    ) -> Result<bool> {
         while budget > 0 && known.is_open()? {
             self.harden(known)?;
             let heavy = self.lowest_rungs().filter(|rung| rung.0 >= self.stratum);
@@ -128,13 +135,13 @@ impl CoreGuided {
                 Reply::Refuted(core) => self.pay(&minimised(core, known, &mut budget)?, known)?,
                 Reply::Solved(_) if !self.pending.is_empty() => self.relax_pending(known)?,
                 Reply::Solved(_) if !self.lower_stratum() && known.best > Some(self.paid) => {
-                    return Err(Error::internal("a solution weighs more than its cores"));
+                    return Ok(false);
                 }
                 Reply::Solved(_) | Reply::Paused => {}
             }
             budget = budget.saturating_sub(QUESTION_CONFLICTS);
         }
-        Ok(())
+        Ok(true)
     }
 
     fn harden(&mut self, known: &mut Minimiser<'_, '_, impl Counting>) -> Result<()> {

@@ -111,7 +111,10 @@ impl Backtracker<'_, '_> {
             }
             Method::BranchAndBound => {
                 let mut work = 0;
-                let relaxation = Relaxation::new(self.job.model, problem, &mut work);
+                let is_exact = problem.plan.objective.is_some_and(|own| own.is_exact());
+                let relaxation = is_exact
+                    .then(|| Relaxation::new(self.job.model, problem, true, &mut work))
+                    .flatten();
                 self.ticker.tick_by(work / SETUP_WORK_PER_TICK)?;
                 let unsuited = || Error::unsupported("the model has no linear relaxation");
                 Ok(plain().relaxed(relaxation.ok_or_else(unsuited)?))

@@ -22,23 +22,7 @@ pub fn components(problem: &Problem) -> Vec<Vec<u32>> {
             sets.union(a, b);
         }
     };
-    solver
-        .scopes
-        .iter()
-        .for_each(|scope| join(&mut scope.iter().copied()));
-    solver
-        .nogoods
-        .permanent()
-        .for_each(|atoms| join(&mut atoms.iter().map(|atom| atom.cell())));
-    for precedence in &solver.listeners.precedences {
-        join(&mut [precedence.from, precedence.to, precedence.condition.cell()].into_iter());
-    }
-    for cell in 0..solver.store.cell_count() as u32 {
-        let [.., differences] = solver.listeners.of(cell);
-        solver.listeners.differences[differences]
-            .iter()
-            .for_each(|other| join(&mut [cell, other.cell].into_iter()));
-    }
+    solver.for_each_scope(&mut join);
     let open = (0..plan.variables.len() as u32).filter(is_open);
     let members = open
         .map(|number| (sets.find(number), number))

@@ -5,10 +5,11 @@ use std::sync::{Arc, Mutex};
 use super::backtrack::backtrack;
 use super::compile::{Problem, Purpose};
 use super::guess::Guesser;
+use super::improve::improve;
 use super::record::Recorder;
 use super::session::Session;
 use super::tuning::{self, Tuning};
-use super::{Job, NAME, prepare};
+use super::{Job, NAME, cores, prepare};
 use crate::backend::{Backend, Findings, Log, Reply, Share};
 use crate::backends::incremental::descent;
 use crate::backends::incremental::minimiser::Minimising;
@@ -27,6 +28,10 @@ pub enum Method {
     DepthFirst,
     /// Depth first, with the LP bound.
     BranchAndBound,
+    /// Learning, with the LP bound.
+    Relaxed,
+    Cores,
+    Neighbourhoods,
 }
 
 /// A compiled model, which is `None` if it has been refuted, and the ticks that it took.
@@ -112,6 +117,20 @@ impl Backend for Finder {
                     Some(_) => Ok(()),
                     None => Err(Error::unsupported("a guess proves nothing")),
                 };
+            }
+            ((Some(problem), _), Method::Neighbourhoods) => {
+                return improve(job, &problem, findings);
+            }
+            ((Some(_), Some(_)), Method::Cores | Method::Relaxed) => {
+                return Err(Error::unsupported("this search keeps no record"));
+            }
+            ((Some(problem), _), Method::Cores) => return cores::minimise(job, &problem, findings),
+            ((Some(problem), _), Method::Relaxed) => {
+                let mut session = Session::new(job, &problem, None);
+                if !session.relax(&problem) {
+                    return Err(Error::unsupported("the model has no linear relaxation"));
+                }
+                learn(job, session, findings)?
             }
             ((Some(problem), recorder), method) => {
                 return backtrack(job, method, problem, recorder, findings);

@@ -8,10 +8,12 @@
 mod backtrack;
 mod compile;
 mod components;
+mod cores;
 mod count;
 mod enumerate;
 mod find;
 mod guess;
+mod improve;
 mod propagators;
 mod record;
 mod relaxation;
@@ -164,6 +166,9 @@ impl Backend for Propagate {
             (Method::Learning, true),
             (Method::DepthFirst, true),
             (Method::BranchAndBound, has_cost),
+            (Method::Relaxed, true),
+            (Method::Cores, has_cost),
+            (Method::Neighbourhoods, has_cost),
         ];
         let methods = methods
             .into_iter()

@@ -4,9 +4,10 @@ use rustc_hash::FxHashMap;
 
 use super::compile::{Binding, Problem, Purpose};
 use super::record::{NO_CONSTRAINT, Recorder};
+use super::relaxation::Relaxation;
 use super::search::learner::Learner;
 use super::store::{Atom, Domains};
-use super::tuning::work;
+use super::tuning::{self, work};
 use super::{Job, prepare};
 use crate::backend::{Incremental, Predicate, Reply};
 use crate::backends::incremental::minimiser::Minimising;
@@ -22,10 +23,14 @@ pub struct Session<'a> {
     assumed: Vec<Atom>,
     /// Variables of its own, each of which is true just when two atoms are.
     conjunctions: FxHashMap<[Atom; 2], Atom>,
+    /// Those that are numbered after the model's variables.
+    booleans: Vec<Atom>,
     /// The cost to beat, and an answer that has it, if one is known.
     best: Option<(i128, Option<Vec<u32>>)>,
     /// The work at which it next asks whether to compile the model again.
     review: u64,
+    /// The bound on the cost before there was a relaxation.
+    plain_bound: i128,
 }
 
 impl<'a> Session<'a> {
@@ -36,6 +41,8 @@ impl<'a> Session<'a> {
             learner: Learner::new(problem, recorder, job.control),
             assumed: Vec::new(),
             conjunctions: FxHashMap::default(),
+            booleans: Vec::new(),
+            plain_bound: 0,
             best: None,
             review: problem.plan.effort + job.tuning.first_review(problem.plan.effort),
         }
@@ -50,7 +57,9 @@ impl<'a> Session<'a> {
     fn ends(&self, predicate: Predicate) -> Result<[Atom; 2]> {
         let (bindings, Predicate { low, high, .. }) = (&self.learner.plan.bindings, predicate);
         let root = self.learner.solver.store.at_root();
-        let only = match bindings[predicate.variable_among(bindings.len())?] {
+        let variable = predicate.variable_among(bindings.len() + self.booleans.len())?;
+        let own = || Binding::Flag(self.booleans[variable - bindings.len()], 0);
+        let only = match bindings.get(variable).copied().unwrap_or_else(own) {
             Binding::Flag(atom, least) => {
                 match [least, least + 1].map(|own| (low..=high).contains(&own)) {
                     [false, true] => atom,
@@ -93,13 +102,8 @@ impl<'a> Session<'a> {
         })
     }
 
-    /// A core has those of `predicates` that stand at the places of its atoms.
-    fn ask(
-        &mut self,
-        assumed: Vec<Atom>,
-        predicates: &[Predicate],
-        budget: &mut u64,
-    ) -> Result<Reply> {
+    /// Looks for a solution in which all that is `assumed` holds, and leaves it in the store.
+    pub fn run(&mut self, assumed: Vec<Atom>, budget: &mut u64) -> Result<Ending> {
         if assumed != self.assumed {
             let kept = assumed
                 .iter()
@@ -112,6 +116,37 @@ impl<'a> Session<'a> {
         }
         let ending = self.search.run(&mut self.learner, &self.assumed, budget);
         self.learner.solver.count(self.job.control);
+        ending
+    }
+
+    /// A new variable that is 0 or 1, and that only clauses can speak of.
+    pub fn new_boolean(&mut self) -> Predicate {
+        self.learner.backtrack(0);
+        self.booleans.push(self.learner.solver.fresh_atom());
+        Predicate::equal(
+            (self.learner.plan.bindings.len() + self.booleans.len() - 1) as u32,
+            1,
+        )
+    }
+
+    /// From now on it bounds the cost by the LP too. Returns whether there is one.
+    pub fn relax(&mut self, problem: &Problem) -> bool {
+        self.plain_bound = self.least_cost();
+        self.job.control.set_pace(50);
+        let work = &mut self.learner.solver.store.work;
+        self.learner.relaxation =
+            Relaxation::new(self.job.model, problem, false, work).map(Box::new);
+        self.learner.relaxation.is_some()
+    }
+
+    /// A core has those of `predicates` that stand at the places of its atoms.
+    fn ask(
+        &mut self,
+        assumed: Vec<Atom>,
+        predicates: &[Predicate],
+        budget: &mut u64,
+    ) -> Result<Reply> {
+        let ending = self.run(assumed, budget);
         let (plan, store) = (&self.learner.plan, &mut self.learner.solver.store);
         Ok(match ending? {
             Ending::Solved if self.learner.is_probing => Reply::Solved(Vec::new()),
@@ -139,6 +174,7 @@ impl<'a> Session<'a> {
         let (job, learner) = (self.job, &mut self.learner);
         self.review += self.review.div_ceil(2);
         if learner.is_refuted
+            || !self.booleans.is_empty()
             || !(learner.plan).is_outgrown(&learner.solver.store.at_root(), job.tuning)
         {
             return Ok(());
@@ -152,11 +188,30 @@ impl<'a> Session<'a> {
             return Ok(());
         };
         let (recorder, best) = (learner.recorder.take(), self.best.take());
+        let (is_relaxed, plain_bound) = (learner.relaxation.is_some(), self.plain_bound);
         *self = Session::new(job, &problem, recorder);
+        if is_relaxed {
+            self.relax(&problem);
+            self.plain_bound = plain_bound;
+        }
         if let Some((cost, answer)) = best {
             self.aim_below(cost, answer);
         }
         Ok(())
+    }
+
+    fn relaxed_pace(&self) -> u64 {
+        match (&self.best, self.plain_bound) {
+            _ if self.learner.conflicts() == 0 && self.work() < tuning::TRIAL_WORK => 50,
+            (Some((best, _)), plain) => {
+                tuning::relaxed_pace((self.least_cost() - plain) as f64 / (best - plain) as f64)
+            }
+            _ => tuning::relaxed_pace(if self.least_cost() > self.plain_bound {
+                0.3
+            } else {
+                0.0
+            }),
+        }
     }
 
     fn aim_below(&mut self, cost: i128, answer: Option<Vec<u32>>) {
@@ -237,6 +292,9 @@ impl Minimising for Session<'_> {
     fn solve_below(&mut self, most: Option<i128>, budget: &mut u64) -> Result<Reply> {
         if self.work() >= self.review {
             self.review()?;
+        }
+        if self.learner.relaxation.is_some() {
+            self.job.control.set_pace(self.relaxed_pace());
         }
         let root = self.learner.solver.store.at_root();
         let bound = (self.learner.plan.objective.zip(most))

@@ -15,7 +15,7 @@ use crate::model::{Model, Objective, Query};
 pub struct Tuning {
     /// The widest domain that is one word. At most 64.
     pub small_values: u64,
-    /// The widest domain that can have holes.
+    /// The widest domain that can have holes, but for an index, which has a value for each entry.
     pub paged_values: u64,
     /// The longest all-different that is written out as pairs.
     pub pairwise_members: usize,
@@ -122,12 +122,22 @@ pub fn share_of_search(method: Method, is_first: bool, model: &Model) -> Share {
     } else {
         15_000
     };
-    Share::percent(if method == Method::Guessing { 200 } else { 50 }).after(if is_first {
+    Share::percent(match method {
+        Method::Guessing => 200,
+        Method::Learning => 100,
+        Method::Neighbourhoods => 50,
+        Method::Advised | Method::DepthFirst | Method::BranchAndBound => 40,
+        _ => 50,
+    })
+    .after(if is_first {
         0
     } else {
         wait + 6 * model.entries() as u64
     })
 }
+
+/// A search that seldom wins has its whole share for so much work, before it is judged.
+pub const TRIAL_WORK: u64 = 40_000_000;
 
 /// A depth-first search that has taken so many times an estimate of its work left is taken to need
 /// so many times its work so far.
@@ -136,8 +146,11 @@ pub const OVERRUN_FACTOR: f64 = 1000.0;
 
 /// The pace of a depth-first search, in percent of learning's, when it has about so much work left.
 pub fn pace(remaining: f64, turn: u64) -> u64 {
-    let [own, learning] = shares(remaining, turn);
-    (own.saturating_mul(100) / learning).max(1)
+    match remaining / turn as f64 {
+        ..30.0 => 400,
+        ..1000.0 => 50,
+        _ => 10,
+    }
 }
 
 /// The same for branch and bound. `closed` is how much of the gap between propagation's bound and the
@@ -218,6 +231,7 @@ pub const MOST_BLAMED: usize = 32;
 // Learning.
 
 pub const ACTIVITY_DECAY: f64 = 0.95;
+
 /// So many conflicts pass before the work of a search is looked at again.
 pub const REVIEWED_CONFLICTS: u64 = if cfg!(test) { 2 } else { 20 };
 /// How far back, and through how long a constraint, an atom of a nogood is traced in order to drop it.
@@ -225,6 +239,42 @@ pub const MINIMISED_DEPTH: u32 = 12;
 pub const MINIMISED_SCOPE: usize = 24;
 /// A bound that moves more often in one propagation is creeping, and its conflict is not analysed.
 pub const CREEPING_STEPS: usize = if cfg!(test) { 4 } else { 500 };
+
+/// Large neighbourhood search.
+pub mod lns {
+    pub const FIRST_FREED: f64 = 0.15;
+    /// The conflicts that a neighbourhood may take, and the fruitless ones after which it may take as
+    /// many more.
+    pub const CONFLICTS: u64 = 50;
+    pub const PATIENCE: u64 = 100;
+    /// Until there is a solution.
+    pub const FIRST_PACE: u64 = 20;
+
+    /// It slows down as its `work` outgrows that at the last better solution.
+    pub fn pace(last_gain: u64, work: u64) -> u64 {
+        let ratio = (last_gain + 20_000_000) as f64 / work as f64;
+        (100.0 * ratio * ratio).clamp(10.0, 100.0) as u64
+    }
+}
+
+/// Core-guided search.
+pub mod cores {
+    pub const FEWEST_TERMS: usize = if cfg!(test) { 1 } else { 4 };
+    /// Of all the terms together.
+    pub const MOST_RUNGS: usize = if cfg!(test) { 24 } else { 1 << 18 };
+    /// In conflicts.
+    pub const TURN: u64 = if cfg!(test) { 3 } else { 50 };
+
+    /// `closed` is how much of its gap to the best solution, if any, the last half of its work has closed.
+    pub fn pace(closed: Option<f64>) -> u64 {
+        match closed {
+            Some(0.3..) => 150,
+            Some(0.15..) => 60,
+            None | Some(0.01..) => 20,
+            _ => 6,
+        }
+    }
+}
 
 pub mod probing {
     /// An easy model is over before it has had so many conflicts.
@@ -245,8 +295,27 @@ pub mod lp {
     /// A variable with more values gets no column for each.
     pub const MOST_VALUES: u64 = 256;
     /// The most rows of the simplex method, and of the program with its cuts.
-    pub const MOST_ROWS: usize = 1200;
-    pub const MOST_POOLED: usize = 5000;
+    pub const MOST_ROWS: usize = 10_000;
+    pub const MOST_POOLED: usize = 30_000;
+    /// The pivots between two factorisations.
+    pub const MOST_UPDATES: usize = if cfg!(test) { 3 } else { 40 };
+
+    // Cuts: the rounds of a series, and what a round may take and add.
+    pub const MOST_ROUNDS: usize = 50;
+    pub const STALLED_ROUNDS: usize = 5;
+    pub const ROUND_WORK: u64 = 10_000_000;
+    pub const MOST_CUTS: usize = 100;
+    pub const ROUND_ENTRIES: usize = 4_000;
+    pub const LONGEST_CUT: usize = 500;
+    pub const LARGEST_CUT_NUMBER: i128 = 1 << 17;
+    /// How far a cut must be from the point that it cuts off.
+    pub const LEAST_EFFICACY: f64 = 2e-3;
+    /// Rounding tries so many divisors, and multiplies a row by at most so much.
+    pub const MOST_DIVISORS: usize = 6;
+    pub const MOST_SCALING: i128 = if cfg!(test) { 4 } else { 60 };
+    /// It has so many factors that most multipliers times it are whole.
+    pub const GOMORY_SCALE: f64 = 720_720.0 * 256.0;
+
     /// So many rows are added at first, and no fewer are worth thinning.
     pub const FIRST_CROWD: usize = if cfg!(test) { 2 } else { 24 };
     /// A node gets no more steps than so many for each row.
@@ -261,8 +330,10 @@ pub mod lp {
     pub const LEAST_PIVOT: f64 = 1e-7;
     pub const LEAST_VIOLATION: f64 = 1e-4;
     pub const INTEGRALITY: f64 = 1e-5;
-    pub const TIE: f64 = 1e-11;
-    pub const PERTURBATION: f64 = 1e-8;
+    pub const TIE: f64 = 1e-9;
+    pub const NEGLIGIBLE: f64 = 1e-12;
+    pub const PIVOT_THRESHOLD: f64 = 0.1;
+    pub const PERTURBATION: f64 = 1e-5;
     /// The method starts afresh if its bound is this far from the exact one.
     pub const MOST_DRIFT: f64 = 1e-3;
 }
@@ -320,10 +391,7 @@ pub mod work {
     pub const LP_VARIABLE: u64 = 4;
     pub const LP_CANDIDATE: u64 = 8;
 
-    /// Going through so many neighbouring numbers.
-    pub fn lp_dense(count: usize) -> u64 {
-        5 + count as u64 / 3
-    }
+    pub const LP_ROUNDED_ENTRY: u64 = 150;
 
     /// Reading so many things, sorting them, and going through them once.
     pub fn sorting(count: usize) -> u64 {

@@ -81,6 +81,9 @@ impl Variables<'_> {
                     .push(Region::new(self.literals(vertices)?, edges));
                 Ok(())
             }
+            Constraint::Resource { .. } => Err(Error::unsupported(
+                "pumpkin takes only tasks of fixed sizes",
+            )),
             Constraint::RegionSizes { .. } => Err(Error::unsupported(
                 "pumpkin has no constraint for the sizes of regions",
             )),

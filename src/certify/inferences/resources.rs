@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::domains::{Domains, Slot};
-use crate::model::constraints::Task;
+use crate::model::constraints::{Task, View};
 
 /// A task, with the times between which it starts.
 #[derive(Clone, Copy)]
@@ -57,6 +57,22 @@ pub(super) fn allows_profile(tasks: &[Task], capacity: i64, domains: &Domains) -
         }
         start <= own.latest && own.demand <= capacity
     })
+}
+
+/// The same where sizes vary, with each task at its smallest and the capacity at its greatest.
+pub(super) fn allows_least_sizes(tasks: &[[View; 3]], capacity: View, domains: &Domains) -> bool {
+    let bounds = |view: View| domains.bounds(domains.term(view));
+    let least = |&[start, duration, demand]: &[View; 3]| Task {
+        start,
+        duration: bounds(duration).0 as i64,
+        demand: bounds(demand).0 as i64,
+    };
+    let running = tasks
+        .iter()
+        .map(least)
+        .filter(|own| own.duration > 0 && own.demand > 0);
+    bounds(capacity).1 >= 0
+        && allows_profile(&running.collect_vec(), bounds(capacity).1 as i64, domains)
 }
 
 /// Whether the resource can hold all that must run from `from` until `to`.

@@ -9,7 +9,7 @@ use super::globals::{
     allows_circuit, allows_distinct, allows_element, allows_region, allows_sizes, allows_table,
     allows_word,
 };
-use super::resources::{allows_energy, allows_profile};
+use super::resources::{allows_energy, allows_least_sizes, allows_profile};
 use super::terms::Term;
 use crate::certify::reader::narrow;
 use crate::certify::{Checked, Flaw};
@@ -120,6 +120,10 @@ pub(super) fn allows(
             ref values,
             ref automaton,
         } => allows_word(&own.terms(values), automaton, own),
+        Constraint::Resource {
+            ref tasks,
+            capacity,
+        } => allows_least_sizes(tasks, capacity, own),
         Constraint::Circuit(ref successors) => allows_circuit(&own.terms(successors), own),
         Constraint::Connected {
             ref vertices,

@@ -8,7 +8,7 @@ use rand::{RngExt, SeedableRng};
 
 use super::*;
 use crate::control::Random;
-use crate::model::constraints::small::{KINDS, small_models};
+use crate::model::constraints::small::{RESOURCE, small_models};
 
 const WORDS: [&str; 15] = [
     "", "alias", "flag", "gaps", "distinct", "sequence", "order", "total", "clique", "unroll",
@@ -168,7 +168,7 @@ impl Forger<'_> {
 #[test]
 fn no_forged_line_rules_out_a_solution() {
     let accepted = std::cell::RefCell::new(BTreeSet::new());
-    for kind in (0..=KINDS).map(Some).chain([None; 4]) {
+    for kind in (0..=RESOURCE).map(Some).chain([None; 4]) {
         proptest!(crate::seeded::cases(25), |(model in small_models(kind, 3), seed: u64)| {
             let (all, mut random) = (model.all_assignments(), Random::seed_from_u64(seed));
             if let Some(solution) = all.choose(&mut random) {

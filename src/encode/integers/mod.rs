@@ -15,7 +15,6 @@ mod flatten;
 mod functions;
 mod globals;
 mod graph;
-mod graphs;
 mod plan;
 mod selectors;
 mod sums;
@@ -37,9 +36,9 @@ use crate::model::constraints::{Domain, ValueOrder, VariableOrder};
 use crate::model::{Constraints, Model};
 use expression::Store;
 pub use expression::{Condition, Int, Operand};
+pub use globals::Seed;
 use globals::{Global, Shared};
 use graph::{Kind, Term};
-pub use graphs::Seed;
 
 /// Integer variables with keys of type `K`, under arithmetic, logical and global constraints.
 ///
@@ -260,6 +259,23 @@ where
         let branching = (self.normalised(values), variable_order, value_order);
         self.stated.borrow_mut().branchings.push(branching);
         self.check()
+    }
+
+    /// Advises the search to try these values first, as those of an earlier solution. They need not be
+    /// a solution, nor a whole one. Call it before [`Self::branch`].
+    pub fn start_from<'m>(
+        &'m self,
+        values: impl IntoIterator<Item = (impl Operand<'m>, i64)>,
+    ) -> Result<()> {
+        let kept = self.store.gather(
+            values
+                .into_iter()
+                .map(|(own, value)| own.int(&self.store).eq(value)),
+        );
+        if kept.is_empty() {
+            return self.check();
+        }
+        self.branch(kept, VariableOrder::Input, ValueOrder::Greatest)
     }
 
     /// Says in the puzzle's words what it means if there is no solution.

@@ -37,6 +37,7 @@ impl Constraint {
             AllDifferent(values) | Circuit(values) => values.clone(),
             Table { values, .. } | Regular { values, .. } => values.clone(),
             NoOverlap(tasks) | Cumulative { tasks, .. } => tasks.iter().map(|t| t.start).collect(),
+            Resource { tasks, capacity } => [tasks.as_flattened(), &[*capacity]].concat(),
             RegionSizes { sizes, joins, .. } => [&sizes[..], joins].concat(),
             Clause { .. } | Parity { .. } | Connected { .. } => Vec::new(),
         };

@@ -91,6 +91,12 @@ pub enum Constraint {
         joins: Vec<View>,
         edges: Arc<[[u32; 2]]>,
     },
+    /// `capacity` is not negative, and at no time do the running `tasks` demand more. Each is a start,
+    /// a duration and a demand, and runs only if the last two are above zero. Every end fits 64 bits.
+    Resource {
+        tasks: Vec<[View; 3]>,
+        capacity: View,
+    },
 }
 
 /// How a sum stands to a constant.

@@ -116,6 +116,18 @@ impl Constraint {
             }
             Constraint::NoOverlap(tasks) => fits(tasks, 1),
             Constraint::Cumulative { tasks, capacity } => fits(tasks, *capacity),
+            Constraint::Resource { tasks, capacity } => {
+                let task = |[start, duration, demand]: &[View; 3]| Task {
+                    start: *start,
+                    duration: value(duration) as i64,
+                    demand: value(demand) as i64,
+                };
+                let running = tasks
+                    .iter()
+                    .map(task)
+                    .filter(|own| own.duration > 0 && own.demand > 0);
+                value(capacity) >= 0 && fits(&running.collect_vec(), value(capacity) as i64)
+            }
             Constraint::Connected { vertices, edges } => {
                 let mut is_left = vertices.iter().map(is_true).collect_vec();
                 let steps = edges

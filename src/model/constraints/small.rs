@@ -11,8 +11,9 @@ use crate::control::Random;
 
 /// The number of kinds of constraint that [`small_models`] can be asked for.
 pub(crate) const KINDS: usize = 17;
-/// A further kind, which only `propagate` takes.
+/// Further kinds, which not every backend takes.
 pub(crate) const REGION_SIZES: usize = KINDS;
+pub(crate) const RESOURCE: usize = KINDS + 1;
 
 /// Models of up to some thousands of assignments, with up to `most` constraints. They are all of
 /// the kind numbered `kind`, if that is given.
@@ -201,6 +202,10 @@ impl Maker {
             15 => Constraint::Cumulative {
                 tasks: self.tasks(3),
                 capacity: self.number(0, 5),
+            },
+            RESOURCE => Constraint::Resource {
+                tasks: self.some(0, 3, |maker| [(); 3].map(|()| maker.view())),
+                capacity: self.view(),
             },
             REGION_SIZES => {
                 let sizes = self.some(1, 3, |maker| {

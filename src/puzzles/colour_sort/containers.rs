@@ -8,6 +8,7 @@ use serde::de::IgnoredAny;
 use super::{Capacity, ColourSort, Rule};
 use crate::error::{Error, Result};
 use crate::puzzle::Source;
+use crate::puzzles::common::located;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -98,15 +99,6 @@ pub(super) fn read(source: &mut Source<'_>) -> Result<ColourSort> {
         rule: Rule::WholeRun,
         ..ColourSort::default()
     })
-}
-
-fn located(error: &serde_json::Error, source: &Source<'_>) -> Error {
-    let message = error.to_string();
-    let cause = message.rsplit_once(" at line ").map_or(&*message, |m| m.0);
-    let line = source.text().lines().nth(error.line().saturating_sub(1));
-    let line = line.unwrap_or_default();
-    let column = line.floor_char_boundary(error.column().saturating_sub(1));
-    source.error(&line[column..], cause)
 }
 
 #[cfg(test)]

@@ -22,19 +22,40 @@ pub(super) fn encode<'a>(
     model.explain(REASON);
     let mut unroller = Unroller::new(&model, &program.data, control);
     let shapes = unroller.declare(&program.variables, &program.shown)?;
-    let objective = program.objective.iter().map(|(statement, _)| statement);
-    unroller.refuse_if_huge(program.constraints.iter().chain(objective))?;
-    for (rule, constraint) in program.constraints.iter().enumerate() {
-        model.begin_rule(Some(rule));
+    let conditions = program
+        .constraints
+        .iter()
+        .map(|own| &own.1)
+        .chain(program.wishes.iter().map(|own| &own.1));
+    unroller.refuse_if_huge(conditions.chain(program.objective.iter().map(|own| &own.0)))?;
+    for (rule, constraint) in &program.constraints {
+        model.begin_rule(Some(*rule));
         unroller.require(constraint, &[])?;
     }
     model.begin_rule(None);
-    let is_partial = match program.objective.as_ref().filter(|_| has_objective) {
-        Some((aim, is_maximised)) => {
-            (unroller.aim(aim, *is_maximised)).map_err(|error| aim.blame(error))?
-        }
-        None => false,
+    let paid = |(_, wish, penalty): &(_, _, u32)| {
+        unroller.failures(wish).map(|own| own * i64::from(*penalty))
     };
+    let penalties = model.sum(
+        program
+            .wishes
+            .iter()
+            .map(paid)
+            .collect::<Result<Vec<_>>>()?,
+    );
+    let is_partial = match &program.objective {
+        Some((aim, is_maximised)) if has_objective => {
+            (unroller.aim(aim, *is_maximised, penalties)).map_err(|error| aim.blame(error))?
+        }
+        None if !program.wishes.is_empty() => model.minimise(penalties).map(|()| false)?,
+        _ => false,
+    };
+    let tried = super::warm_start::values(puzzle, &program.names, &shapes)?.into_iter();
+    model.start_from(
+        tried
+            .map(|(key, value)| Ok((model.get(&key)?, value)))
+            .collect::<Result<Vec<_>>>()?,
+    )?;
     drop(unroller);
     if is_partial {
         model.explain(format!("{REASON} and give the objective a value"));
@@ -48,7 +69,14 @@ pub(super) fn encode<'a>(
             .map(|(_, value)| program.names.datum(value));
         let arrays = shapes.iter().map(|shape| shaped(shape, &mut values));
         let values = puzzle.variables.keys().cloned().zip(arrays).collect();
-        Assignment { values }
+        let assignment = Assignment {
+            values,
+            broken: None,
+        };
+        Assignment {
+            broken: program.broken(puzzle, &assignment),
+            ..assignment
+        }
     });
     let encoding = encoding?.labelled(labels);
     Ok(match is_partial {

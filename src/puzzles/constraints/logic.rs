@@ -7,10 +7,12 @@ use serde_json::{Map, Value, json};
 use super::Constraints;
 use super::encoder::labels;
 use super::program::Program;
+use super::rule::at_turn;
 use crate::control::Control;
 use crate::encode::{Encoding, Integers};
 use crate::error::{Error, Result};
 use crate::puzzle::{Logic, Predicate, Unknown};
+use crate::puzzles::language::names::Turn;
 use crate::puzzles::language::unroll::Unroller;
 use crate::show::words::listed_in_full;
 
@@ -20,7 +22,7 @@ pub(super) struct Deductions<'p> {
     /// Those of the variables that are shown.
     labels: IndexSet<String>,
     /// For each rule, its constraint and what the names of its loops are.
-    turns: Vec<(usize, Vec<String>)>,
+    turns: Vec<(usize, Turn)>,
 }
 
 impl<'p> Deductions<'p> {
@@ -66,8 +68,8 @@ impl Logic for Deductions<'_> {
         let (model, program) = (Integers::new(control), self.program);
         let mut unroller = Unroller::new(&model, &program.data, control);
         let shapes = unroller.declare(&program.variables, &program.shown)?;
-        unroller.refuse_if_huge(program.constraints.iter())?;
-        for (index, constraint) in program.constraints.iter().enumerate() {
+        unroller.refuse_if_huge(program.constraints.iter().map(|own| &own.1))?;
+        for &(index, ref constraint) in &program.constraints {
             unroller.require_by_turns(constraint, &mut |names| {
                 model.begin_rule(Some(self.turns.len()));
                 self.turns.push((index, names));
@@ -83,18 +85,14 @@ impl Logic for Deductions<'_> {
     }
 
     fn rule(&self, rule: usize) -> [String; 2] {
-        let (index, names) = &self.turns[rule];
-        let place = if names.is_empty() {
-            String::new()
-        } else {
-            format!(" where {}", names.join(", "))
-        };
+        let (index, turn) = &self.turns[rule];
+        let (title, place) = (
+            self.puzzle.constraints[*index].title(),
+            at_turn(&self.program.names.turn(turn)),
+        );
         [
             format!("constraints[{index}]"),
-            format!(
-                "`{}` holds{place}",
-                self.puzzle.constraints[*index].split_whitespace().join(" ")
-            ),
+            format!("`{title}` holds{place}"),
         ]
     }
 

@@ -2,10 +2,13 @@
 
 mod draw;
 mod encoder;
+mod gantt;
 mod logic;
 mod program;
+mod rule;
 #[cfg(test)]
 mod tests;
+mod warm_start;
 
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
@@ -13,6 +16,7 @@ use std::sync::OnceLock;
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use crate::control::Control;
 use crate::encode::Encoding;
@@ -24,6 +28,7 @@ use crate::puzzles::language::names::Datum;
 use crate::show::words::listed;
 use crate::show::{Picture, Text};
 use program::Program;
+use rule::{Broken, Rule};
 
 /// Give each variable a whole number, so that every constraint holds.
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
@@ -42,9 +47,9 @@ pub struct Constraints {
     /// The variables that tell solutions apart. By default, all.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     show: Option<Vec<String>>,
-    /// Conditions in a subset of Python's expressions, such as `x + y <= 9`. All must hold.
+    /// The conditions. All must hold, but for those with a penalty.
     #[serde(default)]
-    constraints: Vec<String>,
+    constraints: Vec<Rule>,
     /// An expression that is to be as low as it can be.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     minimise: Option<String>,
@@ -57,14 +62,19 @@ pub struct Constraints {
     /// The same as `maximise`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     maximize: Option<String>,
+    /// A result or a solution, whole or in part, whose values are tried first.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    warm_start: Option<Value>,
     #[serde(skip)]
     program: OnceLock<Result<Program>>,
 }
 
-/// A solution: the `values` of all the variables.
+/// A solution: the `values` of all the variables, and any wishes that are `broken`.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Assignment {
     values: IndexMap<String, Datum>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    broken: Option<Vec<Broken>>,
 }
 
 impl Constraints {
@@ -118,7 +128,7 @@ impl Puzzle for Constraints {
 
     fn cost(&self, assignment: &Assignment) -> Option<impl Into<Score>> {
         let program = self.program().ok()?;
-        let value = program.objective_of(self, assignment)?.into();
+        let value = program.objective_of(self, assignment)?;
         Some(match program.objective {
             Some((_, true)) => Score::Gain(value),
             _ => Score::Cost(value),
@@ -137,11 +147,22 @@ impl Puzzle for Constraints {
     }
 
     fn rules(&self) -> Vec<String> {
-        self.constraints.clone()
+        let words = |own: &Rule| {
+            own.name()
+                .map_or(own.text().into(), |name| format!("{name}: {}", own.text()))
+        };
+        self.constraints.iter().map(words).collect()
     }
 
     fn with_rules(&self, kept: &[usize]) -> Option<Self> {
-        let kept = kept.iter().map(|&rule| self.constraints.get(rule).cloned());
+        // A wish rules nothing out.
+        let binding = |own: &Rule| {
+            own.penalty()
+                .map_or(own.clone(), |_| Rule::Plain("True".into()))
+        };
+        let kept = kept
+            .iter()
+            .map(|&rule| self.constraints.get(rule).map(binding));
         Some(Constraints {
             data: self.data.clone(),
             variables: self.variables.clone(),
@@ -152,11 +173,12 @@ impl Puzzle for Constraints {
             minimize: None,
             maximise: None,
             maximize: None,
+            warm_start: None,
             program: OnceLock::new(),
         })
     }
 
     fn picture(&self, assignment: &Assignment) -> Option<Picture> {
-        Some(draw::picture(self, assignment))
+        Some(gantt::picture(self, assignment).unwrap_or_else(|| draw::picture(self, assignment)))
     }
 }

@@ -2,10 +2,11 @@
 
 use itertools::Itertools;
 
+use super::rule::{Broken, Rule, at_turn};
 use super::{Assignment, Constraints};
 use crate::error::{Error, Result};
 use crate::puzzles::language::Declared;
-use crate::puzzles::language::evaluate::{Evaluator, described, in_order};
+use crate::puzzles::language::evaluate::{Evaluator, Resource, described, in_order};
 use crate::puzzles::language::fields::Nested;
 use crate::puzzles::language::names::Names;
 use crate::puzzles::language::resolve::{Resolver, Role, Statement};
@@ -18,7 +19,10 @@ pub(super) struct Program {
     pub variables: Vec<Declared>,
     /// For each variable, whether it tells solutions apart.
     pub shown: Vec<bool>,
-    pub constraints: Vec<Statement>,
+    /// Those that must hold, each after its index.
+    pub constraints: Vec<(usize, Statement)>,
+    /// The others, each with its penalty too.
+    pub wishes: Vec<(usize, Statement, u32)>,
     /// With whether it is maximised.
     pub objective: Option<(Statement, bool)>,
     /// The fields of the data and variables that no expression names.
@@ -55,10 +59,14 @@ impl Program {
             let place = model.variables.get_index_of(name);
             shown[place.ok_or_else(|| unknown().in_field(format!("show[{index}]")))?] = true;
         }
-        let constraints = model.constraints.iter().enumerate().map(|(index, text)| {
-            resolver.statement(format!("constraints[{index}]"), text, Role::Constraint)
-        });
-        let constraints = constraints.try_collect()?;
+        let (mut constraints, mut wishes) = (Vec::new(), Vec::new());
+        for (index, rule) in model.constraints.iter().enumerate() {
+            let mut parsed = |role| resolver.statement(rule.field(index), rule.text(), role);
+            match rule.penalty() {
+                None => constraints.push((index, parsed(Role::Constraint)?)),
+                Some(penalty) => wishes.push((index, parsed(Role::Value)?, penalty)),
+            }
+        }
         let mut objective: Option<(Statement, bool)> = None;
         for (field, text) in model.objectives() {
             if let Some((first, _)) = objective {
@@ -71,6 +79,7 @@ impl Program {
         Ok(Program {
             variables,
             constraints,
+            wishes,
             objective,
             unused: resolver.unused(),
             names,
@@ -84,23 +93,69 @@ impl Program {
         let values = self.values(model, assignment)?;
         let mut evaluator = Evaluator::new(&self.data, &values, []);
         evaluator.check_domains(model.variables.keys().zip(&self.variables).enumerate())?;
-        for (Statement { field, expr }, text) in self.constraints.iter().zip(&model.constraints) {
+        for (index, Statement { field, expr }) in &self.constraints {
             if !evaluator
                 .holds(expr)
                 .map_err(|fault| described(field, fault))?
             {
-                let turn = evaluator.failing_turn(expr).join(", ");
-                let place = if turn.is_empty() { "" } else { " where " };
-                return Err(format!("{field} is false{place}{turn}: {}", escaped(text)));
+                let turn = at_turn(&self.names.turn(&evaluator.failing_turn(expr)));
+                let rule = &model.constraints[*index];
+                return Err(format!(
+                    "{field} is false{turn}: {}",
+                    escaped(rule.name().unwrap_or(rule.text()))
+                ));
             }
         }
-        Ok(())
+        match assignment.broken.is_none() || assignment.broken == self.broken(model, assignment) {
+            true => Ok(()),
+            false => Err("`broken` does not list just the wishes that the values break".into()),
+        }
     }
 
-    /// The value of the objective, if there is one and it is defined.
-    pub fn objective_of(&self, model: &Constraints, assignment: &Assignment) -> Option<i64> {
-        Evaluator::new(&self.data, &self.values(model, assignment).ok()?, [])
-            .number(&self.objective.as_ref()?.0.expr)
-            .ok()
+    /// `None` if there are no wishes.
+    pub fn broken(&self, model: &Constraints, assignment: &Assignment) -> Option<Vec<Broken>> {
+        self.wishes.first()?;
+        let (values, mut broken) = (self.values(model, assignment).ok()?, Vec::new());
+        let mut evaluator = Evaluator::new(&self.data, &values, []);
+        for &(constraint, ref wish, penalty) in &self.wishes {
+            let name = Rule::name(&model.constraints[constraint]);
+            let turns = evaluator.failing_turns(&wish.expr).into_iter();
+            broken.extend(turns.map(|turn| Broken {
+                constraint,
+                name: name.map(Into::into),
+                turn: self.names.turn(&turn),
+                penalty,
+            }));
+        }
+        Some(broken)
+    }
+
+    /// The value of the objective after the penalties, if there is either and it is defined.
+    pub fn objective_of(&self, model: &Constraints, assignment: &Assignment) -> Option<i128> {
+        let broken = self.broken(model, assignment);
+        let penalties = broken.map(|all| all.iter().map(|own| i128::from(own.penalty)).sum());
+        let Some((objective, is_maximised)) = &self.objective else {
+            return penalties;
+        };
+        let values = self.values(model, assignment).ok()?;
+        let value = Evaluator::new(&self.data, &values, [])
+            .number(&objective.expr)
+            .ok()?;
+        Some(i128::from(value) + penalties.unwrap_or(0) * if *is_maximised { -1 } else { 1 })
+    }
+
+    /// The tasks on each resource, after the index of its constraint.
+    pub fn resources(
+        &self,
+        model: &Constraints,
+        assignment: &Assignment,
+    ) -> Option<Vec<(usize, Resource)>> {
+        let (values, mut all) = (self.values(model, assignment).ok()?, Vec::new());
+        let mut evaluator = Evaluator::new(&self.data, &values, []);
+        for (index, constraint) in &self.constraints {
+            evaluator.holds(&constraint.expr).ok()?;
+            all.extend(evaluator.resources.drain(..).map(|own| (*index, own)));
+        }
+        Some(all)
     }
 }

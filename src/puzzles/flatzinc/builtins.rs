@@ -3,6 +3,8 @@
 use Builtin::*;
 use Relation::*;
 
+use itertools::Itertools;
+
 use super::program::{Call, Reification};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,6 +20,7 @@ pub(super) enum Builtin {
     // Conditions, which may be reified. The last three are over all their arguments.
     Compare(Relation),
     Linear(Relation),
+    Lexicographic(Relation),
     Member,
     Clause,
     And,
@@ -40,11 +43,21 @@ pub(super) enum Builtin {
     Circuit,
     NoOverlap,
     Cumulative,
+    /// In these two, what has no size may not be inside anything else.
+    StrictNoOverlap,
+    StrictRectangles,
+    Rectangles,
+    Subcircuit,
+    Inverse,
+    Cardinality,
+    Precede,
+    BinPacking,
+    Connected,
 }
 
 /// A name, its builtin and a letter for each argument: `i` for an integer, `b` for a Boolean, `c`
-/// for a constant integer and `s` for a set, or a capital for an array of them. A `?` is the
-/// Boolean that reifies the rest.
+/// for a constant integer, `t` for a constant Boolean and `s` for a set, or a capital for an array of
+/// them. A `?` is the Boolean that reifies the rest.
 pub(super) const SIGNATURES: &[(&str, Builtin, &str)] = &[
     ("int_eq", Compare(Equal), "ii"),
     ("int_ne", Compare(NotEqual), "ii"),
@@ -88,7 +101,31 @@ pub(super) const SIGNATURES: &[(&str, Builtin, &str)] = &[
     ("engine_table", Table, "IC"),
     ("engine_regular", Regular, "IccCcs"),
     ("engine_circuit", Circuit, "Ic"),
+    ("engine_subcircuit", Subcircuit, "Ic"),
+    ("engine_inverse", Inverse, "IIcc"),
+    ("engine_bin_packing_load", BinPacking, "IICc"),
+    ("engine_connected", Connected, "BCC"),
     ("engine_no_overlap", NoOverlap, "IC"),
+    // The standard names. Their arrays begin at 1, where ours are told their first index.
+    ("fzn_table_int", Table, "IC"),
+    ("fzn_table_bool", Table, "BT"),
+    ("fzn_regular", Regular, "IccCcs"),
+    ("fzn_circuit", Circuit, "I"),
+    ("fzn_subcircuit", Subcircuit, "I"),
+    ("fzn_inverse", Inverse, "II"),
+    ("fzn_bin_packing_load", BinPacking, "IIC"),
+    ("fzn_disjunctive", NoOverlap, "II"),
+    ("fzn_disjunctive_strict", StrictNoOverlap, "II"),
+    ("fzn_cumulative", Cumulative, "IIIi"),
+    ("fzn_diffn", StrictRectangles, "IIII"),
+    ("fzn_diffn_nonstrict", Rectangles, "IIII"),
+    ("fzn_global_cardinality", Cardinality, "ICI"),
+    ("fzn_value_precede_chain_int", Precede, "CI"),
+    ("fzn_value_precede_int", Precede, "ccI"),
+    ("fzn_lex_less_int", Lexicographic(Below), "II"),
+    ("fzn_lex_less_bool", Lexicographic(Below), "BB"),
+    ("fzn_lex_lesseq_int", Lexicographic(AtMost), "II"),
+    ("fzn_lex_lesseq_bool", Lexicographic(AtMost), "BB"),
     ("engine_cumulative", Cumulative, "ICCc"),
 ];
 
@@ -96,7 +133,7 @@ impl Builtin {
     pub fn is_condition(self) -> bool {
         matches!(
             self,
-            Compare(_) | Linear(_) | Member | Clause | And | Or | Odd
+            Compare(_) | Linear(_) | Lexicographic(_) | Member | Clause | And | Or | Odd
         )
     }
 }
@@ -126,14 +163,18 @@ pub(super) fn signature(
 /// What is wrong with the lengths or the constants of a call whose arguments have the right types.
 pub(super) fn misfit(call: &Call) -> Option<&'static str> {
     let length = |place: usize| call.atoms(place).len();
-    let is_negative = |place: usize| call.numbers(place).any(|number| number < 0);
+    let paired = match call.builtin {
+        Linear(_) | NoOverlap | StrictNoOverlap => 0..2,
+        Cumulative => 0..3,
+        Rectangles | StrictRectangles => 0..4,
+        Cardinality | BinPacking | Connected => 1..3,
+        _ => 0..0,
+    };
+    let is_vertex = |end: i64| (1..=length(0) as i64).contains(&end);
     match call.builtin {
-        Linear(_) | NoOverlap | Cumulative if length(0) != length(1) => {
-            Some("its arrays differ in length")
-        }
-        Cumulative if length(0) != length(2) => Some("its arrays differ in length"),
-        NoOverlap | Cumulative if (1..call.arguments.len()).any(is_negative) => {
-            Some("a duration, a demand or a capacity is negative")
+        _ if !paired.map(length).all_equal() => Some("its arrays differ in length"),
+        Connected if !call.numbers(1).chain(call.numbers(2)).all(is_vertex) => {
+            Some("an edge ends at no vertex")
         }
         Minimum | Maximum if length(0) == 0 => Some("its array is empty"),
         Table if length(0) == 0 || length(1) % length(0) != 0 => {

@@ -2,15 +2,19 @@
 
 use itertools::{Itertools, izip};
 
+use super::bounds::Bounds;
 use super::builtins::{Builtin, Relation};
 use super::program::{Argument, Atom, Call, Program, Reification, Set};
-use super::{Assignment, FlatZinc, bounds};
+use super::{Assignment, FlatZinc};
 use crate::control::Control;
 use crate::encode::{Condition, Encoding, Int, Integers};
 use crate::error::{Error, ErrorKind, Result};
 
 /// A higher power of anything but 0, 1 and -1 is beyond 64 bits, so only its parity matters.
 const HIGHEST_EXPONENT: i64 = 65;
+
+/// How far a variable with no bound is searched. The next is taken if a product would overflow.
+const REACHES: [i128; 4] = [1 << 31, 1 << 20, 1 << 10, 1 << 5];
 
 struct Encoder<'m, 'a> {
     model: &'m Integers<'a, usize>,
@@ -22,19 +26,42 @@ pub(super) fn encode<'a>(
     program: &'a Program,
     control: &'a Control,
 ) -> Result<Encoding<'a, Assignment>> {
-    let ranges = bounds::infer(program).map_err(|number| {
-        let place = program.variables[number].name.clone();
-        let name = &puzzle.source[place.clone()];
-        let cause = format!("no bounds within 64 bits could be inferred for `{name:.40}`");
-        (puzzle.locate(Error::input(cause), place.start))
-            .with_help("give it a range, such as 0..1000000, in place of `int`")
-    })?;
+    let bounds = Bounds::infer(program);
+    let Some(unbounded) = bounds.unbounded().map(|number| &program.variables[number]) else {
+        return within(puzzle, program, &bounds.ranges(0), control);
+    };
+    let cause = format!(
+        "no bounds within 64 bits could be inferred for {}",
+        unbounded.called(&puzzle.source)
+    );
+    let refusal = (puzzle.locate(Error::unsupported(cause), unbounded.name.start))
+        .with_help("give it a range, such as 0..1000000, in place of `int`");
+    for reach in REACHES {
+        let ranges = bounds.clone().ranges(reach);
+        match within(puzzle, program, &ranges, control) {
+            Err(error) if error.kind() == ErrorKind::Input => {}
+            encoding => {
+                return Ok(
+                    encoding?.partial(move |cost| bounds.has_all_below(cost, &ranges), refusal)
+                );
+            }
+        }
+    }
+    Err(refusal)
+}
+
+fn within<'a>(
+    puzzle: &'a FlatZinc,
+    program: &'a Program,
+    ranges: &[[i64; 2]],
+    control: &'a Control,
+) -> Result<Encoding<'a, Assignment>> {
     let model = Integers::new(control);
     let mut encoder = Encoder {
         model: &model,
         variables: Vec::new(),
     };
-    for (key, (variable, [low, high])) in program.variables.iter().zip(ranges).enumerate() {
+    for (key, (variable, &[low, high])) in program.variables.iter().zip(ranges).enumerate() {
         let declared = match (&variable.domain, variable.is_output) {
             (Some(Set::Listed(values)), true) => model.variable_among(key, values.to_vec())?,
             (_, true) => model.variable(key, low..=high)?,
@@ -51,6 +78,12 @@ pub(super) fn encode<'a>(
             _ => error,
         })?;
     }
+    model.start_from(
+        program
+            .warm_start
+            .iter()
+            .map(|&(atom, value)| (encoder.int(atom), value)),
+    )?;
     for &(ref variables, variable_order, value_order) in &program.searches {
         model.branch(encoder.ints(variables.atoms()), variable_order, value_order)?;
     }
@@ -99,7 +132,10 @@ impl<'m> Encoder<'m, '_> {
     }
 
     fn post(&self, call: &Call) -> Result<()> {
-        let (model, first) = (self.model, self.ints(call.atoms(0)));
+        let list = |place: usize| self.ints(call.atoms(place));
+        let places =
+            |place: usize, first: usize| list(place).map(move |own| own - call.first_index(first));
+        let (model, first) = (self.model, list(0));
         match call.builtin {
             Builtin::AllDifferent => model.all_different(first),
             Builtin::Table => {
@@ -114,11 +150,32 @@ impl<'m> Encoder<'m, '_> {
                 let accepting = states.filter(|&state| accepting.contains(state));
                 model.regular(first, moves, call.number(4), accepting)
             }
-            Builtin::Circuit => model.circuit(first.map(|next| next - call.number(1))),
-            Builtin::NoOverlap => model.no_overlap(first.zip(call.numbers(1))),
+            Builtin::Circuit => model.circuit(places(0, 1)),
+            Builtin::Subcircuit => model.subcircuit(places(0, 1)),
+            Builtin::Inverse => model.inverse(places(0, 3), places(1, 2)),
+            Builtin::BinPacking => model.bin_packing(places(1, 3).zip(call.numbers(2)), first),
+            Builtin::Cardinality => model.global_cardinality(first, call.numbers(1).zip(list(2))),
+            Builtin::Precede => {
+                let last = call.arguments.len() - 1;
+                model.value_precede(list(last), (0..last).flat_map(|own| call.numbers(own)))
+            }
+            Builtin::Connected => {
+                let edges = call
+                    .numbers(1)
+                    .zip(call.numbers(2))
+                    .map(|(a, b)| [a, b].map(|end| end as usize - 1));
+                model.connected(first.map(|own| own.eq(1)), edges)
+            }
+            Builtin::NoOverlap | Builtin::StrictNoOverlap => {
+                model.no_overlap(first.zip(list(1)))?;
+                self.keep_flat_ones_out(call, 1)
+            }
+            Builtin::Rectangles | Builtin::StrictRectangles => {
+                model.no_overlap_2d(izip!(first, list(1), list(2), list(3)).map(Into::into))?;
+                self.keep_flat_ones_out(call, 2)
+            }
             Builtin::Cumulative => {
-                let tasks = izip!(first, call.numbers(1), call.numbers(2));
-                model.cumulative(tasks, call.number(3))
+                model.cumulative(izip!(first, list(1), list(2)), self.int(call.atom(3)))
             }
             builtin if builtin.is_condition() => {
                 let holds = self.condition(call);
@@ -135,6 +192,33 @@ impl<'m> Encoder<'m, '_> {
         }
     }
 
+    /// If `call` is strict, even a box that has no size along one of its `axes` lies apart from the others.
+    fn keep_flat_ones_out(&self, call: &Call, axes: usize) -> Result<()> {
+        let (part, all) = (
+            |place: usize, of: usize| self.int(call.atoms(place)[of]),
+            0..call.atoms(0).len(),
+        );
+        let is_strict = matches!(
+            call.builtin,
+            Builtin::StrictNoOverlap | Builtin::StrictRectangles
+        );
+        let may_be_flat = |&own: &usize| {
+            is_strict && (0..axes).any(|axis| *part(axes + axis, own).bounds().start() <= 0)
+        };
+        for (a, b) in all
+            .clone()
+            .filter(may_be_flat)
+            .cartesian_product(all)
+            .filter(|(a, b)| a != b)
+        {
+            let sides = (0..axes).cartesian_product([(a, b), (b, a)]);
+            let apart = sides
+                .map(|(axis, (a, b))| (part(axis, a) + part(axes + axis, a)).le(part(axis, b)));
+            self.model.require(self.model.any(apart))?;
+        }
+        Ok(())
+    }
+
     fn condition(&self, call: &Call) -> Condition<'m> {
         let (model, int) = (self.model, |place: usize| self.int(call.atom(place)));
         let truths = self.all_of(&call.arguments).map(|flag| flag.eq(1));
@@ -143,6 +227,11 @@ impl<'m> Encoder<'m, '_> {
             Builtin::Linear(relation) => {
                 let terms = self.ints(call.atoms(1)).zip(call.numbers(0));
                 related(model.sum(terms.map(|(x, k)| x * k)), relation, int(2))
+            }
+            Builtin::Lexicographic(relation) => {
+                let (a, b) = (call.atoms(0), call.atoms(1));
+                let tie = a.len() < b.len() + usize::from(relation == Relation::AtMost);
+                model.lex_less(self.ints(a).zip(self.ints(b)), tie)
             }
             Builtin::Member => member(int(0), &call.set(1)),
             Builtin::Clause => {

@@ -3,6 +3,7 @@
 mod bounds;
 mod builtins;
 mod encoder;
+mod json;
 mod parser;
 mod program;
 mod resolve;
@@ -115,7 +116,10 @@ impl FlatZinc {
 impl Puzzle for FlatZinc {
     const NAME: &'static str = "flatzinc";
     const EXAMPLE: &'static str = include_str!("../../../models/flatzinc.json");
-    const FORMATS: &'static [Format<Self>] = &[Format::new("fzn", &["fzn"], fits, read)];
+    const FORMATS: &'static [Format<Self>] = &[
+        Format::new("fzn", &["fzn"], fits, read),
+        Format::new("json", &[], json::fits, json::read),
+    ];
     type Solution = Assignment;
 
     fn validate(&self) -> Result<()> {
@@ -134,8 +138,10 @@ impl Puzzle for FlatZinc {
         }
         for (variable, &value) in program.variables.iter().zip(variables) {
             if (variable.domain.as_ref()).is_some_and(|domain| !domain.contains(value)) {
-                let name = &self.source[variable.name.clone()];
-                return Err(format!("`{name}` cannot be {value}"));
+                return Err(format!(
+                    "{} cannot be {value}",
+                    variable.called(&self.source)
+                ));
             }
         }
         if let Some(broken) = (program.calls.iter()).find(|call| !rules::holds(call, variables)) {

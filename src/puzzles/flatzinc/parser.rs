@@ -77,6 +77,10 @@ fn is_name(token: &str) -> bool {
     token.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_')
 }
 
+pub(super) fn is_identifier(text: &str) -> bool {
+    is_name(text) && text.bytes().all(is_in_word)
+}
+
 /// The length of the token with which `text` begins.
 fn token_length(text: &str) -> usize {
     let bytes = text.as_bytes();

@@ -1,6 +1,6 @@
 //! A FlatZinc model with its names resolved. A Boolean is 0 or 1.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
 use super::builtins::Builtin;
@@ -87,6 +87,15 @@ impl Call {
         self.numbers(place).next().unwrap_or_default()
     }
 
+    /// The first index of an array, which is 1 unless this argument gives it.
+    pub fn first_index(&self, place: usize) -> i64 {
+        if place < self.arguments.len() {
+            self.number(place)
+        } else {
+            1
+        }
+    }
+
     pub fn numbers(&self, place: usize) -> impl Iterator<Item = i64> + Clone {
         self.atoms(place).iter().filter_map(|&atom| match atom {
             Atom::Fixed(number) => Some(number),
@@ -108,7 +117,24 @@ pub(super) struct Variable {
     pub domain: Option<Set>,
     pub is_output: bool,
     /// Where its name is in the text, in bytes.
-    pub name: std::ops::Range<usize>,
+    pub name: Range<usize>,
+    /// The same for the first array that has it and was named by the author.
+    pub array: Option<Range<usize>>,
+}
+
+/// How the names begin that MiniZinc makes up.
+pub(super) const INTRODUCED: &str = "X_INTRODUCED_";
+
+impl Variable {
+    /// In its author's words, as far as `text` has them.
+    pub fn called(&self, text: &str) -> String {
+        match (&text[self.name.clone()], self.array.clone()) {
+            (name, Some(array)) if name.starts_with(INTRODUCED) => {
+                format!("an entry of `{:.40}`", &text[array])
+            }
+            (name, _) => format!("`{name:.40}`"),
+        }
+    }
 }
 
 #[derive(Debug)]
@@ -125,6 +151,8 @@ pub(super) struct Program {
     pub variables: Vec<Variable>,
     pub calls: Vec<Call>,
     pub outputs: Vec<Output>,
+    /// The values that the search tries first.
+    pub warm_start: Vec<(Atom, i64)>,
     /// What is optimised, and whether it is maximised.
     pub objective: Option<(Atom, bool)>,
     pub searches: Vec<(Argument, VariableOrder, ValueOrder)>,

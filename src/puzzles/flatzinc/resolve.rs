@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::builtins::{self, Builtin, SIGNATURES};
 use super::parser::{Declaration, Expression, Form, Item, Parsed, Parser, fault};
-use super::program::{Argument, Atom, Call, Output, Program, Set, Variable};
+use super::program::{Argument, Atom, Call, INTRODUCED, Output, Program, Set, Variable};
 use crate::encode::{ValueOrder, VariableOrder};
 use crate::error::nearest;
 
@@ -120,6 +120,7 @@ impl<'a> Resolver<'a> {
             'i' => (kind == Type::Int, "integer"),
             'b' => (kind == Type::Bool, "Boolean"),
             'c' => (kind == Type::Int && is_fixed(), "constant integer"),
+            't' => (kind == Type::Bool && is_fixed(), "constant Boolean"),
             _ => (false, "set"),
         };
         match (&value, letter.is_uppercase()) {
@@ -184,7 +185,13 @@ impl<'a> Resolver<'a> {
     fn declare(&mut self, declared: Declaration<'a>) -> Parsed<'a, ()> {
         let (name, is_array) = (declared.name, declared.indices.is_some());
         let (kind, domain) = self.stated_type(&declared.domain)?;
+        let is_empty = is_array
+            && declared
+                .value
+                .as_ref()
+                .is_some_and(|own| matches!(&own.form, Form::Array(all) if all.is_empty()));
         let letter = match (kind, declared.is_set) {
+            (_, true) if is_empty => 'I',
             (_, true) if is_array && !declared.is_variable => {
                 return fault(name, "arrays of sets are not supported");
             }
@@ -214,6 +221,7 @@ impl<'a> Resolver<'a> {
                     domain,
                     is_output,
                     name,
+                    array: None,
                 });
                 Argument::One(Atom::Variable(number))
             }
@@ -224,6 +232,17 @@ impl<'a> Resolver<'a> {
             && !matches!(indices.form, Form::Range(1, last) if last == length as i64)
         {
             return fault(indices.at, format!("the indices must be 1..{length}"));
+        }
+        for &atom in value.atoms() {
+            if let Atom::Variable(number) = atom
+                && is_array
+                && !name.starts_with(INTRODUCED)
+            {
+                let place = self.place(name);
+                self.program.variables[number as usize]
+                    .array
+                    .get_or_insert(place);
+            }
         }
         for annotation in &declared.annotations {
             self.show(annotation, name, &value, kind)?;
@@ -283,8 +302,20 @@ impl<'a> Resolver<'a> {
     /// A search annotation is only advice, so one that is not understood is passed over.
     fn advise(&mut self, annotation: &Expression<'a>) {
         match (annotation.at, &annotation.form) {
-            ("seq_search", Form::Call(parts)) | ("[", Form::Array(parts)) => {
+            ("seq_search" | "warm_start_array", Form::Call(parts)) | ("[", Form::Array(parts)) => {
                 parts.iter().for_each(|part| self.advise(part));
+            }
+            ("warm_start", Form::Call(arguments)) => {
+                if let [variables, values] = &arguments[..]
+                    && let (Ok((variables, _)), Ok((values, _))) =
+                        (self.value(variables), self.value(values))
+                {
+                    for pair in variables.atoms().iter().zip(values.atoms()) {
+                        if let (&variable, &Atom::Fixed(value)) = pair {
+                            self.program.warm_start.push((variable, value));
+                        }
+                    }
+                }
             }
             ("int_search" | "bool_search", Form::Call(arguments)) => {
                 if let [variables, variable_order, value_order, ..] = &arguments[..]

@@ -26,7 +26,7 @@ pub(super) fn holds(call: &Call, variables: &[i64]) -> bool {
     }
 }
 
-fn compare(left: i128, relation: Relation, right: i128) -> bool {
+fn compare<T: Ord>(left: T, relation: Relation, right: T) -> bool {
     match relation {
         Relation::Equal => left == right,
         Relation::NotEqual => left != right,
@@ -37,6 +37,12 @@ fn compare(left: i128, relation: Relation, right: i128) -> bool {
 
 fn is_true(call: &Call, arguments: &[Vec<i128>]) -> bool {
     let (first, one) = (&arguments[0], |place: usize| arguments[place][0]);
+    let places = |place: usize, first: usize| {
+        arguments[place]
+            .iter()
+            .map(|own| own - i128::from(call.first_index(first)))
+            .collect_vec()
+    };
     let mut all = arguments.iter().flatten().copied();
     match call.builtin {
         Builtin::Compare(relation) => compare(one(0), relation, one(1)),
@@ -45,6 +51,7 @@ fn is_true(call: &Call, arguments: &[Vec<i128>]) -> bool {
             let sum = terms.try_fold(0_i128, |sum, (k, x)| sum.checked_add(k * x));
             sum.is_some_and(|sum| compare(sum, relation, one(2)))
         }
+        Builtin::Lexicographic(relation) => compare(first, relation, &arguments[1]),
         Builtin::Member => call.set(1).contains(one(0) as i64),
         Builtin::Clause => first.contains(&1) || arguments[1].contains(&0),
         Builtin::And => all.all(|flag| flag == 1),
@@ -68,12 +75,97 @@ fn is_true(call: &Call, arguments: &[Vec<i128>]) -> bool {
             });
             end.is_some_and(|end| end > 0 && call.set(5).contains(end as i64))
         }
-        Builtin::Circuit => {
-            let (mut place, mut seen) = (Some(0), FxHashSet::default());
+        Builtin::Circuit | Builtin::Subcircuit => {
+            let next = places(0, 1);
+            let moving = (0..)
+                .zip(&next)
+                .filter(|(own, next)| own != *next)
+                .map(|own| own.0)
+                .collect_vec();
+            let (mut place, mut seen) = (moving.first().copied(), FxHashSet::default());
             while let Some(here) = place.filter(|&here| seen.insert(here)) {
-                place = at(first, here).map(|next| next - one(1));
+                place = at(&next, here);
             }
-            first.len() > 1 && place == Some(0) && seen.len() == first.len()
+            let is_whole = next.len() > 1 && moving.len() == next.len();
+            place == moving.first().copied()
+                && seen.len() == moving.len()
+                && (is_whole || call.builtin == Builtin::Subcircuit)
+        }
+        Builtin::Inverse => {
+            let back = places(1, 2);
+            back.len() == first.len()
+                && (0..)
+                    .zip(places(0, 3))
+                    .all(|(own, there)| at(&back, there) == Some(own))
+        }
+        Builtin::BinPacking => {
+            let bins = places(1, 3);
+            let load = |bin: i128| {
+                bins.iter()
+                    .zip(&arguments[2])
+                    .filter(|own| *own.0 == bin)
+                    .map(|own| own.1)
+                    .sum()
+            };
+            bins.iter().all(|&own| at(first, own).is_some())
+                && (0..).zip(first).all(|(bin, &own)| own == load(bin))
+        }
+        Builtin::Cardinality => {
+            let count = |value: &i128| first.iter().filter(|&own| own == value).count() as i128;
+            arguments[1]
+                .iter()
+                .map(count)
+                .eq(arguments[2].iter().copied())
+        }
+        Builtin::Precede => arguments.split_last().is_some_and(|(values, chain)| {
+            let place = |value: &i128| values.iter().position(|own| own == value);
+            chain
+                .iter()
+                .flatten()
+                .tuple_windows()
+                .all(|(a, b)| place(b).is_none_or(|b| place(a).is_some_and(|a| a < b)))
+        }),
+        Builtin::Connected => {
+            let steps = arguments[1]
+                .iter()
+                .zip(&arguments[2])
+                .flat_map(|(&a, &b)| [(a, b), (b, a)])
+                .into_group_map();
+            let mut left =
+                FxHashSet::from_iter((1..).zip(first).filter(|own| *own.1 == 1).map(|own| own.0));
+            let mut open = Vec::from_iter(left.iter().next().copied());
+            while let Some(own) = open.pop() {
+                open.extend(
+                    steps
+                        .get(&own)
+                        .filter(|_| left.contains(&own))
+                        .into_iter()
+                        .flatten(),
+                );
+                left.remove(&own);
+            }
+            left.is_empty()
+        }
+        Builtin::NoOverlap | Builtin::Cumulative
+            if arguments[1..].iter().flatten().any(|&own| own < 0) =>
+        {
+            false
+        }
+        Builtin::StrictNoOverlap | Builtin::StrictRectangles | Builtin::Rectangles => {
+            let (corners, sizes) = arguments.split_at(arguments.len() / 2);
+            let is_before = |a: usize, b: usize| {
+                corners
+                    .iter()
+                    .zip(sizes)
+                    .any(|(corner, size)| corner[a] + size[a] <= corner[b])
+            };
+            let is_free = |own: usize| {
+                call.builtin == Builtin::Rectangles && sizes.iter().any(|size| size[own] == 0)
+            };
+            sizes.iter().flatten().all(|&own| own >= 0)
+                && (0..first.len())
+                    .array_combinations()
+                    .all(|[a, b]| is_before(a, b) || is_before(b, a) || is_free(a) || is_free(b))
         }
         Builtin::NoOverlap => peak(first, &arguments[1], &vec![1; first.len()]) <= 1,
         Builtin::Cumulative => peak(first, &arguments[1], &arguments[2]) <= one(3),

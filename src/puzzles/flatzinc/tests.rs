@@ -14,7 +14,7 @@ fn parsed(text: &str) -> Result<FlatZinc> {
 /// The text of each solution of the encoding. Asserts that each passes the check.
 fn solutions(puzzle: &FlatZinc) -> Result<BTreeSet<String>> {
     let control = Control::for_tests();
-    let encoding = puzzle.encode(&control)?;
+    let encoding = puzzle.encode(&control)?.complete()?;
     let Model::Constraints(model) = &encoding.model else {
         unreachable!()
     };
@@ -47,6 +47,7 @@ fn argument(letter: char, length: usize, picks: &mut impl Iterator<Item = usize>
         'i' => &["x", "y", "z", "x", "y", "z", "-1", "2"],
         'b' | '?' => &["p", "q", "p", "q", "true", "false"],
         'c' => &["1", "2", "1", "2", "0", "-1", "3"],
+        't' => &["true", "false"],
         's' => &["{-2, 0, 1}", "1..2", "{}"],
         _ => {
             let mut elements = (0..length).map(|_| argument(letter.to_ascii_lowercase(), 0, picks));
@@ -60,15 +61,18 @@ fn argument(letter: char, length: usize, picks: &mut impl Iterator<Item = usize>
 fn every_builtin_is_encoded_as_it_is_checked() {
     for &(name, builtin, letters) in SIGNATURES {
         let taken = std::cell::Cell::new(0);
-        proptest!(crate::seeded::cases(12), |(picks in vec(0..840_usize, 40))| {
+        proptest!(crate::seeded::cases(if name.starts_with("fzn") || name.starts_with("engine") { 60 } else { 12 }), |(picks in vec(0..840_usize, 40))| {
             let (length, hidden, mut rest) = (picks[0] % 4, picks[1] % 4, picks[3..].iter().copied());
             let mut arguments = letters.chars().map(|own| argument(own, length, &mut rest)).collect_vec();
             let suffix = ["", "_reif", "_imp"][if builtin.is_condition() { picks[2] % 3 } else { 0 }];
             if !suffix.is_empty() && !letters.ends_with('?') {
                 arguments.push("q".into());
             }
-            if name == "engine_regular" {
+            if name.ends_with("_regular") {
                 arguments[1..5].clone_from_slice(&["2", "2", "[2, 1, 0, 2]", "1"].map(String::from));
+            }
+            if name == "engine_connected" {
+                arguments.clone_from_slice(&[argument('B', 3, &mut rest), "[1, 2]".into(), format!("[2, {}]", 1 + hidden % 3)]);
             }
             let mark = |place: usize| if hidden == place { "" } else { ":: output_var" };
             let text = format!(
@@ -124,6 +128,8 @@ fn an_unbounded_variable_gets_its_bounds_from_the_constraints_or_is_refused() {
     assert_eq!(of(&bounded), ["x=-1;", "x=0;", "x=1;"]);
     let error = solutions(&parsed(&format!("{head} solve satisfy;")).unwrap()).unwrap_err();
     assert!(error.cause().contains("inferred for `x`"), "{error}");
+    let square = "var int: x :: output_var; var int: y; constraint int_times(x, x, y); constraint int_le(y, 9);";
+    assert_eq!(of(square).len(), 7);
     let head =
         "var int: x :: output_var; var int: y; constraint int_le(1, x); constraint int_le(2, y);";
     assert_eq!(

@@ -15,7 +15,7 @@ const FUNCTIONS: [(&str, Function, &str); 9] = [
     ("any", Function::Any, "xs"),
 ];
 
-const GLOBALS: [(&str, Global, &str); 12] = [
+const GLOBALS: [(&str, Global, &str); 19] = [
     ("all_different", Global::AllDifferent, "xs"),
     ("table", Global::Table, "xs, rows"),
     ("regular", Global::Regular, "xs, moves, start, accepting"),
@@ -26,6 +26,21 @@ const GLOBALS: [(&str, Global, &str); 12] = [
         Global::Cumulative,
         "starts, durations, demands, capacity",
     ),
+    (
+        "no_overlap_2d",
+        Global::NoOverlap2d,
+        "xs, ys, widths, heights",
+    ),
+    ("subcircuit", Global::Subcircuit, "xs"),
+    ("routes", Global::Routes, "xs, demands, capacities"),
+    ("inverse", Global::Inverse, "xs, ys"),
+    (
+        "global_cardinality",
+        Global::Cardinality,
+        "xs, values, counts",
+    ),
+    ("value_precede", Global::Precede, "xs, values"),
+    ("bin_packing", Global::BinPacking, "bins, weights, loads"),
     ("connected", Global::Connected, "xs, edges"),
     ("single_loop", Global::SingleLoop, "lines, edges"),
     ("paths", Global::Paths, "lines, edges, ends"),
@@ -35,12 +50,14 @@ const GLOBALS: [(&str, Global, &str); 12] = [
 ];
 
 /// Functions of other languages, and what does their work here.
-const STAND_INS: [(&[&str], &str); 7] = [
+const STAND_INS: [(&[&str], &str); 9] = [
     (&["alldiff", "distinct", "unique"], "`all_different(xs)`"),
     (&["forall"], "`all(… for i in …)`"),
     (&["exists"], "`any(… for i in …)`"),
     (&["count"], "`sum(x == value for x in xs)`"),
     (&["disjunctive"], "`no_overlap(starts, durations)`"),
+    (&["diffn"], "`no_overlap_2d(xs, ys, widths, heights)`"),
+    (&["lex_less", "lex_lesseq"], "`xs < ys` or `xs <= ys`"),
     (&["implies"], "`not a or b`"),
     (&["int", "bool", "bool2int", "list"], "the argument alone"),
 ];

@@ -14,6 +14,9 @@ use crate::show::words::escaped;
 
 pub(crate) const FIRST_NAME: i64 = i32::MIN as i64;
 
+/// The numbers that the names of some loops stand for at one of their turns.
+pub(crate) type Turn = Vec<(String, i64)>;
+
 /// The named values of a model, in the order in which it first has them.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Names(IndexSet<String>);
@@ -57,6 +60,13 @@ impl Names {
     pub fn name(&self, number: i64) -> Option<&str> {
         let place = usize::try_from(number.checked_sub(FIRST_NAME)?).ok()?;
         self.0.get_index(place).map(String::as_str)
+    }
+
+    /// Such as `nurse = ann, day = 2`.
+    pub fn turn(&self, turn: &Turn) -> String {
+        turn.iter()
+            .map(|(name, value)| format!("{name} = {}", self.datum(*value)))
+            .join(", ")
     }
 
     pub fn datum(&self, number: i64) -> Datum {

@@ -166,9 +166,47 @@ pub(crate) enum Global {
     RegionSizes,
     Islands,
     Matched,
+    NoOverlap2d,
+    Subcircuit,
+    Routes,
+    Inverse,
+    Cardinality,
+    Precede,
+    BinPacking,
+}
+
+impl Global {
+    /// Whether its first argument may have lists inside it. That of the others is numbered or paired.
+    pub(super) fn flattens(self) -> bool {
+        use Global::*;
+        matches!(
+            self,
+            AllDifferent
+                | Cardinality
+                | Precede
+                | Connected
+                | SingleLoop
+                | Paths
+                | RegionSizes
+                | Islands
+                | Matched
+        )
+    }
 }
 
 impl Expr {
+    /// The entry and the loops of an `all`. Anything else is its own entry, in no loop.
+    pub(super) fn by_turns(&self) -> (&Expr, &[Loop]) {
+        match &self.form {
+            Form::Call(Function::All, parts)
+                if let Form::Comprehension(entry, loops) = &parts[0].form =>
+            {
+                (entry, loops)
+            }
+            _ => (self, &[]),
+        }
+    }
+
     pub(super) fn is_signed(&self) -> bool {
         matches!(self.form, Form::Negative(_))
     }

@@ -70,7 +70,7 @@ impl Translator<'_> {
     pub(super) fn long_multiplication(&mut self, a: View, b: View) -> Result<Sum> {
         if self.reach(a).saturating_mul(self.reach(b)) > MOST_PRODUCT {
             return Err(Error::unsupported(
-                "this division is too wide to be written as clauses",
+                "this product or division is too wide to be written as clauses",
             ));
         }
         let ((a_least, a_bits), (b_least, b_bits)) = (self.bits(a)?, self.bits(b)?);

@@ -70,6 +70,27 @@ impl Translator<'_> {
         Ok(())
     }
 
+    /// The task decomposition, where sizes vary.
+    pub(super) fn resource(&mut self, tasks: &[[View; 3]], capacity: View) -> Result<()> {
+        self.post(Sum::default() - capacity, AtMost)?;
+        for &[time, ..] in tasks {
+            let mut load = Sum::default() - capacity;
+            for &[start, duration, demand] in tasks {
+                let (has_begun, has_ended) = (
+                    self.at_most(start, time)?,
+                    self.at_most(Sum::from(start) + duration, time)?,
+                );
+                let (is_within, has_demand) =
+                    (self.both(has_begun, -has_ended)?, self.at_least(demand, 1)?);
+                let runs = self.both(is_within, has_demand)?;
+                let runs = self.indicator(runs);
+                load = load + self.long_multiplication(runs, demand)?;
+            }
+            self.post(load, AtMost)?;
+        }
+        Ok(())
+    }
+
     fn limit_demand(&mut self, demands: Vec<Rung>, mut capacity: i128) -> Result<()> {
         self.writer.tick_by(demands.len())?;
         let mut open = Lists::default();

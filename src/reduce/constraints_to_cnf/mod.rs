@@ -221,6 +221,10 @@ impl Translator<'_> {
                 ref vertices,
                 ref edges,
             } => self.connected(vertices, edges),
+            Constraint::Resource {
+                ref tasks,
+                capacity,
+            } => self.resource(tasks, capacity),
             Constraint::RegionSizes { .. } => Err(Error::unsupported(
                 "the sizes of regions cannot be written as clauses",
             )),

@@ -200,6 +200,9 @@ impl Estimate<'_> {
                 };
                 (count + 6.0 * edges.len() as f64) * distance
             }
+            Constraint::Resource { tasks, .. } => {
+                tasks.len() as f64 * 4.0 * PER_BIT * compared(tasks.as_flattened())
+            }
             Constraint::Connected { .. } | Constraint::RegionSizes { .. } => 0.0,
         }
     }

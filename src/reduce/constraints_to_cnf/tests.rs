@@ -4,7 +4,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::error::ErrorKind;
-use crate::model::constraints::small::{KINDS, small_models};
+use crate::model::constraints::small::{KINDS, RESOURCE, small_models};
 use crate::model::constraints::{Cost, Domain, Relation, View};
 
 fn choices() -> impl Strategy<Value = Choices> {
@@ -47,7 +47,7 @@ fn assert_kept(model: &Constraints, choices: Choices, purpose: Purpose) {
 
 #[test]
 fn each_kind_of_constraint_keeps_its_solutions_one_for_one() {
-    for kind in 0..KINDS {
+    for kind in (0..KINDS).chain([RESOURCE]) {
         let cases = (small_models(Some(kind), 1), choices(), purposes());
         proptest!(crate::seeded::cases(40), |((model, choices, purpose) in cases)| {
             assert_kept(&model, choices, purpose);

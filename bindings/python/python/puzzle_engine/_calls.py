@@ -6,7 +6,7 @@ import json
 import os
 import secrets
 import warnings
-from collections.abc import Generator, Iterable, Mapping
+from collections.abc import Callable, Generator, Iterable, Mapping
 from itertools import combinations
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -27,8 +27,14 @@ def _warn(texts: Iterable[str], stacklevel: int) -> None:
         warnings.warn(text, InputWarning, stacklevel=stacklevel + 1)
 
 
-def _ask(model: Model, question: Question, options: Options) -> Result:
-    answer = _core.answer(Source.of(model, options), question, Limits(options))
+def _ask(
+    model: Model,
+    question: Question,
+    options: Options,
+    on_solution: Callable[[Any], object] | None = None,
+) -> Result:
+    told = None if on_solution is None else lambda text: on_solution(json.loads(text))
+    answer = _core.answer(Source.of(model, options), question, Limits(options), told)
     _warn(answer.warnings, 3)
     return Result._of(answer)
 
@@ -42,19 +48,26 @@ def solve(
     up_to_symmetry: bool = False,
     why: bool = False,
     proof: str | os.PathLike[str] | None = None,
+    warm_start: Result | Mapping[str, Any] | None = None,
+    on_solution: Callable[[Any], object] | None = None,
     **options: Unpack[Options],
 ) -> Result:
     """Finds one solution, the best where there is an objective; or `all`, or up to `limit`.
 
     `proof` is a file to which a certificate of "unsolvable" or "optimal" is written.
+    `warm_start` is an earlier result or solution, whose values are tried first.
+    `on_solution` is called with each solution as it is found, and so with each better one.
     """
+    if warm_start is not None:
+        start = {"solutions": warm_start.solutions} if isinstance(warm_start, Result) else warm_start
+        options["define"] = {**(options.get("define") or {}), "warm_start": start}
     is_list = all or limit is not None
     if unique and is_list or up_to_symmetry and not (unique or is_list):
         raise InputError("give `unique`, or `all` or `limit`; `up_to_symmetry` needs one of them")
     task = "unique" if unique else "list" if is_list else "solve"
     path = None if proof is None else os.fspath(proof)
     question = Question(task, whole("limit", limit, 1), None, up_to_symmetry, why, path)
-    return _ask(model, question, options)
+    return _ask(model, question, options, on_solution)
 
 
 def count(

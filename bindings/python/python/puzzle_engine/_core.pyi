@@ -1,3 +1,5 @@
+from collections.abc import Callable
+
 from ._arguments import Limits, Question, Source
 
 class Answer:
@@ -12,7 +14,12 @@ class Answer:
 class Stream:
     def next(self) -> str | Answer: ...
 
-def answer(source: Source, question: Question, limits: Limits) -> Answer: ...
+def answer(
+    source: Source,
+    question: Question,
+    limits: Limits,
+    on_solution: Callable[[str], object] | None = None,
+) -> Answer: ...
 def stream(source: Source, question: Question, limits: Limits) -> Stream: ...
 def explain(
     source: Source, position: Source | None, limits: Limits

@@ -40,6 +40,7 @@ class Result:
     unique: bool | None = None
     reason: str | None = None
     conflict: list[int] | None = None
+    conflict_cases: list[str] | None = None
     steps: list[dict[str, Any]] | None = None
     proof: str | None = None
     stopped: str | None = None

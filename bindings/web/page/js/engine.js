@@ -8,9 +8,16 @@
 /** WebAssembly never gives memory back, so a worker that has grown past this is replaced. */
 const MOST_HELD_BYTES = 256 << 20;
 
-const compiled = fetch(new URL("../wasm/engine_bg.wasm", import.meta.url))
-  .then((response) => response.arrayBuffer())
-  .then((bytes) => WebAssembly.compile(bytes));
+/** @type {Promise<WebAssembly.Module>} */
+const compiled = new Promise((resolve, reject) => {
+  const loader = new Worker(new URL("loader.js", import.meta.url), { type: "module" });
+  loader.onerror = () => reject(new Error("The engine could not be loaded."));
+  loader.onmessage = ({ data }) => {
+    loader.terminate();
+    if (data.module) resolve(data.module);
+    else reject(new Error(`The engine could not be loaded (${data.fault}).`));
+  };
+});
 
 /** An eighth of the device's memory, where the browser tells that. */
 const memoryLimit = () => Math.min(2 ** 30, (Reflect.get(navigator, "deviceMemory") ?? 4) * 2 ** 27);

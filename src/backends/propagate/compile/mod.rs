@@ -89,6 +89,11 @@ impl Variable {
         }
     }
 
+    /// Whether it is when a task starts.
+    pub fn is_time(&self) -> bool {
+        self.usage.is_time
+    }
+
     /// The value that is likely to cost least.
     #[inline]
     pub fn preferred(&self, store: &Store) -> i64 {
@@ -154,6 +159,19 @@ impl Plan {
     /// Writes the solution that `store` holds as the model's answer.
     pub fn answer(&self, store: &Store) -> Vec<u32> {
         Constraints::answer(self.bindings.iter().map(|binding| binding.bounds(store).0))
+    }
+
+    /// Atoms that hold just where the model's variables are as in `answer`.
+    pub fn atoms_of(&self, answer: &[u32]) -> Vec<Atom> {
+        let atoms = |(binding, value): (&Binding, i64)| match *binding {
+            Binding::Int(x) => [x.at_least(value), x.at_most(value)],
+            Binding::Flag(atom, low) => [if value == low { !atom } else { atom }, Atom::TRUE],
+        };
+        self.bindings
+            .iter()
+            .zip(Constraints::values(answer))
+            .flat_map(atoms)
+            .collect()
     }
 
     /// The place in `variables` of the one that has `cell`.
@@ -544,6 +562,7 @@ impl Compiler<'_> {
             }
             Constraint::NoOverlap(tasks) => self.resource(tasks, 1),
             Constraint::Cumulative { tasks, capacity } => self.resource(tasks, *capacity),
+            Constraint::Resource { tasks, capacity } => self.varying_resource(tasks, *capacity),
             Constraint::Connected { vertices, edges } => self.connected(vertices, edges),
             Constraint::RegionSizes {
                 sizes,

@@ -23,6 +23,8 @@ pub struct Alias {
 pub struct Usage {
     /// Some remove single values, or read them.
     pub needs_values: bool,
+    /// It says which entry of a list is meant.
+    pub is_index: bool,
     /// It is when a task starts.
     pub is_time: bool,
     /// It tells solutions apart.
@@ -261,11 +263,19 @@ impl Presolved {
             {
                 self.need_values([value]);
             }
-            Constraint::Element { index, .. } => self.need_values([index]),
+            Constraint::Element { index, .. } => {
+                self.need_values([index]);
+                self.usage_of(index.variable).is_index |= index.scale != 0;
+            }
             Constraint::AllDifferent(values)
             | Constraint::Circuit(values)
             | Constraint::Table { values, .. }
             | Constraint::Regular { values, .. } => self.need_values(values),
+            Constraint::Resource { tasks, .. } => {
+                tasks
+                    .iter()
+                    .for_each(|task| self.usage_of(task[0].variable).is_time = true);
+            }
             Constraint::NoOverlap(tasks) | Constraint::Cumulative { tasks, .. } => {
                 tasks
                     .iter()

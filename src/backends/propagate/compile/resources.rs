@@ -1,4 +1,4 @@
-//! Resources that tasks share, and connected graphs.
+//! Resources that tasks share.
 //!
 //! Where tasks run one at a time, each pair gets a Boolean for which is first. Those are what the
 //! search decides and learns about, and they do not depend on the scale of time.
@@ -12,7 +12,7 @@ use crate::backends::propagate::propagators::cumulative::{Energy, Job, TimeTable
 use crate::backends::propagate::propagators::edge_finding::EdgeFinding;
 use crate::backends::propagate::record::Meaning;
 use crate::backends::propagate::store::{Atom, Domains};
-use crate::model::constraints::Task;
+use crate::model::constraints::{Task, View};
 
 impl Compiler<'_> {
     pub fn resource(&mut self, tasks: &[Task], capacity: i64) {
@@ -78,6 +78,27 @@ impl Compiler<'_> {
         }
         if alone < jobs.len() && horizon < NARROW / i128::from(capacity) {
             self.post(Propagator::Energy(Box::new(Energy::new(jobs, capacity))));
+        }
+    }
+
+    pub fn varying_resource(&mut self, tasks: &[[View; 3]], capacity: View) {
+        let (room, mut jobs, mut sizes) = (self.int(capacity), Vec::new(), Vec::new());
+        self.require(room.at_least(0));
+        for task in tasks {
+            let [start, duration, demand] = task.map(|view| self.int(view));
+            jobs.push(Job {
+                start,
+                duration: 0,
+                demand: 0,
+                earliest: 0,
+                latest: 0,
+            });
+            sizes.push([duration, demand]);
+        }
+        if !self.is_refuted && !jobs.is_empty() {
+            self.post(Propagator::TimeTable(Box::new(TimeTable::of_varying(
+                jobs, sizes, room,
+            ))));
         }
     }
 

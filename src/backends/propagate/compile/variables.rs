@@ -96,7 +96,9 @@ impl Usage {
     pub fn shape(self, span: u64, tuning: &Tuning) -> Shape {
         if span <= 1 || span < tuning.small_values && (self.needs_values || !self.is_time) {
             Shape::Bits
-        } else if self.needs_values && span < tuning.paged_values {
+        } else if self.needs_values
+            && (self.is_index && tuning.paged_values > 0 || span < tuning.paged_values)
+        {
             Shape::Paged
         } else {
             Shape::Bounds

@@ -27,6 +27,8 @@ pub struct Column {
     pub entries: Vec<u32>,
     /// Ascending, and only for a variable that is not small.
     values: Vec<i64>,
+    /// For such a one, the rows in the order of their values.
+    by_value: Vec<u32>,
     /// For each bit of a small variable, the set of its rows.
     supports: Vec<u64>,
 }
@@ -59,8 +61,12 @@ impl Rows {
                 true => value as u32,
                 false => values.partition_point(|&less| less < value) as u32,
             };
+            let entries = Vec::from_iter(own.map(entry));
+            let mut by_value = Vec::from_iter(0..if is_small { 0 } else { count as u32 });
+            by_value.sort_by_cached_key(|&row| entries[row as usize]);
             Column {
-                entries: own.map(entry).collect(),
+                entries,
+                by_value,
                 values,
                 supports,
             }
@@ -83,6 +89,35 @@ impl Rows {
     /// The bits that a small variable has in some row.
     fn bits(&self, column: usize) -> usize {
         self.columns[column].supports.len() / self.words()
+    }
+
+    /// The set of rows whose value in a wide column the goal rules out. `what` was removed.
+    fn ruled_out(&self, column: usize, x: Int, what: u32, why: &Explanation<'_>) -> Vec<u64> {
+        let (
+            Column {
+                values,
+                by_value,
+                entries,
+                ..
+            },
+            mut rows,
+        ) = (&self.columns[column], vec![0; self.words()]);
+        let value = |row: &u32| values[entries[*row as usize] as usize];
+        let mut add = |low: i64, high: i64| {
+            let from = by_value.partition_point(|row| value(row) < low);
+            for &row in by_value[from..]
+                .iter()
+                .take_while(|&row| value(row) <= high)
+            {
+                rows[row as usize / 64] |= 1 << (row % 64);
+            }
+        };
+        match what {
+            MIN => add(i64::MIN, why.last_below(x)),
+            MAX => add(why.first_above(x), i64::MAX),
+            _ => why.removed(x).for_each(|own| add(own, own)),
+        }
+        rows
     }
 
     /// The value of the variable `x` in a row of its column.
@@ -282,6 +317,10 @@ impl Propagate for CompactTable {
     /// Every row that the goal rules out is blamed on a value that is gone.
     fn explain(&self, hint: u32, why: &mut Explanation<'_>) {
         let (own, rows) = (hint as usize / 3, &*self.rows);
+        let wide = self.variables.get(own).filter(|x| !x.is_small());
+        let mut ruled_out = wide
+            .map_or(Vec::new(), |&x| rows.ruled_out(own, x, hint % 3, why))
+            .into_iter();
         for word in 0..rows.words() {
             let all = !0 >> (64 * (word + 1)).saturating_sub(rows.count);
             let mut open = match self.variables.get(own) {
@@ -289,17 +328,9 @@ impl Propagate for CompactTable {
                 Some(x) if x.is_small() => {
                     ones(why.goal.bits()).fold(0, |open, bit| open | rows.support(own, bit)[word])
                 }
-                Some(&x) => {
-                    let is_ruled_out = |&bit: &usize| match rows.value(x, own, 64 * word + bit) {
-                        value if hint % 3 == MIN => value <= why.last_below(x),
-                        value if hint % 3 == MAX => value >= why.first_above(x),
-                        value => why.removed(x).any(|removed| removed == value),
-                    };
-                    ones(all)
-                        .filter(is_ruled_out)
-                        .fold(0, |open, bit| open | 1 << bit)
-                }
+                Some(_) => ruled_out.next().unwrap_or(0),
             };
+            why.spend(work::TERM * u64::from(1 + open.count_ones()));
             for (column, &x) in self.variables.iter().enumerate() {
                 if open == 0 {
                     break;

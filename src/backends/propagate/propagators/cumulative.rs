@@ -59,9 +59,13 @@ struct Segment {
 /// explained by as short a stretch as will do. Any times that fit 64 bits are safe.
 #[derive(Clone)]
 pub struct TimeTable {
-    /// The greatest demand first. None is above the capacity.
-    pub jobs: Vec<Job>,
-    pub capacity: i64,
+    /// Where sizes are fixed: the greatest demand first, and none above the capacity.
+    jobs: Vec<Job>,
+    /// Where they vary, each task's duration and demand. The jobs then have their least.
+    sizes: Vec<[Int; 2]>,
+    /// With its greatest value when it was last read.
+    room: Int,
+    capacity: i64,
     /// When the free capacity changes, and by minus how much.
     events: Vec<(i64, i64)>,
     profile: Vec<Segment>,
@@ -72,11 +76,29 @@ impl TimeTable {
     pub fn new(mut jobs: Vec<Job>, capacity: i64) -> Self {
         jobs.sort_by_cached_key(|job| -job.demand);
         TimeTable {
-            jobs,
             capacity,
+            ..Self::of_varying(jobs, Vec::new(), Int::constant(capacity))
+        }
+    }
+
+    /// `room` cannot be negative.
+    pub fn of_varying(jobs: Vec<Job>, sizes: Vec<[Int; 2]>, room: Int) -> Self {
+        TimeTable {
+            jobs,
+            sizes,
+            room,
+            capacity: 0,
             events: Vec::new(),
             profile: Vec::new(),
             turns: Rotation::default(),
+        }
+    }
+
+    /// Adds that a task is as large as it was read to be.
+    fn explain_size(&self, at: usize, why: &mut Explanation<'_>) {
+        if let Some(&[duration, demand]) = self.sizes.get(at) {
+            why.at_least(duration, self.jobs[at].duration);
+            why.at_least(demand, self.jobs[at].demand);
         }
     }
 
@@ -90,9 +112,11 @@ impl TimeTable {
     ) {
         let mut free = self.capacity;
         why.spend(self.jobs.len() as u64);
+        why.at_most(self.room, self.capacity);
         for (at, job) in self.jobs.iter().enumerate() {
-            if free >= needed && at != own && job.covers(from, to) {
+            if free >= needed && at != own && job.demand > 0 && job.covers(from, to) {
                 free -= job.demand;
+                self.explain_size(at, why);
                 why.at_most(job.start, from);
                 job.ends_after(to - 1, why);
             }
@@ -101,9 +125,13 @@ impl TimeTable {
 
     fn build_profile(&mut self, store: &mut Store) -> Outcome {
         self.events.clear();
+        self.capacity = store.max(self.room);
+        for (job, sizes) in self.jobs.iter_mut().zip(&self.sizes) {
+            [job.duration, job.demand] = sizes.map(|size| store.min(size).max(0));
+        }
         for job in &mut self.jobs {
             job.read(store);
-            if job.latest < job.earliest_end() {
+            if job.latest < job.earliest_end() && job.demand > 0 {
                 self.events
                     .extend([(job.latest, job.demand), (job.earliest_end(), -job.demand)]);
             }
@@ -113,7 +141,13 @@ impl TimeTable {
         self.profile.clear();
         let (mut from, mut free) = (i64::MIN, self.capacity);
         for &(to, demand) in &self.events {
-            if from < to && free < self.jobs[0].demand {
+            if from < to
+                && if self.sizes.is_empty() {
+                    free < self.jobs[0].demand
+                } else {
+                    free < self.capacity
+                }
+            {
                 self.profile.push(Segment { from, to, free });
             }
             (from, free) = (to, free - demand);
@@ -141,6 +175,7 @@ impl TimeTable {
                 let from = segment.to.min(start + job.duration) - 1;
                 let reason = store.because(|why| {
                     job.ends_after(from, why);
+                    self.explain_size(own, why);
                     self.explain_full(own, job.demand, (from, segment.to), why);
                 });
                 store.set_min(job.start, segment.to, reason)?;
@@ -158,6 +193,7 @@ impl TimeTable {
                 let to = segment.from.max(end - job.duration) + 1;
                 let reason = store.because(|why| {
                     why.at_most(job.start, to - 1);
+                    self.explain_size(own, why);
                     self.explain_full(own, job.demand, (segment.from, to), why);
                 });
                 store.set_wide_max(
@@ -171,6 +207,58 @@ impl TimeTable {
         store.work += work::BIT * looked + 3 * work::TERM;
         Ok(())
     }
+
+    /// Keeps a task whose size varies to what the resource has room for.
+    fn shrink(&self, own: usize, store: &mut Store) -> Outcome {
+        let (job, [duration, demand]) = (self.jobs[own], self.sizes[own]);
+        if job.duration > 0 && store.max(demand) > self.capacity {
+            let reason = store.because(|why| {
+                why.at_least(duration, 1);
+                why.at_most(self.room, self.capacity);
+            });
+            store.set_max(demand, self.capacity, reason)?;
+        }
+        let first = self
+            .profile
+            .partition_point(|segment| segment.to <= job.latest);
+        for segment in &self.profile[first..] {
+            let time = segment.from.max(job.latest);
+            let is_sure = time < job.earliest_end();
+            let free = segment.free + if is_sure { job.demand } else { 0 };
+            store.work += work::TERM;
+            if time.abs_diff(job.earliest) >= store.max(duration).max(0) as u64 {
+                break;
+            } else if is_sure && free < store.max(demand) {
+                let reason = store.because(|why| {
+                    why.at_most(job.start, time);
+                    job.ends_after(time, why);
+                    why.at_least(duration, job.duration);
+                    self.explain_full(own, free + 1, (time, time + 1), why);
+                });
+                store.set_max(demand, free, reason)?;
+            } else if free < job.demand {
+                let reason = store.because(|why| {
+                    why.between(job.start, job.earliest, time);
+                    why.at_least(demand, job.demand);
+                    self.explain_full(own, job.demand, (time, time + 1), why);
+                });
+                store.set_max(duration, time - job.earliest, reason)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The capacity is at least the peak of the profile.
+    fn widen(&self, store: &mut Store) -> Outcome {
+        let peak = self.profile.iter().min_by_key(|segment| segment.free);
+        let Some(peak) = peak.filter(|own| self.capacity - own.free > store.min(self.room)) else {
+            return Ok(());
+        };
+        let reason = store.because(|why| {
+            self.explain_full(usize::MAX, peak.free + 1, (peak.from, peak.from + 1), why)
+        });
+        store.set_min(self.room, self.capacity - peak.free, reason)
+    }
 }
 
 impl Propagate for TimeTable {
@@ -179,16 +267,25 @@ impl Propagate for TimeTable {
     }
 
     fn attach(&mut self, _store: &mut Store, listen: &mut Subscriptions) {
-        listen.ints(self.jobs.iter().map(|job| &job.start), event::BOUNDS);
+        let starts = self.jobs.iter().map(|job| &job.start);
+        listen.ints(
+            starts.chain(self.sizes.as_flattened()).chain([&self.room]),
+            event::BOUNDS,
+        );
     }
 
     fn propagate(&mut self, store: &mut Store, _id: u32) -> Outcome {
         self.build_profile(store)?;
+        self.widen(store)?;
         let least_free = self.profile.iter().map(|segment| segment.free).min();
-        let crowded =
-            (self.jobs).partition_point(|job| least_free.is_some_and(|free| free < job.demand));
-        for own in self.turns.over(crowded) {
-            if self.jobs[own].earliest < self.jobs[own].latest {
+        let is_crowded =
+            |job: &Job| !self.sizes.is_empty() || least_free.is_some_and(|free| free < job.demand);
+        for own in self.turns.over(self.jobs.partition_point(is_crowded)) {
+            let job = &self.jobs[own];
+            if !self.sizes.is_empty() {
+                self.shrink(own, store)?;
+            }
+            if job.earliest < job.latest && job.duration > 0 {
                 self.push(own, store)?;
             }
             if self.turns.stops_after(own, store) {

@@ -5,9 +5,13 @@
 //! multipliers give a true bound, so an error of floating point can only make it weaker. The same
 //! sum fixes the columns whose reduced cost is more than the gap (*reduced-cost fixing*).
 
+mod cuts;
+mod factors;
+mod implications;
 mod program;
 mod provenance;
 mod pseudo_costs;
+mod rounding;
 mod simplex;
 mod subtours;
 #[cfg(test)]
@@ -36,7 +40,7 @@ pub enum Verdict {
 #[derive(Clone)]
 pub struct Relaxation {
     program: Program,
-    objective: Objective,
+    objective: Option<Objective>,
     simplex: Simplex,
     /// What the simplex method's costs are multiplied by to give the true ones.
     cost_scale: f64,
@@ -47,11 +51,15 @@ pub struct Relaxation {
     crowd: usize,
     /// The steps taken at this node.
     steps: usize,
+    /// Those of the columns, at this node and at the root.
     bounds: Vec<(i64, i64)>,
+    root_bounds: Vec<(i64, i64)>,
     reduced_costs: Vec<i128>,
     /// The weights of the cost and of some rows, in the last sum that was made exactly.
     multipliers: (i128, Vec<(usize, i128)>),
     pseudo_costs: PseudoCosts,
+    implications: implications::Implications,
+    rounds: cuts::Rounds,
 }
 
 fn largest(numbers: impl Iterator<Item = f64>) -> f64 {
@@ -59,32 +67,56 @@ fn largest(numbers: impl Iterator<Item = f64>) -> f64 {
 }
 
 impl Relaxation {
-    /// `None` if the model has no cost that suits. The work of trying is added to `work`.
-    pub fn new(model: &Constraints, problem: &Problem, work: &mut u64) -> Option<Self> {
-        let objective = problem.plan.objective.filter(Objective::is_exact)?;
-        let (program, entries) = Program::new(model, problem)?;
+    /// `None` if the model has no rows that suit. The work of trying is added to `work`. Unless it
+    /// `has_logic`, clauses and conditional sums get no rows, and are left to [cuts](Self::cut).
+    pub fn new(
+        model: &Constraints,
+        problem: &Problem,
+        has_logic: bool,
+        work: &mut u64,
+    ) -> Option<Self> {
+        let objective = problem.plan.objective.filter(Objective::is_exact);
+        let (program, entries) = Program::new(model, problem, has_logic)?;
+        let root_bounds = Vec::from_iter(
+            program
+                .columns
+                .iter()
+                .map(|own| own.bounds(&problem.root.store)),
+        );
         *work += work::LP_BUILT_ENTRY * entries as u64;
-        let cost_scale = largest(program.cost.terms.iter().map(|term| term.0 as f64));
+        let cost_scale = largest(program.cost.terms.iter().map(|term| term.0 as f64)).max(1.0);
+        let unit = program
+            .cost
+            .terms
+            .iter()
+            .map(|term| term.0.abs())
+            .min()
+            .unwrap_or(1) as f64
+            / cost_scale;
         // Unlike specks of cost keep the method from stalling among ties.
         let speck = |(number, column): (usize, &Column)| {
             let (low, high) = column.bounds(&problem.root.store);
             let spread = 1.0 + (number as f64 * std::f64::consts::SQRT_2).fract();
-            PERTURBATION * spread / (high - low).max(1) as f64
+            PERTURBATION * unit * spread / (high - low).max(1) as f64
         };
         let mut costs = Vec::from_iter(program.columns.iter().enumerate().map(speck));
         for &(weight, column) in &program.cost.terms {
             costs[column as usize] += weight as f64 / cost_scale;
         }
-        (cost_scale > 0.0 && !program.rows.is_empty()).then(|| Relaxation {
+
+        (!program.rows.is_empty()).then(|| Relaxation {
             objective,
             cost_scale,
             active: Vec::new(),
             is_active: vec![false; program.rows.len()],
             crowd: FIRST_CROWD,
             steps: 0,
-            bounds: vec![(0, 0); costs.len()],
+            bounds: root_bounds.clone(),
+            root_bounds,
             reduced_costs: vec![0; costs.len()],
             multipliers: Default::default(),
+            implications: Default::default(),
+            rounds: Default::default(),
             pseudo_costs: PseudoCosts::new(costs.len()),
             simplex: Simplex::new(costs),
             program,
@@ -100,8 +132,15 @@ impl Relaxation {
             self.simplex.set_bounds(number, low as f64, high as f64);
         }
         self.simplex.work += work::LP_VARIABLE * self.bounds.len() as u64;
-        let most = self.objective.cost_from(store.max(self.objective.level));
-        let cutoff = (most - self.program.cost.constant) as f64 / self.cost_scale;
+        if store.level() == 0 {
+            self.root_bounds.clone_from(&self.bounds);
+        }
+        let most = self
+            .objective
+            .map_or(0, |own| own.cost_from(store.max(own.level)));
+        let cutoff = self.objective.map_or(f64::INFINITY, |_| {
+            (most - self.program.cost.constant) as f64 / self.cost_scale
+        });
         let verdict = self.solve(cutoff, most, store);
         store.work += std::mem::take(&mut self.simplex.work);
         let Some(verdict) = verdict else {
@@ -109,7 +148,7 @@ impl Relaxation {
         };
         self.steps = 0;
         if let Some((depth, step)) = arrival.take() {
-            let reached = if verdict == Verdict::Refuted {
+            let reached = if verdict == Verdict::Refuted && cutoff.is_finite() {
                 cutoff
             } else {
                 self.simplex.objective
@@ -126,12 +165,14 @@ impl Relaxation {
             self.steps += 1;
             let is_stalled = self.steps > STEPS_PER_ROW * (self.active.len() + FIRST_CROWD);
             match self.simplex.step() {
-                Step::Infeasible if self.add_up(true).0 > 0 => return Some(self.refute(store)),
+                Step::Infeasible if let excess @ 1.. = self.add_up(true).0 => {
+                    return Some(self.refute(excess, false, store));
+                }
                 Step::Infeasible => return Some(self.start_afresh()),
                 _ if self.simplex.objective > cutoff + FEASIBILITY => {
                     let (least, scale) = self.add_up(false);
                     if least > most * scale {
-                        return Some(self.refute(store));
+                        return Some(self.refute(least - most * scale, true, store));
                     }
                     cutoff = self.simplex.objective + 0.1 / self.cost_scale;
                 }
@@ -150,26 +191,45 @@ impl Relaxation {
         None
     }
 
-    /// The last exact sum rests on the bounds that it has taken, and on that of the cost.
-    fn reason(&self, store: &mut Store) -> Reason {
+    /// The last exact sum rests on the bounds that it has taken, and perhaps on that of the cost. It
+    /// would do if it were lower by `slack`, which is spent on dropping and weakening bounds.
+    fn reason(&self, mut slack: i128, is_cut: bool, store: &mut Store) -> Reason {
         store.start_run(Reason::RELAXATION);
         store.because(|why| {
-            why.at_most(self.objective.level, why.max(self.objective.level));
-            let columns = self.program.columns.iter().zip(&self.bounds);
-            for ((&column, &(low, high)), cost) in columns.zip(&self.reduced_costs) {
-                match (column, cost.signum()) {
-                    (Column::Value(x), 1) => why.at_least(x, low),
-                    (Column::Value(x), -1) => why.at_most(x, high),
-                    (Column::Truth(atom), 1) if low == 1 => why.add(atom),
-                    (Column::Truth(atom), -1) if high == 0 => why.add(!atom),
-                    _ => {}
+            if let Some(Objective { level, .. }) = self.objective.filter(|_| is_cut) {
+                why.at_most(level, why.max(level));
+            }
+            let mut moved = Vec::new();
+            for (number, &cost) in self.reduced_costs.iter().enumerate() {
+                let (now, first) = (self.bounds[number], self.root_bounds[number]);
+                let distance = if cost > 0 {
+                    now.0 - first.0
+                } else {
+                    first.1 - now.1
+                };
+                moved.extend(
+                    (cost != 0 && distance > 0)
+                        .then(|| (cost.abs() * i128::from(distance), number)),
+                );
+            }
+            why.spend(work::sorting(moved.len()));
+            moved.sort_unstable();
+            for (gain, number) in moved {
+                let (cost, (low, high)) = (self.reduced_costs[number], self.bounds[number]);
+                let eased = slack.min(gain) / cost.abs();
+                slack -= eased * cost.abs();
+                let column = self.program.columns[number];
+                match cost > 0 {
+                    _ if eased * cost.abs() == gain => {}
+                    true => why.add(column.at_least(low - eased as i64)),
+                    false => why.add(!column.at_least(high + eased as i64 + 1)),
                 }
             }
         })
     }
 
-    fn refute(&self, store: &mut Store) -> Verdict {
-        store.failure = (Atom::FALSE, self.reason(store));
+    fn refute(&self, excess: i128, is_cut: bool, store: &mut Store) -> Verdict {
+        store.failure = (Atom::FALSE, self.reason(excess - 1, is_cut, store));
         Verdict::Refuted
     }
 
@@ -179,7 +239,10 @@ impl Relaxation {
         let cost = program
             .provenance
             .number(&mut program.cost_origin, recorder);
-        let mut weighted = vec![(cost, *scale), (self.objective.equation, *scale)];
+        let mut weighted = vec![
+            (cost, *scale),
+            (self.objective.and_then(|own| own.equation), *scale),
+        ];
         for &(row, y) in rows {
             let row = &mut program.rows[row];
             if y < 0 || row.is_equation {
@@ -202,7 +265,7 @@ impl Relaxation {
     /// cost. Sets the reduced costs, and returns a lower bound with what both are multiplied by.
     fn add_up(&mut self, is_ray: bool) -> (i128, i128) {
         let multipliers = match is_ray {
-            true => itertools::Either::Left(self.simplex.ray.iter().copied()),
+            true => itertools::Either::Left(self.simplex.multipliers.iter().copied()),
             false => itertools::Either::Right(self.simplex.duals().map(|y| y * self.cost_scale)),
         };
         let multipliers = multipliers.zip(&self.active).map(|(y, own)| y / own.1);
@@ -248,14 +311,24 @@ impl Relaxation {
     }
 
     fn narrow(&mut self, most: i128, store: &mut Store) -> Outcome {
+        let Some(objective) = self.objective else {
+            return Ok(());
+        };
         let (least, scale) = self.add_up(false);
-        let (gap, reason) = (most * scale - least, self.reason(store));
+        let gap = most * scale - least;
         if gap < 0 {
+            let reason = self.reason(-gap - 1, true, store);
             return store.fail(reason);
         }
-        let level = self.objective.level_below(ceil_div(least, scale)) + 1;
-        store.set_min(self.objective.level, level, reason)?;
-        let columns = self.program.columns.iter().zip(&self.bounds);
+        if store.level() <= u32::from(!store.is_learning) {
+            let reason = self.reason(0, false, store);
+            store.set_min(
+                objective.level,
+                objective.level_below(ceil_div(least, scale)) + 1,
+                reason,
+            )?;
+        }
+        let (columns, mut reason) = (self.program.columns.iter().zip(&self.bounds), None);
         for ((column, &(low, high)), &cost) in columns.zip(&self.reduced_costs) {
             if low < high && cost.abs() * i128::from(high - low) > gap {
                 let room = (gap / cost.abs()) as i64;
@@ -263,9 +336,11 @@ impl Relaxation {
                     true => !column.at_least(low + room + 1),
                     false => column.at_least(high - room),
                 };
+                let reason = *reason.get_or_insert_with(|| self.reason(0, true, store));
                 store.impose(atom, reason)?;
             }
         }
+
         let exact =
             (least as f64 / scale as f64 - self.program.cost.constant as f64) / self.cost_scale;
         if (exact - self.simplex.objective).abs() > MOST_DRIFT * (1.0 + exact.abs()) {
@@ -303,7 +378,8 @@ impl Relaxation {
             let kept = self.simplex.drop_loose_rows();
             (self.active.iter().zip(&kept)).for_each(|(own, &stays)| self.is_active[own.0] = stays);
             simplex::retain(&mut self.active, &kept);
-            self.crowd = MOST_ROWS.min(self.active.len() * 3 / 2 + FIRST_CROWD);
+            self.crowd = MOST_ROWS
+                .min((self.active.len() * 3 / 2).max(self.crowd + self.crowd / 16) + FIRST_CROWD);
         }
         broken.sort_by(|a, b| b.0.total_cmp(&a.0));
         broken.truncate((self.active.len() / 2 + FIRST_CROWD).min(MOST_ROWS - self.active.len()));

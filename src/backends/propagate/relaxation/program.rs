@@ -12,7 +12,7 @@ use crate::backends::propagate::compile::{Binding, Problem};
 use crate::backends::propagate::store::{Atom, Domains, Int, Store};
 use crate::backends::propagate::tuning::lp::{LARGEST_NUMBER, MOST_ENTRIES, MOST_VALUES};
 use crate::model::Constraints;
-use crate::model::constraints::{Constraint, Literal, Relation, Sum, View};
+use crate::model::constraints::{Constraint, Cost, Literal, Relation, Sum, View};
 
 #[derive(Clone, Copy)]
 pub enum Column {
@@ -76,6 +76,8 @@ pub struct Program {
     pub cost_origin: Origin,
     /// Each with the number of its constraint.
     pub circuits: Vec<(u32, Arcs)>,
+    /// The columns of the values of each variable that has such.
+    pub groups: Vec<std::ops::Range<u32>>,
     pub provenance: Provenance,
 }
 
@@ -108,6 +110,7 @@ struct Builder<'a> {
     sums: Vec<Option<Sum>>,
     /// For a variable with a column for each value: the values, with the sum that is 1 for each.
     indicators: Vec<Vec<(i64, Sum)>>,
+    has_logic: bool,
     entries: usize,
     /// The constraint in hand.
     number: u32,
@@ -115,7 +118,7 @@ struct Builder<'a> {
 
 impl Program {
     /// `None` if the cost has numbers that are too large. A row with such is left out.
-    pub fn new(model: &Constraints, problem: &Problem) -> Option<(Self, usize)> {
+    pub fn new(model: &Constraints, problem: &Problem, has_logic: bool) -> Option<(Self, usize)> {
         let mut builder = Builder {
             bindings: &problem.plan.bindings,
             store: &problem.root.store,
@@ -125,6 +128,7 @@ impl Program {
             },
             sums: vec![None; model.domains().len()],
             indicators: vec![Vec::new(); model.domains().len()],
+            has_logic,
             entries: 0,
             number: 0,
         };
@@ -137,7 +141,11 @@ impl Program {
             builder.number = number;
             builder.relax(constraint);
         }
-        let cost = model.cost()?;
+        let none = Cost::default();
+        let cost = model
+            .cost()
+            .filter(|_| problem.plan.objective.is_some_and(|own| own.is_exact()))
+            .unwrap_or(&none);
         let sum = builder.weighted(&cost.terms)?;
         let constant = sum.constant + cost.constant;
         builder.program.cost = modest(Sum { constant, ..sum })?;
@@ -231,6 +239,8 @@ impl Builder<'_> {
                 .values(x)
                 .map(|value| (value, self.column(Column::Truth(!x.differs(value)))));
             let own = own.collect_vec();
+            let end = self.program.columns.len() as u32;
+            self.program.groups.push(end - own.len() as u32..end);
             self.require(total(own.iter().map(|(_, is)| (1, is))) - 1, true);
             let value = total(own.iter().map(|(value, is)| (*value, is)));
             if let Some(earlier) = self.sums[variable].replace(value.clone()) {
@@ -352,6 +362,7 @@ impl Builder<'_> {
                     let source = (self.program.provenance).mark(|| Source::Given(self.number));
                     return self.require(sum + source, relation == Relation::Equal);
                 };
+                self.has_logic.then_some(())?;
                 let is_negated = relation == Relation::NotEqual;
                 let flag = if is_negated { !flag } else { flag };
                 let [holds, fails] = [self.literal(flag)?, self.literal(!flag)?];
@@ -367,6 +378,7 @@ impl Builder<'_> {
                 ref literals,
                 reified,
             } => {
+                self.has_logic.then_some(())?;
                 let holds = reified.map_or(Some(1.into()), |flag| self.literal(flag))?;
                 let mut unmet = holds.clone() + self.row(&[]);
                 for (place, &literal) in (0..).zip(literals) {
@@ -396,6 +408,11 @@ impl Builder<'_> {
                 self.program.circuits.push((self.number, arcs));
                 Some(())
             }
+            // Cuts then say what these rule out.
+            Constraint::Table { ref values, .. } if !self.has_logic => values
+                .iter()
+                .try_for_each(|&view| self.values(view).map(drop)),
+            Constraint::Element { index, .. } if !self.has_logic => self.values(index).map(drop),
             _ => None,
         }
     }

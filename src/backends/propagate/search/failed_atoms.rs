@@ -62,6 +62,7 @@ impl Learner<'_> {
         self.backtrack(0);
         let allowed = (searched / probing::IDLE_SHARE) as i64;
         let reward = probing::REWARD * (searched / self.conflicts()) as i64;
+        let relaxation = self.relaxation.take();
         self.prober.refill(&self.plan, &self.solver.store);
         let is_ready = |own: &Round| own.debt < allowed && own.barren < own.variables.len();
         while let Some(which) = self
@@ -85,6 +86,7 @@ impl Learner<'_> {
                 }
             }
         }
+        self.relaxation = relaxation;
         // Credit is not hoarded.
         self.prober
             .rounds

@@ -7,6 +7,7 @@
 use std::sync::Arc;
 
 use itertools::Itertools;
+use rand::RngExt;
 
 use super::advice::Advisor;
 use super::analysis::{Analysis, Learnt};
@@ -15,11 +16,12 @@ use super::needs::Needs;
 use super::{aim, half_with, towards};
 use crate::backends::propagate::compile::{Plan, Problem, Role, Variable};
 use crate::backends::propagate::record::{NO_CONSTRAINT, Recorder, whole_changes};
+use crate::backends::propagate::relaxation::{Relaxation, Verdict};
 use crate::backends::propagate::solver::Solver;
 use crate::backends::propagate::store::{Atom, Domains, Outcome, Reason};
 use crate::backends::propagate::tuning::{ACTIVITY_DECAY, CREEPING_STEPS, MOST_ENUMERATED, work};
 use crate::cdcl::{Theory, Tiers, Vsids};
-use crate::control::{Control, Ticker};
+use crate::control::{Control, Random, Ticker};
 use crate::error::{Result, Stop};
 
 /// What the search remembers of a variable.
@@ -41,6 +43,9 @@ pub struct Learner<'a> {
     pub is_refuted: bool,
     /// Whether it stops once the assumptions have been propagated.
     pub is_probing: bool,
+    pub relaxation: Option<Box<Relaxation>>,
+    /// The last decision and its level, until the relaxation has learned from it.
+    arrival: Option<(usize, Atom)>,
     pub(super) prober: Prober,
     ticker: Ticker<'a>,
     analysis: Analysis,
@@ -86,6 +91,8 @@ impl<'a> Learner<'a> {
             targets: Vec::new(),
             is_refuted: false,
             is_probing: false,
+            relaxation: None,
+            arrival: None,
             prober: Prober::default(),
             ticker: control.ticker(),
             analysis: Analysis::default(),
@@ -99,6 +106,24 @@ impl<'a> Learner<'a> {
             plan,
             solver,
         }
+    }
+
+    /// Starts each variable from a random value.
+    pub fn scramble(&mut self, random: &mut Random) {
+        for (memory, variable) in self.memories.iter_mut().zip(&self.plan.variables) {
+            let (low, high) = self.solver.store.bounds(variable.int);
+            memory.phase = variable
+                .int
+                .has_holes()
+                .then(|| random.random_range(low..=high));
+        }
+    }
+
+    /// Starts each variable from the value that is likely to cost least.
+    pub fn forget_values(&mut self) {
+        self.targets.clear();
+        self.memories.iter_mut().for_each(|own| own.phase = None);
+        self.solver.store.work += self.memories.len() as u64;
     }
 
     pub fn conflicts(&self) -> u64 {
@@ -147,7 +172,19 @@ impl<'a> Learner<'a> {
     /// Propagates, and notes whether some bound crept in many small steps.
     fn reach_fixed_point(&mut self) -> Result<bool, Stop> {
         let before = self.solver.store.trail().len();
-        let is_consistent = self.solver.propagate(&mut self.ticker)?;
+        let is_consistent = loop {
+            let is_consistent = self.solver.propagate(&mut self.ticker)?;
+            let Some(relaxation) = self.relaxation.as_mut().filter(|_| is_consistent) else {
+                break is_consistent;
+            };
+            match relaxation.tighten(&mut self.solver.store, &mut self.arrival) {
+                Verdict::Again => {}
+                Verdict::Settled
+                    if self.solver.store.level() == 0
+                        && relaxation.cut(&mut self.solver, &mut self.ticker)? => {}
+                verdict => break verdict == Verdict::Settled,
+            }
+        };
         let store = &self.solver.store;
         let changes = store.trail().get(before..).unwrap_or_default();
         if changes.len() > CREEPING_STEPS && self.creep.is_none() && store.level() > 0 {
@@ -179,7 +216,13 @@ impl<'a> Learner<'a> {
                 && memory.conflict != conflict
             {
                 (memory.atom, memory.conflict) = (atom, conflict);
-                self.activity.bump(number);
+                let own = &self.plan.variables[number];
+                // A sum of other variables is a poor thing to decide.
+                if own.role == Role::Original
+                    || own.int.has_holes() && self.solver.store.at_root().spare(own.int) == 1
+                {
+                    self.activity.bump(number);
+                }
             }
         }
         self.activity.decay(ACTIVITY_DECAY);
@@ -206,7 +249,13 @@ impl<'a> Learner<'a> {
     fn decision(&mut self) -> Option<Atom> {
         let store = &mut self.solver.store;
         let weight = |variable: usize| self.activity.activity(variable);
-        if self.follows_advice
+        if let Some(relaxation) = self.relaxation.as_mut().filter(|_| !self.follows_advice)
+            && let Some(atom) = relaxation.branch(store.level() as usize, store)
+        {
+            self.arrival = Some((store.level() as usize + 1, atom));
+            return Some(atom);
+        } else if self.follows_advice
+            && self.relaxation.is_none()
             && let Some(atom) = self.advisor.decide(&self.plan, store, weight)
         {
             return Some(atom);
@@ -300,7 +349,9 @@ impl Theory for Learner<'_> {
         let needed = positions.filter(|&position| self.needs.trace(solver, position).is_some());
         let decisions = needed.map(|position| store.trail()[position]);
         let decisions = decisions.filter(|change| change.reason.source() == Reason::DECISION);
-        decisions.map(|change| change.level).collect()
+        let levels = decisions.map(|change| change.level).collect();
+        self.solver.store.work += work::PHASE * self.solver.store.trail().len() as u64;
+        levels
     }
 
     fn decide(&mut self) -> Result<bool> {

@@ -6,6 +6,7 @@
 pub mod listeners;
 pub mod nogoods;
 mod queue;
+mod watches;
 
 use std::sync::Arc;
 
@@ -106,6 +107,25 @@ impl Solver {
 
     pub fn is_optional(&self, propagator: u32) -> bool {
         self.queue.traits(propagator).is_optional
+    }
+
+    /// Visits the cells of each constraint.
+    pub fn for_each_scope(&self, visit: &mut dyn FnMut(&mut dyn Iterator<Item = u32>)) {
+        self.scopes
+            .iter()
+            .for_each(|scope| visit(&mut scope.iter().copied()));
+        self.nogoods
+            .permanent()
+            .for_each(|atoms| visit(&mut atoms.iter().map(|atom| atom.cell())));
+        for precedence in &self.listeners.precedences {
+            visit(&mut [precedence.from, precedence.to, precedence.condition.cell()].into_iter());
+        }
+        for cell in 0..self.store.cell_count() as u32 {
+            let [.., differences] = self.listeners.of(cell);
+            for other in &self.listeners.differences[differences] {
+                visit(&mut [cell, other.cell].into_iter());
+            }
+        }
     }
 
     /// About the work of making a copy.
@@ -210,7 +230,8 @@ impl Solver {
         let is_alone = self.store.latest(cell) as usize == position;
         let [wakes, addends, precedences, differences] = self.listeners.of(cell);
         self.tell_differences(cell, differences)?;
-        self.nogoods.announce(cell, (old, new), &mut self.store)?;
+        self.nogoods
+            .announce(cell, (old, new), is_bound, &mut self.store)?;
         let (store, listeners) = (&mut self.store, &*self.listeners);
         store.work += work::EVENT
             + work::WAKE * wakes.len() as u64

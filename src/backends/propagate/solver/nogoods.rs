@@ -3,21 +3,13 @@
 //! The model's clauses are kept here for good, and learnt nogoods while they are of use. As in a
 //! SAT solver, but an atom may speak of several values, so a nogood has at most one for each cell.
 
-use crate::backends::propagate::store::{Atom, Domains, Outcome, Reason, Store};
+use super::watches::Watches;
+use crate::backends::propagate::store::{Atom, Domains, Outcome, Reason, Store, ones};
 use crate::backends::propagate::tuning::work;
 use crate::cdcl::{FULL_LIFE, Tiers, least_promising};
 
 /// Marks the number of a nogood of two atoms, whose watch then says it all.
 const BINARY: u32 = 1 << 31;
-
-#[derive(Clone, Copy, Debug)]
-struct Watch {
-    /// Of the watched atom, whose cell is that of the list.
-    data: u64,
-    /// The negation of another of its atoms. While that holds, there is nothing to do.
-    blocker: Atom,
-    nogood: u32,
-}
 
 #[derive(Clone, Copy, Debug)]
 struct Header {
@@ -50,13 +42,7 @@ impl Header {
 pub struct Nogoods {
     headers: Vec<Header>,
     atoms: Vec<Atom>,
-    /// Two lists for each cell, once there is a nogood. The second has the atoms that need the
-    /// lowest bit gone, so each value of a Boolean has its own.
-    watches: Vec<Vec<Watch>>,
-}
-
-fn list_of(atom: Atom) -> usize {
-    2 * atom.cell() as usize + usize::from(!atom.is_bound() && atom.bits() & 1 == 1)
+    watches: Watches,
 }
 
 /// Leaves out the atoms that hold, and joins those of one cell. Returns whether all could hold.
@@ -120,14 +106,9 @@ impl Nogoods {
             ..header
         });
         self.atoms.extend_from_slice(atoms);
-        self.watches.resize(2 * store.cell_count(), Vec::new());
-        for (atom, other) in [(atoms[0], atoms[1]), (atoms[1], atoms[0])] {
-            self.watches[list_of(atom)].push(Watch {
-                data: atom.bits(),
-                blocker: !other,
-                nogood: nogood | if atoms.len() == 2 { BINARY } else { 0 },
-            });
-        }
+        let marked = nogood | if atoms.len() == 2 { BINARY } else { 0 };
+        self.watches.push(atoms[0], !atoms[1], marked, store);
+        self.watches.push(atoms[1], !atoms[0], marked, store);
         nogood
     }
 
@@ -163,57 +144,63 @@ impl Nogoods {
             .filter(|(_, own)| own.lbd > 0 && own.len > 2);
         let learnt = Vec::from_iter(learnt.map(|(at, own)| (at, own.lbd, own.len, own.life)));
         least_promising(&learnt, tiers, reductions).for_each(|at| headers[at].len = 0);
-        self.watches.iter_mut().for_each(Vec::clear);
+        self.watches.clear();
         let mut own = Vec::new();
         for header in headers.into_iter().filter(|header| header.len > 0) {
             atoms[header.start as usize..][..header.len as usize].clone_into(&mut own);
             let life = header.life.saturating_sub(1);
             self.post_with(&mut own, Header { life, ..header }, store)?;
         }
-        store.work += work::REBUILT_ATOM * (self.atoms.len() + self.watches.len()) as u64;
+        store.work += work::REBUILT_ATOM * (self.atoms.len() + self.watches.lists.len() / 4) as u64;
         Ok(())
     }
 
     /// Propagates the nogoods that watch a cell, which has gone from `old` to `new`.
     #[inline]
-    pub fn announce(&mut self, cell: u32, (old, new): (u64, u64), store: &mut Store) -> Outcome {
-        let list = 2 * cell as usize;
-        let Some([first, second]) = self.watches.get(list..list + 2) else {
-            return Ok(());
-        };
-        let (has_first, has_second) = (!first.is_empty(), !second.is_empty());
-        if !(has_first || has_second) {
-            return Ok(());
-        }
-        if store.is_bound(cell) {
-            let is_new = |data: u64| data.wrapping_sub(old).wrapping_sub(1) < new.wrapping_sub(old);
-            return self.visit(list, is_new, store);
-        }
-        let is_new = |data: u64| (new & data == 0) & (old & data != 0);
-        if has_first && old ^ new != 1 {
-            self.visit(list, is_new, store)?;
-        }
-        if has_second && new & 1 == 0 {
-            self.visit(list + 1, is_new, store)?;
+    pub fn announce(
+        &mut self,
+        cell: u32,
+        (old, new): (u64, u64),
+        is_bound: bool,
+        store: &mut Store,
+    ) -> Outcome {
+        let (first, touched) = self.watches.touched(cell, (old, new), is_bound);
+        for list in ones(touched).map(|own| first + own) {
+            if self.watches.lists[list].is_empty() {
+                continue;
+            } else if is_bound {
+                let is_new =
+                    |data: u64| data.wrapping_sub(old).wrapping_sub(1) < new.wrapping_sub(old);
+                self.visit(list, Atom::reaches(cell, 0), is_new, store)?;
+            } else {
+                self.visit(list, Atom::without(cell, 0), |_| true, store)?;
+            }
         }
         Ok(())
     }
 
-    fn visit(&mut self, list: usize, is_new: impl Fn(u64) -> bool, store: &mut Store) -> Outcome {
-        let mut watches = std::mem::take(&mut self.watches[list]);
-        let (cell, mut at, mut outcome) = (list as u32 / 2, 0, Ok(()));
-        store.work += work::WATCH * watches.len() as u64;
+    /// `like` is any atom of the list's cell.
+    fn visit(
+        &mut self,
+        list: usize,
+        like: Atom,
+        is_new: impl Fn(u64) -> bool,
+        store: &mut Store,
+    ) -> Outcome {
+        let mut watches = std::mem::take(&mut self.watches.lists[list]);
+        let (mut at, mut outcome) = (0, Ok(()));
+        store.work += work::WATCH * (2 + watches.len() as u64);
         while let Some(watch) = watches.get_mut(at) {
             at += 1;
             if !is_new(watch.data) || store.holds(watch.blocker) {
                 continue;
             }
-            let nogood = watch.nogood & !BINARY;
-            if watch.nogood == nogood {
+            let (nogood, mut watched) = (watch.nogood & !BINARY, like.with(watch.data));
+            if watch.nogood == nogood && store.holds(watched) {
                 store.work += work::NOGOOD;
                 let header = &mut self.headers[nogood as usize];
                 let atoms = &mut self.atoms[header.start as usize..][..header.len as usize];
-                if atoms[0].cell() == cell {
+                if atoms[0].cell() == like.cell() {
                     atoms.swap(0, 1);
                 }
                 watch.blocker = !atoms[0];
@@ -225,23 +212,29 @@ impl Nogoods {
                 let later = atoms[resume..].iter().position(is_open);
                 let open = (later.map(|found| resume + found))
                     .or_else(|| Some(2 + atoms[2..resume].iter().position(is_open)?));
-                if let Some(open) = open {
-                    header.resume = open as u32;
-                    atoms.swap(1, open);
-                    watch.data = atoms[1].bits();
-                    self.watches[list_of(atoms[1])].push(*watch);
-                    at -= 1;
-                    watches.swap_remove(at);
-                    continue;
+                match open {
+                    Some(open) => {
+                        header.resume = open as u32;
+                        atoms.swap(1, open);
+                        watched = atoms[1];
+                    }
+                    None => store.work += atoms.len() as u64,
                 }
-                store.work += atoms.len() as u64;
+            }
+            if !store.holds(watched) {
+                store.work += 3 * work::WATCH;
+                self.watches
+                    .push(watched, watch.blocker, watch.nogood, store);
+                at -= 1;
+                watches.swap_remove(at);
+                continue;
             }
             outcome = store.impose(watch.blocker, Reason::new(Reason::NOGOOD, nogood));
             if outcome.is_err() {
                 break;
             }
         }
-        self.watches[list] = watches;
+        self.watches.lists[list] = watches;
         outcome
     }
 }

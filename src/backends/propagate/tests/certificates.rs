@@ -11,7 +11,7 @@ use crate::certify::{Checked, Reader, inferences};
 use crate::control::{Control, Options};
 use crate::model::Constraints;
 use crate::model::constraints::Constraint;
-use crate::model::constraints::small::{KINDS, small_models};
+use crate::model::constraints::small::{RESOURCE, small_models};
 use crate::seeded::cases;
 
 fn entries(log: &Log) -> Vec<String> {
@@ -83,7 +83,7 @@ fn searches() -> impl Strategy<Value = (Tuning, Method)> {
 
 #[test]
 fn each_kind_of_constraint_is_certified() {
-    for kind in (0..=KINDS).map(Some).chain([None; 6]) {
+    for kind in (0..=RESOURCE).map(Some).chain([None; 6]) {
         let models = with_cost(prop_oneof![small_models(kind, 3), larger_models(kind)]);
         proptest!(cases(50), |(model in models, (tuning, method) in searches())| {
             prop_assert!(is_certified(&model, tuning, method)?);

@@ -88,28 +88,33 @@ const METHODS: [Method; 4] = [
     Method::BranchAndBound,
 ];
 
-/// What one search finds by itself, unless it steps aside.
+/// What one search finds by itself, until it ends or steps aside.
+fn attempt(model: &Constraints, tuning: Tuning, method: Method, options: &Options) -> Transcript {
+    let (model, control) = (Model::Constraints(model.clone()), Control::new(options));
+    let finder = Propagate(tuning).finders([method]).next().unwrap();
+    let found = Transcript::of(&control, |found| {
+        finder.solve(&model, Query::Best, &control, found)
+    });
+    if let Err(error) = &found.ending {
+        let always_ends = matches!(
+            method,
+            Method::Advised | Method::Learning | Method::DepthFirst
+        );
+        assert!(
+            error.kind() == ErrorKind::Unsupported && !always_ends,
+            "{error}"
+        );
+    }
+    found
+}
+
 fn find(
     model: &Constraints,
     tuning: Tuning,
     method: Method,
     options: &Options,
 ) -> Option<Transcript> {
-    let (model, control) = (Model::Constraints(model.clone()), Control::new(options));
-    let finder = Propagate(tuning).finders([method]).next().unwrap();
-    let found = Transcript::of(&control, |found| {
-        finder.solve(&model, Query::Best, &control, found)
-    });
-    match &found.ending {
-        Ok(()) => Some(found),
-        Err(error)
-            if error.kind() == ErrorKind::Unsupported
-                && matches!(method, Method::BranchAndBound | Method::Guessing) =>
-        {
-            None
-        }
-        Err(error) => panic!("{error}"),
-    }
+    Some(attempt(model, tuning, method, options)).filter(|found| found.ending.is_ok())
 }
 
 /// Most of the models get a cost on all their variables.
@@ -138,6 +143,7 @@ fn agrees_with_brute_force(model: &Constraints, tuning: Tuning) -> Result<(), Te
     let least = all.iter().filter_map(cost).min();
     for best in METHODS
         .iter()
+        .chain(&[Method::Relaxed])
         .filter_map(|&method| find(model, tuning, method, &Options::default()))
     {
         prop_assert!(
@@ -193,16 +199,21 @@ proptest! {
         agrees_with_brute_force(&model, tuning)?;
     }
 
-        #[test]
-    fn branch_and_bound_finds_the_least_cost(
-        model in with_cost(prop_oneof![small_models(None, 3), larger_models(None)]),
+    #[test]
+    fn each_search_for_a_least_cost_finds_it_or_claims_nothing(
+        model in with_cost(prop_oneof![small_models(None, 3), wide_models(None, 2), larger_models(None)]),
         layout in 0..LAYOUTS.len(),
     ) {
-        if let Some(best) = find(&model, LAYOUTS[layout], Method::BranchAndBound, &Options::default()) {
-            let costs = solutions(&model).into_iter().map(|own| model.cost_of(&Constraints::answer(own)));
-            let least = costs.min().flatten();
-            prop_assert_eq!(best.answers.last().and_then(|answer| model.cost_of(answer)), least);
-            prop_assert!(least.is_none() || best.bound <= least);
+        let all = solutions(&model);
+        let least = all.iter().map(|own| model.cost_of(&Constraints::answer(own.clone()))).min().flatten();
+        for method in [Method::BranchAndBound, Method::Relaxed, Method::Cores, Method::Neighbourhoods] {
+            let found = attempt(&model, LAYOUTS[layout], method, &Options::default());
+            prop_assert!(found.answers.iter().all(|own| all.contains(&Constraints::values(own).collect_vec())));
+            prop_assert!(least.is_none() || found.bound <= least, "{method:?}");
+            if found.ending.is_ok() {
+                prop_assert_eq!(found.answers.is_empty(), all.is_empty(), "{:?}", method);
+                prop_assert_eq!(found.answers.last().and_then(|answer| model.cost_of(answer)), least);
+            }
         }
     }
 
@@ -239,7 +250,7 @@ proptest! {
         answers_as_brute_force_does(solver, &least, all.into_iter().collect(), &calls)?;
     }
 
-#[test]
+    #[test]
     fn models_that_need_search_agree_with_brute_force(model in larger_models(None), tuning in tunings()) {
         agrees_with_brute_force(&model, tuning)?;
     }

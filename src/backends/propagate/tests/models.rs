@@ -9,7 +9,7 @@ use rand::{RngExt, SeedableRng};
 
 use crate::control::Random;
 use crate::model::Constraints;
-use crate::model::constraints::small::{KINDS, REGION_SIZES, small_models};
+use crate::model::constraints::small::{KINDS, REGION_SIZES, RESOURCE, small_models};
 use crate::model::constraints::*;
 
 fn views_of(constraint: &mut Constraint) -> Vec<&mut View> {
@@ -17,6 +17,11 @@ fn views_of(constraint: &mut Constraint) -> Vec<&mut View> {
     match constraint {
         Linear { .. } | Clause { .. } | Parity { .. } | Connected { .. } => Vec::new(),
         Member { value, .. } => vec![value],
+        Resource { tasks, capacity } => tasks
+            .as_flattened_mut()
+            .iter_mut()
+            .chain([capacity])
+            .collect(),
         RegionSizes { sizes, joins, .. } => sizes.iter_mut().chain(joins).collect(),
         Product {
             factors: [a, b],
@@ -167,6 +172,11 @@ pub fn wide_models(kind: Option<usize>, most: usize) -> impl Strategy<Value = Co
                 } => range(a)
                     .iter()
                     .all(|a| range(b).iter().all(|b| a.checked_mul(*b).is_some())),
+                Constraint::Resource { tasks, .. } => tasks.iter().all(|[start, duration, _]| {
+                    range(start)
+                        .iter()
+                        .all(|a| range(duration).iter().all(|b| a.checked_add(*b).is_some()))
+                }),
                 Constraint::NoOverlap(tasks) | Constraint::Cumulative { tasks, .. } => {
                     for task in tasks.iter_mut() {
                         if range(&task.start)
@@ -396,6 +406,20 @@ impl Maker {
                 tasks: self.tasks(4, 3),
                 capacity: self.number(3, 5),
             },
+            RESOURCE => {
+                let size = |maker: &mut Self| View {
+                    scale: maker.number(0, 1),
+                    offset: maker.number(0, 1),
+                    ..maker.views(1, 0)[0]
+                };
+                let starts = self.views(3, 2).into_iter();
+                Constraint::Resource {
+                    tasks: starts
+                        .map(|start| [start, size(self), size(self)])
+                        .collect(),
+                    capacity: result,
+                }
+            }
             REGION_SIZES => {
                 let view = |variable| View {
                     variable,

@@ -7,7 +7,7 @@ use crate::backends::propagate::compile::Binding;
 use crate::backends::propagate::solver::Solver;
 use crate::backends::propagate::store::{Atom, Domains, Reason, Store};
 use crate::control::Random;
-use crate::model::constraints::small::{KINDS, REGION_SIZES};
+use crate::model::constraints::small::{KINDS, REGION_SIZES, RESOURCE};
 
 /// The store after fixing the model's variables, unless that fails.
 fn fixed(problem: &Problem, values: &[i64], control: &Control) -> Option<Store> {
@@ -168,7 +168,7 @@ fn check_paths(model: &Constraints, tuning: &Tuning, seed: u64) -> Result<(), Te
 
 macro_rules! kinds {
     ($($name:ident = $kind:expr,)*) => {
-        const _: () = assert!([$($kind),*].len() == KINDS + 1);
+        const _: () = assert!([$($kind),*].len() == KINDS + 2);
         $(
             proptest! {
                 #![proptest_config(cases(150))]
@@ -209,5 +209,6 @@ mod is_sound {
         cumulative = 15,
         connected = 16,
         region_sizes = REGION_SIZES,
+        resource = RESOURCE,
     }
 }

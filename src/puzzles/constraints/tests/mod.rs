@@ -1,3 +1,4 @@
+mod medium_models;
 mod random_models;
 
 use serde_json::{Value, json};

@@ -46,6 +46,12 @@ const GRAMMAR: [(char, &str, &str); 9] = [
         "all_different([N, N, N]); all_different([L, [N]]); table(L, grid); circuit([N, N, N]);
          regular(L, moves, I, [1, I]); no_overlap([N, N, a], [1, 2, 1 + I]);
          cumulative([N, N, d], [2, I, 1], [1, 2, I], 1 + I); connected([L, [C]], [[0, I], [I, 2]]);
+         no_overlap([N, a, d], [N, x[0], I]); cumulative([N, a, d], [N, x[0], I], [b[0], I, N], N);
+         no_overlap_2d([a, N, I], [x[0], x[1], d], [I, N, 2], [1, I, N]); subcircuit(x + [N]);
+         subcircuit(x + [a, I + b[0]]); inverse(L, L); inverse(x + [a], [N, 2 * b[0], b[1]]);
+         global_cardinality(x + [N], [I, K], L); value_precede(x + [N, a], [I, K, I]);
+         bin_packing([b[0], N, x[0]], [I, K, 1], L); routes(x + [a, N], [0, I, I, I], [1 + I, I]);
+         routes(x + [a], [I, I, I], [2 + I]); routes([3 - a] + x + [b[0] + b[1]], [0, 0, 1, 2], [I, 2]);
          all(all_different([x[i], N]) for i in range(2))",
     ),
     ('R', "==; ==; !=; !=; <; <=; >; >=", ""),

@@ -6,7 +6,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Evaluator, Fault, Item, Outcome, Source};
 use crate::puzzles::language::fields::{Declaration, Nested};
-use crate::puzzles::language::syntax::{Expr, Form, Function, Loop};
+use crate::puzzles::language::names::Turn;
+use crate::puzzles::language::syntax::{Expr, Loop};
 use crate::puzzles::language::{Declared, Given, Values};
 use crate::show::words::escaped;
 
@@ -70,6 +71,7 @@ impl<'a> Evaluator<'a> {
             locals: locals.into_iter().map(Item::stored).collect(),
             known: FxHashMap::default(),
             steps: 0,
+            resources: Vec::new(),
         }
     }
 
@@ -176,28 +178,47 @@ impl<'a> Evaluator<'a> {
         Ok(misfit(value, &shape, &|number| listed.contains(&number)))
     }
 
-    /// Where a constraint that does not hold is an `all`, the numbers that its names have at the
-    /// first turn that fails.
-    pub fn failing_turn(&mut self, expr: &Expr) -> Vec<String> {
-        let mut words = Vec::new();
-        if let Form::Call(Function::All, parts) = &expr.form
-            && let Form::Comprehension(entry, loops) = &parts[0].form
-        {
-            let outer = self.locals.len();
-            let _ = self.turns(loops, &mut |own| {
-                if own.holds(entry).unwrap_or(false) {
-                    return Ok(());
-                }
-                let names = loops.iter().flat_map(|Loop { names, .. }| names);
-                for (name, item) in names.zip(&own.locals[outer..]) {
-                    if let Item::Number(number) = item {
-                        words.push(format!("{name} = {number}"));
-                    }
-                }
-                words.extend(own.failing_turn(entry));
-                Err(Fault::Undefined)
-            });
-        }
-        words
+    /// Gives `visit` each turn of an `all` that does not hold, with its entry, or else `expr` as a whole.
+    fn each_failure(
+        &mut self,
+        expr: &Expr,
+        visit: &mut dyn FnMut(&mut Self, &Expr, Turn) -> Outcome<()>,
+    ) {
+        let ((entry, loops), outer) = (expr.by_turns(), self.locals.len());
+        let _ = self.turns(loops, &mut |own| {
+            if own.holds(entry).unwrap_or(false) {
+                return Ok(());
+            }
+            let bound = loops
+                .iter()
+                .flat_map(|one| &one.names)
+                .zip(&own.locals[outer..]);
+            let turn = bound
+                .filter_map(|(name, item)| Some((name.to_string(), item.number().ok()?)))
+                .collect();
+            visit(own, entry, turn)
+        });
+    }
+
+    pub fn failing_turns(&mut self, expr: &Expr) -> Vec<Turn> {
+        let mut turns = Vec::new();
+        self.each_failure(expr, &mut |_, _, turn| {
+            turns.push(turn);
+            Ok(())
+        });
+        turns
+    }
+
+    /// The first of those, together with that of any `all` directly inside it.
+    pub fn failing_turn(&mut self, expr: &Expr) -> Turn {
+        let mut first = Turn::new();
+        self.each_failure(expr, &mut |own, entry, turn| {
+            first = turn;
+            if !entry.by_turns().1.is_empty() {
+                first.extend(own.failing_turn(entry));
+            }
+            Err(Fault::Undefined)
+        });
+        first
     }
 }

@@ -120,7 +120,12 @@ pub(crate) struct Evaluator<'a> {
     /// The values of the definitions that have no parameters, once they are needed.
     known: FxHashMap<usize, Item<'a>>,
     steps: u64,
+    /// Those that have been judged.
+    pub resources: Vec<Resource>,
 }
+
+/// The start, the duration and the demand of each task.
+pub(crate) type Resource = Vec<[i64; 3]>;
 
 impl<'a> Evaluator<'a> {
     /// It may take more steps than the encoder counts, though not this many times as many.

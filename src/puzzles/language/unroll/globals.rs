@@ -1,6 +1,6 @@
 //! The global constraints, and what their arguments must be.
 
-use itertools::Itertools;
+use itertools::{Itertools, izip};
 
 use super::Unroller;
 use super::value::List;
@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::puzzles::language::syntax::{Expr, Global, mistake};
 use crate::show::words::grouped;
 
-const LATER_ARGUMENT: &str = "an argument after the first";
+const LATER_ARGUMENT: &str = "this argument";
 
 impl<'m> Unroller<'m> {
     /// The numbers in a list and in all the lists inside it.
@@ -32,6 +32,22 @@ impl<'m> Unroller<'m> {
         self.constants(list, expr.at, LATER_ARGUMENT)
     }
 
+    fn amounts(&mut self, expr: &Expr) -> Result<Vec<u32>> {
+        let unfit = |own| {
+            mistake(
+                expr.at,
+                format!(
+                    "an amount must be from 0 to {}, and one is {own}",
+                    grouped(u32::MAX)
+                ),
+            )
+        };
+        self.numbers(expr)?
+            .into_iter()
+            .map(|own| own.try_into().map_err(|_| unfit(own)))
+            .collect()
+    }
+
     /// Lists of `width` constants each. `form` says what one holds.
     pub(super) fn rows(&mut self, expr: &Expr, width: usize, form: &str) -> Result<Vec<Vec<i64>>> {
         let rows: List<'m> = self.list_of(expr)?;
@@ -44,16 +60,36 @@ impl<'m> Unroller<'m> {
         rows.collect()
     }
 
-    /// A number of at least `least` for each of `tasks` tasks.
-    fn sizes(&mut self, expr: &Expr, tasks: usize, least: i64, what: &str) -> Result<Vec<i64>> {
-        let sizes = self.numbers(expr)?;
-        let cause = match sizes.iter().find(|&&size| size < least) {
-            _ if sizes.len() != tasks => {
-                let (given, tasks) = (grouped(sizes.len()), grouped(tasks));
-                format!("each of the {tasks} starts needs a {what}, but the list has {given}")
+    /// A list of numbers, which may vary.
+    fn plain(&mut self, expr: &Expr) -> Result<Vec<Int<'m>>> {
+        let list = self.list_of(expr)?;
+        self.count(list.len())?;
+        self.ints(&list, expr.at)
+    }
+
+    /// One for each of `count` others. Unless it `is_signed`, it is a size.
+    fn each_one(
+        &mut self,
+        expr: &Expr,
+        count: usize,
+        what: &str,
+        is_signed: bool,
+    ) -> Result<Vec<Int<'m>>> {
+        let own = self.plain(expr)?;
+        let cause = match own
+            .iter()
+            .map(|own| *own.bounds().end())
+            .find(|&most| most < 0 && !is_signed)
+        {
+            _ if own.len() != count => {
+                format!(
+                    "each of the {} entries needs a {what}, but the list has {}",
+                    grouped(count),
+                    grouped(own.len())
+                )
             }
-            Some(size) => format!("a {what} must be at least {least}, and one is {size}"),
-            None => return Ok(sizes),
+            Some(size) => format!("a {what} must be at least 0, and one is {size}"),
+            None => return Ok(own),
         };
         Err(mistake(expr.at, cause))
     }
@@ -71,40 +107,72 @@ impl<'m> Unroller<'m> {
     }
 
     fn cumulative(&mut self, starts: Vec<Int<'m>>, arguments: &[Expr]) -> Result<()> {
-        let durations = self.sizes(&arguments[1], starts.len(), 0, "duration")?;
-        let demands = self.sizes(&arguments[2], starts.len(), 0, "demand")?;
-        match self.constant_of(&arguments[3], LATER_ARGUMENT)? {
-            ..0 => Err(mistake(arguments[3].at, "the capacity is negative")),
-            capacity => {
-                (self.model).cumulative(itertools::izip!(starts, durations, demands), capacity)
+        let durations = self.each_one(&arguments[1], starts.len(), "duration", false)?;
+        let demands = self.each_one(&arguments[2], starts.len(), "demand", false)?;
+        let capacity = self.value(&arguments[3])?;
+        match self.int(&capacity, arguments[3].at)? {
+            own if *own.bounds().end() < 0 => {
+                Err(mistake(arguments[3].at, "the capacity is negative"))
             }
+            capacity => self
+                .model
+                .cumulative(izip!(starts, durations, demands), capacity),
         }
     }
 
     pub(super) fn global(&mut self, global: Global, arguments: &[Expr]) -> Result<()> {
         let (first, model) = (&arguments[0], self.model);
-        let xs = match global {
-            Global::Table
-            | Global::Circuit
-            | Global::NoOverlap
-            | Global::Cumulative
-            | Global::Regular => {
-                let list = self.list_of(first)?;
-                self.count(list.len())?;
-                self.ints(&list, first.at)?
-            }
-            _ => self.flattened(first)?,
-        };
+        let xs = if global.flattens() {
+            self.flattened(first)
+        } else {
+            self.plain(first)
+        }?;
+        let count = xs.len();
         let posted = match global {
             Global::AllDifferent => model.all_different(xs),
             Global::Circuit => model.circuit(xs),
-            Global::Table => {
-                let form = format!("a row of {} numbers", grouped(xs.len()));
-                model.table(&xs, self.rows(&arguments[1], xs.len(), &form)?)
+            Global::Subcircuit => model.subcircuit(xs),
+            Global::Routes => {
+                self.each_one(&arguments[1], count, "demand", false)?;
+                let (demands, capacities) =
+                    (self.amounts(&arguments[1])?, self.amounts(&arguments[2])?);
+                if !(1..=count).contains(&capacities.len()) {
+                    return Err(mistake(
+                        arguments[2].at,
+                        "there must be at least one capacity, and an entry of `xs` for the depot of each",
+                    ));
+                }
+                model.routes(izip!(xs, demands), &capacities)
             }
-            Global::NoOverlap => {
-                let durations = self.sizes(&arguments[1], xs.len(), 1, "duration")?;
-                model.no_overlap(xs.into_iter().zip(durations))
+            Global::Inverse => {
+                model.inverse(xs, self.each_one(&arguments[1], count, "partner", true)?)
+            }
+            Global::Precede => model.value_precede(xs, self.numbers(&arguments[1])?),
+            Global::Table => {
+                let form = format!("a row of {} numbers", grouped(count));
+                model.table(&xs, self.rows(&arguments[1], count, &form)?)
+            }
+            Global::NoOverlap => model.no_overlap(izip!(
+                xs,
+                self.each_one(&arguments[1], count, "duration", false)?
+            )),
+            Global::NoOverlap2d => {
+                let ys = self.each_one(&arguments[1], count, "`y`", true)?;
+                let widths = self.each_one(&arguments[2], count, "width", false)?;
+                let heights = self.each_one(&arguments[3], count, "height", false)?;
+                model.no_overlap_2d(izip!(xs, ys, widths, heights).map(Into::into))
+            }
+            Global::Cardinality => {
+                let values = self.numbers(&arguments[1])?;
+                let counts = self.each_one(&arguments[2], values.len(), "count", true)?;
+                model.global_cardinality(xs, izip!(values, counts))
+            }
+            Global::BinPacking => {
+                self.each_one(&arguments[1], count, "weight", true)?;
+                model.bin_packing(
+                    izip!(xs, self.numbers(&arguments[1])?),
+                    self.plain(&arguments[2])?,
+                )
             }
             Global::Regular => self.regular(xs, arguments),
             Global::Cumulative => self.cumulative(xs, arguments),

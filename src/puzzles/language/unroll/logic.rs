@@ -95,11 +95,12 @@ impl<'m> Unroller<'m> {
                         .model
                         .any(pairs.iter().map(|&(a, b)| a.ne(b)).chain([last]))
                         .into(),
-                    _ => pairs
-                        .iter()
-                        .rfold(last, |rest, &(a, b)| {
-                            a.ne(b) & of_ints(a, b) | a.eq(b) & rest
-                        })
+                    Comparator::Below | Comparator::AtMost => {
+                        self.model.lex_less(pairs, tie).into()
+                    }
+                    _ => self
+                        .model
+                        .lex_less(pairs.into_iter().map(|(a, b)| (b, a)), tie)
                         .into(),
                 }
             }

@@ -24,6 +24,7 @@ use crate::error::{ErrorKind, Result};
 use crate::model::constraints::{ValueOrder, VariableOrder};
 use crate::model::limit_entries;
 use crate::puzzles::language::fields::Nested;
+use crate::puzzles::language::names::Turn;
 use crate::puzzles::language::resolve::Statement;
 use crate::puzzles::language::syntax::{At, Definition, Expr, Form, Function, Loop, mistake};
 use value::{List, Value};
@@ -66,46 +67,61 @@ impl<'m> Unroller<'m> {
             .map_err(|error| statement.blame(error))
     }
 
-    /// Requires `statement`. If it is an `all`, `begin` hears of each turn what its names are, as in
-    /// `i = 2`. It hears of any other once.
+    /// Requires `statement`. If it is an `all`, `begin` hears of each turn. It hears of any other once.
     pub fn require_by_turns(
         &mut self,
         statement: &Statement,
-        begin: &mut dyn FnMut(Vec<String>),
+        begin: &mut dyn FnMut(Turn),
     ) -> Result<()> {
-        let posted = match &statement.expr.form {
-            Form::Call(Function::All, parts)
-                if let Form::Comprehension(entry, loops) = &parts[0].form =>
-            {
-                self.each(loops, &mut |own| {
-                    let bound = loops.iter().flat_map(|one| &one.names).zip(&own.locals);
-                    begin(
-                        bound
-                            .filter_map(|(name, value)| {
-                                Some(format!("{name} = {}", value.0.as_constant()?))
-                            })
-                            .collect(),
-                    );
-                    own.post(entry).map(drop)
-                })
-            }
-            _ => {
-                begin(Vec::new());
-                self.post(&statement.expr).map(drop)
-            }
-        };
+        let (entry, loops) = statement.expr.by_turns();
+        let posted = self.each(loops, &mut |own| {
+            let bound = loops.iter().flat_map(|one| &one.names).zip(&own.locals);
+            begin(
+                bound
+                    .filter_map(|(name, value)| Some((name.to_string(), value.0.as_constant()?)))
+                    .collect(),
+            );
+            own.post(entry).map(drop)
+        });
         posted
             .and_then(|()| self.require_guards())
             .map_err(|error| statement.blame(error))
     }
 
+    /// That `expr` is defined and true.
+    fn verdict(&mut self, expr: &Expr) -> Result<Condition<'m>> {
+        let (outer, value) = (self.guards.len(), self.value(expr)?);
+        let holds = self.condition(&value, expr.at)?;
+        Ok(self.model.all(self.guards.drain(outer..).chain([holds])))
+    }
+
+    /// How many turns of `statement` do not hold. What is no `all` has one turn.
+    pub fn failures(&mut self, statement: &Statement) -> Result<Int<'m>> {
+        let ((entry, loops), mut failures) = (statement.expr.by_turns(), Vec::new());
+        let counted = self.each(loops, &mut |own| {
+            own.verdict(entry).map(|holds| failures.push(!holds))
+        });
+        let has_guards = |own: &mut Self| {
+            own.guards
+                .drain(..)
+                .any(|guard| *Int::from(guard).bounds().start() == 0)
+        };
+        let refusal = match has_guards(self) {
+            true => Err(mistake(
+                statement.expr.at,
+                "the lists that a wish loops over must always have a value",
+            )),
+            false => Ok(self.model.sum(failures)),
+        };
+        counted.and(refusal).map_err(|error| statement.blame(error))
+    }
+
     /// Advises the search to try the solutions in which `statement` holds first.
     pub fn try_first(&mut self, statement: &Statement) -> Result<()> {
         self.locals.clear();
-        let holds = (self.value(&statement.expr))
-            .and_then(|value| self.condition(&value, statement.expr.at))
+        let holds = self
+            .verdict(&statement.expr)
             .map_err(|error| statement.blame(error))?;
-        let holds = self.model.all(self.guards.drain(..).chain([holds]));
         (self.model).branch([holds], VariableOrder::Input, ValueOrder::Greatest)
     }
 
@@ -143,14 +159,19 @@ impl<'m> Unroller<'m> {
     }
 
     /// Returns whether the objective may have no value, which the best solution must give it.
-    pub fn aim(&mut self, Statement { expr, .. }: &Statement, is_maximised: bool) -> Result<bool> {
+    pub fn aim(
+        &mut self,
+        Statement { expr, .. }: &Statement,
+        is_maximised: bool,
+        penalties: Int<'m>,
+    ) -> Result<bool> {
         let value = self.value(expr)?;
         let objective = self.int(&value, expr.at)?;
         let is_partial = (self.guards.iter()).any(|&guard| *Int::from(guard).bounds().start() == 0);
         self.require_guards()?;
         match is_maximised {
-            true => self.model.maximise(objective)?,
-            false => self.model.minimise(objective)?,
+            true => self.model.maximise(objective - penalties)?,
+            false => self.model.minimise(objective + penalties)?,
         }
         Ok(is_partial)
     }

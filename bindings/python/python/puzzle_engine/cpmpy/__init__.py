@@ -5,6 +5,7 @@ from importlib import metadata
 from typing import Any
 
 from cpmpy.exceptions import NotSupportedError
+from cpmpy.expressions.utils import flatlist
 from cpmpy.expressions.variables import _BoolVarImpl
 from cpmpy.solvers.solver_interface import ExitStatus, SolverInterface, SolverStatus
 from cpmpy.solvers.utils import SolverLookup
@@ -32,6 +33,8 @@ class Engine(SolverInterface):
         self._writer = Writer()
         self._constraints: list[str] = []
         self._objective: dict[str, str] = {}
+        self._hint: dict[str, int] = {}
+        self._refuted: tuple[dict[str, Any], list[Any], dict[str, Any]] | None = None
         super().__init__(name=_NAME, cpm_model=cpm_model, subsolver=subsolver)
 
     @staticmethod
@@ -49,7 +52,8 @@ class Engine(SolverInterface):
             self._writer.name(variable)
         ranges = {name: [int(own.lb), int(own.ub)] for name, own in self._writer.variables.items()}
         fields = {"variables": ranges, "constraints": self._constraints}
-        return {"puzzle": "constraints", **fields, **self._objective}
+        hint = {"warm_start": {"values": self._hint}} if self._hint else {}
+        return {"puzzle": "constraints", **fields, **self._objective, **hint}
 
     def solver_var(self, cpm_var: Any) -> str:
         return self._writer.text(cpm_var)
@@ -92,10 +96,43 @@ class Engine(SolverInterface):
         self.cpm_status.exitstatus = status
         self.cpm_status.runtime = self.cpm_status.solve_time = time.perf_counter() - began
 
-    def solve(self, time_limit: float | None = None, **options: Any) -> bool:
-        """Whether a solution was found. `status()` says what is proved."""
-        began = time.perf_counter()
-        result = solve(self.native_model, time_limit=time_limit, **options)
+    def solution_hint(self, cpm_vars: Any, vals: Any) -> None:
+        """Later searches try these values first. It replaces any earlier hint."""
+        pairs = zip(flatlist(cpm_vars), flatlist(vals), strict=True)
+        self._hint = {self._writer.name(own): int(value) for own, value in pairs}
+
+    def get_core(self) -> list[Any]:
+        """Some assumptions of the last call of `solve` that cannot all hold."""
+        if self._refuted is None:
+            raise ValueError("there is a core only after `solve` has found that there is no solution")
+        model, assumed, options = self._refuted
+        conflict = solve(model, why=True, **options).conflict
+        if conflict is None:
+            return assumed
+        return [assumed[index] for index in conflict if index < len(assumed)]
+
+    def solve(
+        self,
+        time_limit: float | None = None,
+        assumptions: Any = None,
+        display: Any = None,
+        **options: Any,
+    ) -> bool:
+        """Whether a solution was found. `status()` says what is proved.
+
+        The Booleans of `assumptions` hold for this call alone. `display` shows each better solution.
+        """
+
+        def show(solution: Any) -> None:
+            self._assign(solution)
+            self.print_display(display)
+
+        began, assumed = time.perf_counter(), [] if assumptions is None else list(assumptions)
+        get_variables(assumed, collect=self.user_vars)
+        rules = [*map(self._writer.text, assumed), *self._constraints]
+        model, options["time_limit"] = {**self.native_model, "constraints": rules}, time_limit
+        result = solve(model, on_solution=None if display is None else show, **options)
+        self._refuted = (model, assumed, options) if result.status == "unsolvable" else None
         statuses = {
             "optimal": ExitStatus.OPTIMAL,
             "unsolvable": ExitStatus.UNSATISFIABLE,

@@ -4,7 +4,7 @@ from typing import Any
 
 from cpmpy.exceptions import NotSupportedError
 from cpmpy.expressions.core import BoolVal
-from cpmpy.expressions.utils import get_bounds, is_any_list, is_num
+from cpmpy.expressions.utils import flatlist, get_bounds, is_any_list, is_num
 from cpmpy.expressions.variables import NegBoolView, _NumVarImpl
 
 FUNCTIONS = frozenset(
@@ -12,14 +12,18 @@ FUNCTIONS = frozenset(
 )
 """The globals that may stand anywhere in an expression."""
 
-GLOBALS = frozenset({"alldifferent", "table", "regular", "circuit", "no_overlap", "cumulative"})
+GLOBALS = frozenset(
+    {"alldifferent", "table", "regular", "circuit", "inverse", "gcc", "precedence"}
+    | {"lex_less", "lex_lesseq", "no_overlap", "cumulative"}
+    | {"no_overlap_optional", "cumulative_optional"}
+)
 """Those that may only stand alone."""
 
 _SIGNS = {"sub": "-", "mul": "*", "indomain": "in", "div": "//", "mod": "%"}
 
 
-def _are_numbers(values: Any, least: int) -> bool:
-    return all(is_num(value) and value >= least for value in values)
+def _are_sizes(values: Any) -> bool:
+    return all(get_bounds(value)[0] >= 0 for value in values)
 
 
 class Writer:
@@ -96,13 +100,20 @@ class Writer:
                 return [f"table({self.text(values)}, {self.text(rows)})"]
             case ("regular", [values, moves, start, accepting]):
                 return self._regular(values, moves, start, accepting)
-            case ("no_overlap", [starts, durations, *ends]) if _are_numbers(durations, 1):
-                tasks = f"no_overlap({self.text(starts)}, {self.text(durations)})"
-                return [tasks, *self._ends(starts, durations, ends)]
-            case ("cumulative", [starts, durations, *ends, demands, capacity]):
-                if _are_numbers(durations, 1) and _are_numbers([*demands, capacity], 0):
-                    parts = map(self.text, (starts, durations, demands, capacity))
-                    return [f"cumulative({', '.join(parts)})", *self._ends(starts, durations, ends)]
+            case ("inverse", [forward, backward]):
+                return [f"inverse({self.text(forward)}, {self.text(backward)})"]
+            case ("precedence", [values, order]) if all(map(is_num, order)):
+                return [f"value_precede({self.text(values)}, {self.text(order)})"]
+            case ("lex_less" | "lex_lesseq", [a, b]):
+                return [f"{self.text(a)} {'<' if node.name == 'lex_less' else '<='} {self.text(b)}"]
+            case ("gcc", [values, listed, counts]) if all(map(is_num, listed)):
+                parts = [self.text(own) for own in (values, listed, counts)]
+                closed = [f"all(own in {parts[1]} for own in {parts[0]})"] if node.closed else []
+                return [f"global_cardinality({', '.join(parts)})", *closed]
+            case ("no_overlap" | "cumulative", parts):
+                return self._tasks(node.name, parts, None)
+            case ("no_overlap_optional" | "cumulative_optional", [*parts, present]):
+                return self._tasks(node.name.removesuffix("_optional"), parts, present)
         return None
 
     def _regular(self, values: Any, moves: Any, start: Any, accepting: Any) -> list[str] | None:
@@ -117,6 +128,15 @@ class Writer:
         ends = [number(state) for state in accepting]
         return [f"regular({self.text(values)}, {self.text(rows)}, 0, {self.text(ends)})"]
 
-    def _ends(self, starts: Any, durations: Any, ends: list[Any]) -> list[str]:
-        tasks = zip(starts, durations, ends[0], strict=True) if ends else ()
-        return ["{} + {} == {}".format(*map(self.text, task)) for task in tasks]
+    def _tasks(self, name: str, parts: list[Any], present: Any) -> list[str] | None:
+        usage = parts[-2:] if name == "cumulative" else []
+        starts, durations, *ends = parts[: len(parts) - len(usage)]
+        if not _are_sizes(flatlist([durations, usage])):
+            return None
+        flags = [1] * len(starts) if present is None else present
+        sizes = zip(durations, flags, strict=True)
+        lengths = ", ".join(f"{self.text(own)} * {self.text(flag)}" for own, flag in sizes)
+        arguments = ", ".join([self.text(starts), f"[{lengths}]", *map(self.text, usage)])
+        tasks = zip(flags, starts, durations, ends[0], strict=True) if ends else ()
+        endings = ("not {} or {} + {} == {}".format(*map(self.text, task)) for task in tasks)
+        return [f"{name}({arguments})", *endings]

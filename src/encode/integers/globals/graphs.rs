@@ -8,8 +8,8 @@ use std::sync::Arc;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 
-use super::globals::slip;
-use super::{Condition, Integers, Operand};
+use super::slip;
+use crate::encode::{Condition, Integers, Operand};
 use crate::error::Result;
 use crate::model::constraints::Constraint;
 
@@ -175,12 +175,7 @@ where
         sizes: impl IntoIterator<Item = impl Operand<'m>>,
         joins: impl IntoIterator<Item = (Condition<'m>, [usize; 2])>,
     ) -> Result<()> {
-        let sizes = Vec::from_iter(
-            self.store
-                .gather(sizes)
-                .into_iter()
-                .map(|own| own.int(&self.store)),
-        );
+        let sizes = self.ints(sizes);
         let (joins, edges): (Vec<_>, Vec<_>) = self.store.gather(joins).into_iter().unzip();
         let (narrow, vertices) = (self.narrowed(&edges, sizes.len())?, sizes.len());
         for (join, [a, b]) in joins.iter().zip(edges) {

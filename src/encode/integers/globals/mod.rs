@@ -1,4 +1,15 @@
-//! The global constraints.
+//! The global constraints. Those here are constraints of the model as they stand.
+
+mod bin_packing;
+mod cardinality;
+mod graphs;
+mod inverse;
+mod lexicographic;
+mod precedence;
+mod rectangles;
+mod routes;
+mod subcircuit;
+mod tasks;
 
 use std::hash::Hash;
 use std::sync::Arc;
@@ -9,9 +20,10 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::graph::Term;
 use super::writer::Writer;
-use super::{Integers, Operand};
+use super::{Int, Integers, Operand};
 use crate::error::{Error, Result};
-use crate::model::constraints::{Automaton, Constraint, Task, View};
+use crate::model::constraints::{Automaton, Constraint, View};
+pub use graphs::Seed;
 
 /// A constraint that waits for the views of its terms.
 pub(super) struct Global {
@@ -67,6 +79,11 @@ where
         let (make, rule) = (Box::new(make), self.stated.borrow().rule);
         (self.stated.borrow_mut().globals).push(Global { terms, make, rule });
         self.check()
+    }
+
+    fn ints<'m>(&'m self, operands: impl IntoIterator<Item = impl Operand<'m>>) -> Vec<Int<'m>> {
+        let operands = self.store.gather(operands).into_iter();
+        operands.map(|own| own.int(&self.store)).collect()
     }
 
     fn settle(&self, holds: bool) -> Result<()> {
@@ -147,56 +164,5 @@ where
             terms if terms.len() < 2 => self.settle(false),
             terms => self.post(terms, 0, |views, _| Constraint::Circuit(views)),
         }
-    }
-
-    /// No two of `tasks` run at once. Each is a start and a duration, and runs from its start
-    /// until, but not at, their sum.
-    pub fn no_overlap<'m>(
-        &'m self,
-        tasks: impl IntoIterator<Item = (impl Operand<'m>, i64)>,
-    ) -> Result<()> {
-        let tasks = tasks.into_iter();
-        self.cumulative(tasks.map(|(start, duration)| (start, duration, 1)), 1)
-    }
-
-    /// At no time do the running `tasks` demand more than `capacity`. Each is a start, a duration
-    /// and a demand. No duration, demand or capacity may be negative.
-    pub fn cumulative<'m>(
-        &'m self,
-        tasks: impl IntoIterator<Item = (impl Operand<'m>, i64, i64)>,
-        capacity: i64,
-    ) -> Result<()> {
-        let (mut starts, mut sizes) = (Vec::new(), Vec::new());
-        for (start, duration, demand) in self.store.gather(tasks) {
-            if duration < 0 || demand < 0 {
-                return slip("a task a negative duration or demand");
-            }
-            if duration > 0 && demand > 0 {
-                let start = start.int(&self.store);
-                let _end = start + duration;
-                starts.push(start);
-                sizes.push((duration, demand));
-            }
-        }
-        let demands = sizes.iter().map(|&(_, demand)| i128::from(demand));
-        let (demands, room) = (demands.sorted_unstable().collect_vec(), capacity.into());
-        let is_disjunctive = match demands[..] {
-            _ if capacity < 0 => return slip("a resource a negative capacity"),
-            [.., most] if most > room => return self.settle(false),
-            [least, next, ..] if demands.iter().sum::<i128>() > room => least + next > room,
-            _ => return self.check(),
-        };
-        self.post(self.normalised(starts), 0, move |starts, _| {
-            let task = |(start, (duration, demand))| Task {
-                start,
-                duration,
-                demand: if is_disjunctive { 1 } else { demand },
-            };
-            let tasks = starts.into_iter().zip(sizes).map(task).collect();
-            match is_disjunctive {
-                true => Constraint::NoOverlap(tasks),
-                false => Constraint::Cumulative { tasks, capacity },
-            }
-        })
     }
 }

@@ -1,0 +1,5 @@
+include "fzn_connected.mzn";
+
+predicate fzn_reachable(int: N, int: E, array[int] of int: from, array[int] of int: to,
+  var int: r, array[int] of var bool: ns, array[int] of var bool: es) =
+  ns[r] /\ fzn_connected(from, to, ns, es);
