@@ -13,7 +13,7 @@ use super::{Context, Exit};
 use crate::control::{Control, Options};
 use crate::error::{ErrorKind, Result};
 use crate::io::report::Report;
-use crate::model::Kind;
+use crate::model::Objective;
 use crate::solve::Request;
 
 /// Solve a FlatZinc file with the flags and exit codes that MiniZinc expects
@@ -94,12 +94,13 @@ impl FlatZinc {
             ..Sources::default()
         };
         let instance = context.only(&sources, &control)?;
-        let model = || {
-            context
-                .engine
-                .model_of(&*instance.puzzle, Kind::Constraints, &control)
+        let objective = || {
+            instance
+                .puzzle
+                .encode_part(0, &control)
+                .map(|own| own.model.objective())
         };
-        let request = match (self.all || self.number.is_some()) && !model()?.has_objective {
+        let request = match (self.all || self.number.is_some()) && objective()? == Objective::Any {
             true => Request::list(self.number.filter(|&most| most > 0)),
             false => Request::solve(),
         };

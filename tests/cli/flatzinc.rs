@@ -27,6 +27,15 @@ fn a_claim_about_an_unbounded_variable_holds_for_all_integers() {
         "solved"
     );
 
+    let scratch = Scratch::new();
+    scratch.write("m.fzn", format!("{BEADS} solve minimize beads;"));
+    assert!(
+        scratch
+            .run("flatzinc -a m.fzn")
+            .text(0)
+            .ends_with("beads = 38;\n----------\n==========\n")
+    );
+
     let head = "var int: x :: output_var; var bool: b; constraint int_le(0, x);";
     let far = "constraint int_le_reif(1099511627776, x, b);";
     for (command, rest, status) in [

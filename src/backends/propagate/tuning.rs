@@ -322,6 +322,8 @@ pub mod lp {
     pub const STEPS_PER_ROW: usize = 30;
     /// The work after which the method lets the limits be checked.
     pub const SLICE_WORK: u64 = if cfg!(test) { 300 } else { 1_000_000 };
+    /// At one node.
+    pub const MOST_NARROWINGS: u32 = 32;
     /// A fraction above this is rounded up first, as choosing something decides more than not.
     pub const ROUNDING: f64 = 0.3;
 

@@ -8,7 +8,7 @@ use serde::de::IgnoredAny;
 use super::{Capacity, ColourSort, Rule};
 use crate::error::{Error, Result};
 use crate::puzzle::Source;
-use crate::puzzles::common::located;
+use crate::puzzles::common::json::located;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]

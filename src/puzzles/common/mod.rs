@@ -5,6 +5,7 @@ pub(super) mod data;
 pub(super) mod digits;
 pub(super) mod drawing;
 pub(super) mod grid;
+pub(super) mod json;
 pub(super) mod lines;
 pub(super) mod no_tour;
 pub(super) mod palette;
@@ -25,15 +26,3 @@ macro_rules! examples {
 }
 
 pub(super) use examples;
-
-pub(crate) fn located(
-    error: &serde_json::Error,
-    source: &crate::puzzle::Source<'_>,
-) -> crate::Error {
-    let message = error.to_string();
-    let cause = message.rsplit_once(" at line ").map_or(&*message, |m| m.0);
-    let line = source.text().lines().nth(error.line().saturating_sub(1));
-    let line = line.unwrap_or_default();
-    let column = line.floor_char_boundary(error.column().saturating_sub(1));
-    source.error(&line[column..], cause)
-}

@@ -12,7 +12,7 @@ use super::FlatZinc;
 use super::parser::is_identifier;
 use crate::error::{Error, Result};
 use crate::puzzle::Source;
-use crate::puzzles::common::located;
+use crate::puzzles::common::json::located;
 use crate::show::words::grouped;
 
 /// Text must list the values of a set with gaps.
@@ -105,6 +105,7 @@ fn expression(value: &Value) -> Result<String> {
             (Value::String(text), ..) => name(text)?.into(),
             (Value::Array(values), ..) => format!("[{}]", list(values)?),
             (_, Some(id), Some(arguments)) => format!("{}({})", name(id)?, list(arguments)?),
+            (_, Some(id), None) if value["args"].is_null() => name(id)?.into(),
             _ if value["string"].is_string() => value["string"].to_string(),
             _ if value.get("set").is_some() => set(&value["set"])?,
             _ => return Err(Error::input("expected a number, a name, a list or a set")),
@@ -133,6 +134,7 @@ impl Model {
         let variable = |own, Variable { kind, domain, rhs }: &Variable| {
             let kind = match (&**kind, domain) {
                 ("int", Some(domain)) => set(domain)?,
+                ("bool", Some(_)) => return Err(Error::input("a Boolean has no `domain`")),
                 ("set of int", _) => kind.clone(),
                 _ => name(kind)?.into(),
             };

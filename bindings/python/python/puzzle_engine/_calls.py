@@ -59,7 +59,9 @@ def solve(
     `on_solution` is called with each solution as it is found, and so with each better one.
     """
     if warm_start is not None:
-        start = {"solutions": warm_start.solutions} if isinstance(warm_start, Result) else warm_start
+        start = (
+            {"solutions": warm_start.solutions} if isinstance(warm_start, Result) else warm_start
+        )
         options["define"] = {**(options.get("define") or {}), "warm_start": start}
     is_list = all or limit is not None
     if unique and is_list or up_to_symmetry and not (unique or is_list):

@@ -51,6 +51,8 @@ pub struct Relaxation {
     crowd: usize,
     /// The steps taken at this node.
     steps: usize,
+    /// How often in a row it has narrowed the bounds.
+    narrowings: u32,
     /// Those of the columns, at this node and at the root.
     bounds: Vec<(i64, i64)>,
     root_bounds: Vec<(i64, i64)>,
@@ -111,6 +113,7 @@ impl Relaxation {
             is_active: vec![false; program.rows.len()],
             crowd: FIRST_CROWD,
             steps: 0,
+            narrowings: 0,
             bounds: root_bounds.clone(),
             root_bounds,
             reduced_costs: vec![0; costs.len()],
@@ -147,6 +150,11 @@ impl Relaxation {
             return Verdict::Again;
         };
         self.steps = 0;
+        self.narrowings = if verdict == Verdict::Again {
+            self.narrowings + 1
+        } else {
+            0
+        };
         if let Some((depth, step)) = arrival.take() {
             let reached = if verdict == Verdict::Refuted && cutoff.is_finite() {
                 cutoff
@@ -161,7 +169,8 @@ impl Relaxation {
     /// `None` if it needs more time. No cost above `most` is wanted, which is `cutoff` in the
     /// simplex method's terms.
     fn solve(&mut self, mut cutoff: f64, most: i128, store: &mut Store) -> Option<Verdict> {
-        while self.simplex.work < SLICE_WORK || self.steps == 0 {
+        let before = self.steps;
+        while self.simplex.work < SLICE_WORK || self.steps == before {
             self.steps += 1;
             let is_stalled = self.steps > STEPS_PER_ROW * (self.active.len() + FIRST_CROWD);
             match self.simplex.step() {
@@ -169,7 +178,7 @@ impl Relaxation {
                     return Some(self.refute(excess, false, store));
                 }
                 Step::Infeasible => return Some(self.start_afresh()),
-                _ if self.simplex.objective > cutoff + FEASIBILITY => {
+                _ if self.simplex.objective > cutoff + FEASIBILITY && !is_stalled => {
                     let (least, scale) = self.add_up(false);
                     if least > most * scale {
                         return Some(self.refute(least - most * scale, true, store));
@@ -178,6 +187,8 @@ impl Relaxation {
                 }
                 Step::Pivoted if !is_stalled => {}
                 Step::Optimal if !is_stalled && self.add_broken_rows() => {}
+                // Wide bounds may creep for ever.
+                _ if self.narrowings == MOST_NARROWINGS => return Some(Verdict::Settled),
                 _ => {
                     let before = store.trail().len();
                     return Some(match self.narrow(most, store) {

@@ -233,7 +233,7 @@ proptest! {
         agrees_with_brute_force(&model, tuning)?;
         let (all, keeps) = (solutions(&model), |own: &Vec<i64>| own[last as usize] == i64::from(scales[0] > 0));
         let found = find(&model, tuning, Method::Guessing, &Options::default());
-        let found = found.map(|own| Constraints::values(&own.answers[0]).collect_vec());
+        let found = found.and_then(|own| Some(Constraints::values(own.answers.first()?).collect_vec()));
         prop_assert_eq!(found.is_some(), all.iter().any(keeps));
         prop_assert!(found.is_none_or(|own| keeps(&own) && all.contains(&own)));
     }

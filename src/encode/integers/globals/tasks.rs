@@ -84,7 +84,7 @@ where
         )
     }
 
-    /// Requires the sizes that vary not to be negative.
+    /// Requires the sizes not to be negative.
     fn sized<'m>(
         &'m self,
         tasks: impl IntoIterator<Item = (impl Operand<'m>, impl Operand<'m>, impl Operand<'m>)>,
@@ -98,7 +98,7 @@ where
         let mut sizes = tasks
             .iter()
             .flat_map(|own| &own[1..])
-            .filter(|&&own| fixed(own).is_none());
+            .filter(|own| *own.bounds().start() < 0);
         sizes
             .try_for_each(|own| self.require(own.ge(0)))
             .map(|()| tasks)
@@ -107,9 +107,6 @@ where
     fn fixed_resource<'m>(&'m self, tasks: Vec<(Int<'m>, i64, i64)>, capacity: i64) -> Result<()> {
         let (mut starts, mut sizes) = (Vec::new(), Vec::new());
         for (start, duration, demand) in tasks {
-            if duration < 0 || demand < 0 {
-                return self.settle(false);
-            }
             if duration > 0 && demand > 0 {
                 let _end = start + duration;
                 starts.push(start);

@@ -78,9 +78,9 @@ fn a_mistake_is_named_with_its_place_and_its_mend() {
         ("not circuit(queen)", 5, "global"),
         ("n > 1 or circuit(queen)", 10, "global"),
         ("any(circuit(queen) for i in [1])", 5, "global"),
-        ("no_overlap(queen, queen)", 19, "must not hold variables"),
+        ("table(queen, [queen])", 14, "must not hold variables"),
         ("no_overlap(queen, [1, 1])", 19, "has 2"),
-        ("no_overlap(queen, [1, 1, 0, 1])", 19, "at least 1"),
+        ("no_overlap(queen, [1, 1, -1, 1])", 19, "at least 0"),
         ("table(queen, [[1, 2]])", 14, "a row of 4"),
         (
             "regular(queen, [[0, 1, 0], [0, 1, 1]], 0, [0])",

@@ -80,9 +80,9 @@ impl<'m> Unroller<'m> {
             let entries = (0..*side).map(|_| self.array(rest, domain, is_shown, next));
             return Ok(List::made(entries.collect::<Result<_>>()?).into());
         }
-        *next += 1;
+        let key = std::mem::replace(next, *next + 1);
         Ok(Value::Variable(match domain {
-            Domain::Range(low, high) if !is_shown => self.model.auxiliary(*next, *low..=*high)?,
+            Domain::Range(low, high) if !is_shown => self.model.auxiliary(key, *low..=*high)?,
             Domain::Listed(values) if !is_shown => {
                 let (low, high) = values
                     .iter()
@@ -90,13 +90,13 @@ impl<'m> Unroller<'m> {
                     .minmax()
                     .into_option()
                     .unwrap_or_default();
-                let hidden = self.model.auxiliary(*next, low..=high)?;
+                let hidden = self.model.auxiliary(key, low..=high)?;
                 self.model
                     .require(hidden.is_among(values.iter().copied()))
                     .map(|()| hidden)?
             }
-            Domain::Range(low, high) => self.model.variable(*next, *low..=*high)?,
-            Domain::Listed(values) => self.model.variable_among(*next, values.iter().copied())?,
+            Domain::Range(low, high) => self.model.variable(key, *low..=*high)?,
+            Domain::Listed(values) => self.model.variable_among(key, values.iter().copied())?,
         }))
     }
 

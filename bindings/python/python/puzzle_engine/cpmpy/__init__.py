@@ -104,7 +104,9 @@ class Engine(SolverInterface):
     def get_core(self) -> list[Any]:
         """Some assumptions of the last call of `solve` that cannot all hold."""
         if self._refuted is None:
-            raise ValueError("there is a core only after `solve` has found that there is no solution")
+            raise ValueError(
+                "there is a core only after `solve` has found that there is no solution"
+            )
         model, assumed, options = self._refuted
         conflict = solve(model, why=True, **options).conflict
         if conflict is None:
