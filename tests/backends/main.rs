@@ -6,9 +6,12 @@ mod compare;
 #[cfg(unix)]
 mod external;
 mod kit;
+mod medium_models;
 mod merge;
 mod outside;
 mod sat;
+#[path = "../../src/seeded.rs"]
+mod seeded;
 
 use std::fs;
 use std::path::PathBuf;

@@ -9,7 +9,8 @@ async function load() {
     fetch(new URL("../wasm/engine.wasm.xz", import.meta.url)),
     import(GLUE),
   ]);
-  const [packed] = await Promise.all([response.arrayBuffer(), glue.default()]);
+  const unpacker = { module_or_path: new URL("../wasm/unpack_bg.wasm", import.meta.url) };
+  const [packed] = await Promise.all([response.arrayBuffer(), glue.default(unpacker)]);
   return WebAssembly.compile(glue.unpack(new Uint8Array(packed)));
 }
 

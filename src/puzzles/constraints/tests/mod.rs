@@ -1,4 +1,3 @@
-mod medium_models;
 mod random_models;
 
 use serde_json::{Value, json};

@@ -19,9 +19,8 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use crate::control::{Control, Ticker};
-use crate::encode::{Condition, Int, Integers};
+use crate::encode::{Condition, Int, Integers, ValueOrder, VariableOrder};
 use crate::error::{ErrorKind, Result};
-use crate::model::constraints::{ValueOrder, VariableOrder};
 use crate::model::limit_entries;
 use crate::puzzles::language::fields::Nested;
 use crate::puzzles::language::names::Turn;

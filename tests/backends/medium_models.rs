@@ -1,12 +1,10 @@
 //! Models past brute force: the searches of `propagate`, which share their bounds, against `pumpkin`.
 
+use engine::puzzles::Constraints;
+use engine::{Engine, Options};
 use proptest::prelude::*;
 use rand::{RngExt, SeedableRng};
 use serde_json::json;
-
-use super::puzzle;
-use crate::control::{Options, Random};
-use crate::solve::Engine;
 
 /// The greatest value of a variable, how many there are, a constraint and a cost.
 const FAMILIES: [(i64, usize, &str, &str); 5] = [
@@ -42,14 +40,14 @@ proptest! {
 
     #[test]
     fn two_backends_prove_the_same_optimum(seed: u64, family in 0..FAMILIES.len(), threads in 1..3_usize) {
-        let (random, (most, count, constraint, cost)) = (&mut Random::seed_from_u64(seed), FAMILIES[family]);
+        let (random, (most, count, constraint, cost)) = (&mut rand_chacha::ChaCha8Rng::seed_from_u64(seed), FAMILIES[family]);
         let row = |_| Vec::from_iter((0..count).map(|_| random.random_range(0..20)));
-        let model = puzzle(json!({
+        let model: Constraints = serde_json::from_value(json!({
             "data": {"t": Vec::from_iter((0..12).map(row))},
             "variables": {"x": {"range": [0, most], "shape": [count]}},
             "constraints": [constraint],
             "minimise": cost,
-        }));
+        })).unwrap();
         let [ours, theirs] = ["propagate", "pumpkin"].map(|backend| {
             let outcome = Engine::standard().solve(&model, &Options::default().backend(backend).threads(threads)).unwrap();
             (outcome.status, outcome.objective)
