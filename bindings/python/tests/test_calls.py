@@ -218,11 +218,18 @@ def test_data_sets_the_data_of_a_model():
     assert pe.count(model, data={"n": 5}).count == 4
 
 
-def test_a_callback_hears_of_better_solutions_from_a_warm_start_on():
+def test_a_warm_start_is_tried_first():
+    model = pe.example("golomb-ruler")
+    longest = pe.solve({**model, "minimise": None, "maximise": model["minimise"]})
+    assert pe.solve({**model, "minimise": None}, warm_start=longest).solutions == longest.solutions
+    assert pe.solve(model, warm_start=longest).objective == 17
+
+
+def test_a_callback_hears_of_better_solutions_and_may_end_the_run():
     model, heard = pe.example("golomb-ruler"), []
-    poor = pe.solve({**model, "minimise": None, "maximise": model["minimise"]})
-    best = pe.solve(model, warm_start=poor, on_solution=heard.append)
-    assert heard[0] == poor.solutions[0] and best.solutions == heard[-1:]
-    assert best.status == "optimal" and best.objective < poor.objective
+    best = pe.solve(model, data={"n": 8}, on_solution=heard.append)
+    lengths = [own["values"]["mark"][-1] for own in heard]
+    assert len(lengths) > 1 and lengths == sorted(set(lengths), reverse=True)
+    assert best.status == "optimal" and best.solutions == heard[-1:]
     with pytest.raises(ZeroDivisionError):
         pe.solve(model, on_solution=lambda _: 1 // 0)

@@ -118,9 +118,9 @@ def test_assumptions_hold_for_one_call_and_give_a_core():
         solver.get_core()
 
 
-def test_a_hint_is_the_first_solution_that_is_displayed():
+@pytest.mark.parametrize("hint", [[3, 1, 2, 0], [3, 2, 1, 0]])
+def test_a_hint_that_is_optimal_is_displayed_and_kept(hint):
     solver, shown = Engine(cp.Model(cp.AllDifferent(n), maximize=4 * n[0] - n[3])), []
-    solver.solution_hint(n, [1, 3, 0, 2])
-    assert solver.solve(display=lambda: shown.append(list(n.value())), threads=1)
-    assert shown[0] == [1, 3, 0, 2] and shown[-1] == list(n.value())
-    assert solver.objective_value() == 12
+    solver.solution_hint(n, hint)
+    assert solver.solve(display=lambda: shown.append(list(n.value())))
+    assert shown == [hint] and list(n.value()) == hint

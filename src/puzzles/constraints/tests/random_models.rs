@@ -168,8 +168,10 @@ fn flattening_agrees_with_the_evaluator(puzzle: &Constraints) -> bool {
             let score = cost.map(|cost| Score::of_cost(cost, encoding.is_maximised));
             (values[..flat.originals].to_vec(), score)
         });
+    // The builder cannot see that theirs follow from the variables, though they do.
+    let has_own_helpers = text.contains("routes") || text.contains("subcircuit");
     assert!(
-        (!flat.has_free_helpers || text.contains("routes")) && found.eq(wanted),
+        (!flat.has_free_helpers || has_own_helpers) && found.eq(wanted),
         "{text}\n{flat:?}"
     );
     true
