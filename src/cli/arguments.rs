@@ -30,8 +30,6 @@ pub(super) struct Sources {
     #[arg(long, value_name = "NAME=FILE", value_parser = setting)]
     pub data: Vec<Setting>,
     #[arg(skip)]
-    pub warm_start: Option<PathBuf>,
-    #[arg(skip)]
     pub is_strict: bool,
 }
 

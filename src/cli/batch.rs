@@ -26,9 +26,6 @@ impl Sources {
         for (name, file) in &self.data {
             settings.push((format!("data.{name}"), data::read(Path::new(file))?));
         }
-        if let Some(file) = &self.warm_start {
-            settings.push(("warm_start".into(), data::read(file)?));
-        }
         settings.extend_from_slice(&self.settings);
         let files = self.files.iter().map(|file| match file.to_str() {
             Some(link) if link.starts_with("https://") || link.starts_with("http://") => {

@@ -11,7 +11,7 @@ use super::record::Record;
 use super::{Context, Exit, messages, monitor, panics};
 use crate::control::{Control, Options};
 use crate::error::{Error, Result};
-use crate::io::read::guess;
+use crate::io::read::{data, guess};
 use crate::io::{files, svg};
 use crate::show::Picture;
 use crate::show::words::grouped;
@@ -61,7 +61,10 @@ pub(super) struct Solve {
 
 impl Solve {
     pub fn run(mut self, mut context: Context<'_>) -> Result<Exit> {
-        self.sources.warm_start = self.warm_start.take();
+        if let Some(file) = &self.warm_start {
+            let setting = ("warm_start".into(), data::read(file)?);
+            self.sources.settings.insert(0, setting);
+        }
         context.know_format(&self.sources)?;
         let options = context.options(&self.limits)?.proof(self.proof.as_deref());
         self.svg

@@ -125,9 +125,8 @@ pub fn share_of_search(method: Method, is_first: bool, model: &Model) -> Share {
     Share::percent(match method {
         Method::Guessing => 200,
         Method::Learning => 100,
-        Method::Neighbourhoods => 50,
         Method::Advised | Method::DepthFirst | Method::BranchAndBound => 40,
-        _ => 50,
+        Method::Relaxed | Method::Cores | Method::Neighbourhoods => 50,
     })
     .after(if is_first {
         0

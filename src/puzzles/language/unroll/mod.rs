@@ -25,7 +25,7 @@ use crate::model::limit_entries;
 use crate::puzzles::language::fields::Nested;
 use crate::puzzles::language::names::Turn;
 use crate::puzzles::language::resolve::Statement;
-use crate::puzzles::language::syntax::{At, Definition, Expr, Form, Function, Loop, mistake};
+use crate::puzzles::language::syntax::{At, Definition, Expr, Form, Loop, mistake};
 use value::{List, Value};
 
 pub(crate) struct Unroller<'m> {
@@ -192,9 +192,7 @@ impl<'m> Unroller<'m> {
                 let mut verdicts = parts.iter().map(|part| self.post(part));
                 (verdicts.find(|verdict| !matches!(verdict, Ok(true)))).unwrap_or(Ok(true))?
             }
-            Form::Call(Function::All, parts)
-                if let Form::Comprehension(entry, loops) = &parts[0].form =>
-            {
+            _ if let (entry, loops @ [_, ..]) = expr.by_turns() => {
                 let mut may_hold = true;
                 self.each(loops, &mut |own| own.post(entry).map(|may| may_hold &= may))?;
                 may_hold
