@@ -97,6 +97,9 @@ fn json_is_read_like_text() {
         run(&model).text(0),
         "y = 4;\nflags = array1d(1..2, [true, true]);\n----------\n==========\n"
     );
+    let scratch = Scratch::new();
+    scratch.write("m.fzn", model.to_string());
+    assert_eq!(scratch.run("flatzinc m.fzn").text(0), run(&model).text(0));
     model["constraints"][1]["args"][0] = json!("flogs");
     run(&model).is_refusal(&["constraints[1]", "`flogs` is not declared"]);
     model["constraints"][1]["args"][0] = json!("[b], true); %");

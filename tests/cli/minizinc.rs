@@ -49,37 +49,8 @@ fn listed(text: &str) -> Vec<&str> {
 #[test]
 fn the_library_lists_what_gecode_lists_with_the_standard_one() {
     let Some(scratch) = installed() else { return };
-    for constraint in [
-        "all_different(x)",
-        "not all_different(x[1..3])",
-        "table([x[2], x[1]], [| 0, 3 | 2, 2 | 9, 1 |])",
-        "table([x[1] > 1, x[2] > 1], [| true, false | false, true |])",
-        "regular(x, 2, 2, [| 2, 1 | 0, 1 |], 1, {2})",
-        "circuit(array1d(0..3, x))",
-        "disjunctive(x[1..2], [x[3], 2])",
-        "disjunctive_strict(x[1..2], [x[3], 3])",
-        "cumulative(x[1..3], [2, 2, 3], [1, 2, 2], 3)",
-        "cumulative(x[1..2] ++ [1], [2, x[3], 2], [x[4], 1, 1], x[3] + 1)",
-        "disjunctive_strict(x[1..2], [x[3], x[4]])",
-        "let { var opt 0..1: s } in cumulative([s, x[1]], [2, x[2]], [x[3], 1], 2) /\\ occurs(s) = (x[4] > 1)",
-        "diffn([x[1], 1], [x[2], 1], [x[3], 2], [1, x[4]])",
-        "diffn_nonstrict([x[1], 1], [x[2], 1], [x[3], 2], [1, x[4]])",
-        "subcircuit(array1d(0..3, x))",
-        "inverse(array1d(2..3, x[1..2]), array1d(0..1, x[3..4]))",
-        "global_cardinality(x[1..3], [3, 0], [x[4], 1])",
-        "global_cardinality(x, [1, 2], [1, 0], [2, 1])",
-        "bin_packing_load(x[1..2], [x[3], x[4]], [1, 2])",
-        "lex_less(x[1..2], x[2..4]) /\\ lex_lesseq(x[3..4], [x[2]])",
-        "lex_less([x[1] > 1, x[2] > 1], [x[3] > 1, x[4] > 1])",
-        "value_precede(2, 1, x)",
-        "value_precede_chain([3, 0, 1], x)",
-        "seq_precede_chain(x)",
-        "connected([1, 2], [2, 3], [x[1] > 0, x[2] > 0, x[3] > 0], [x[4] > 1, x[4] mod 2 = 1])",
-        "tree(3, 3, [1, 2, 3], [2, 3, 1], x[1], [true, x[2] > 0, true], [x[3] > 1, x[4] > 1, x[4] mod 2 = 1])",
-        "reachable(3, 2, [1, 2], [2, 3], x[1], [true, x[2] > 0, x[3] > 0], [x[4] > 1, x[4] mod 2 = 1])",
-        "max(x) - min(x) = pow(x[1], 2) - x[2] div (x[3] - 2) /\\ x[4] mod 2 = 1",
-        "let { var set of 0..3: s } in card(s) = 2 /\\ forall(v in x)(v in s)",
-    ] {
+    let constraints = std::fs::read_to_string(fixture("minizinc/constraints.txt")).unwrap();
+    for constraint in constraints.lines() {
         let model = format!(
             "include \"globals.mzn\"; array[1..4] of var 0..3: x; constraint {constraint};"
         );

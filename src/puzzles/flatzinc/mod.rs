@@ -79,6 +79,10 @@ fn fits(text: &str) -> bool {
 }
 
 fn read(source: &mut Source<'_>) -> Result<FlatZinc> {
+    // `engine flatzinc` gets either form, under any name.
+    if source.text().trim_start().starts_with('{') {
+        return json::read(source);
+    }
     let puzzle = FlatZinc {
         source: source.text().into(),
         program: OnceLock::new(),
