@@ -1,5 +1,5 @@
-//! Integer constraints beside Gecode, which gets each model through `export --to mzn`, and the time
-//! that a large model takes to flatten. It prints the tables of docs/performance.md.
+//! Integer constraints beside Gecode and Chuffed, which get each model through `export --to mzn`,
+//! and the time that a large model takes to flatten. It prints the tables of docs/performance.md.
 
 mod common;
 
@@ -34,12 +34,12 @@ fn counted() -> Vec<(&'static str, Value)> {
     ]
 }
 
-/// Gecode's own time, if it finishes. It must agree with `result`.
-fn gecode(file: &Path, is_count: bool, result: &Value) -> Option<f64> {
+/// The own time of a MiniZinc solver, if it finishes. It must agree with `result`.
+fn time_of(solver: &str, file: &Path, is_count: bool, result: &Value) -> Option<f64> {
     let limit = (1000.0 * LIMIT_SECONDS).to_string();
     let mut command = Command::new("minizinc");
     command
-        .args(["--solver", "gecode", "-s", "-t", &limit])
+        .args(["--solver", solver, "-f", "-s", "-t", &limit])
         .arg(file);
     command.args(["--output-mode", "dzn", "--output-objective"]);
     let output = command.args(is_count.then_some("-a")).output();
@@ -63,23 +63,23 @@ fn gecode(file: &Path, is_count: bool, result: &Value) -> Option<f64> {
 }
 
 fn benchmark(runner: &Runner) {
-    println!("| Job | Engine | Gecode | Ratio |\n|---|---|---|---|");
+    println!("| Job | Engine | Gecode | Ratio | Chuffed | Ratio |\n|---|---|---|---|---|---|");
     for (command, jobs) in [("count", counted()), ("solve", optimised())] {
         for (name, model) in jobs {
             let file = runner.file("model.json", model);
             let (result, ours) = runner.result(&format!("{command} --threads 1"), &file);
             let exported = runner.file("model.mzn", runner.output("export --to mzn", &file));
-            let theirs = gecode(&exported, command == "count", &result);
-            let (ours, seconds) = (ours.seconds, theirs.unwrap_or(LIMIT_SECONDS));
-            let [over, under] = if theirs.is_some() {
-                ["", ""]
-            } else {
-                ["over ", "under "]
-            };
-            println!(
-                "| {name} | {ours:.3} s | {over}{seconds:.3} s | {under}{:.4} |",
-                ours / seconds
-            );
+            print!("| {name} | {:.3} s |", ours.seconds);
+            for solver in ["gecode", "chuffed"] {
+                let theirs = time_of(solver, &exported, command == "count", &result);
+                let [over, under] = theirs.map_or(["over ", "under "], |_| ["", ""]);
+                let seconds = theirs.unwrap_or(LIMIT_SECONDS);
+                print!(
+                    " {over}{seconds:.3} s | {under}{:.4} |",
+                    ours.seconds / seconds
+                );
+            }
+            println!();
         }
     }
     println!("\n| Terms | Time | Peak memory |\n|---|---|---|");
