@@ -124,7 +124,11 @@ pub(super) fn covering(mut edges: Vec<Disequality>, control: &Control) -> Result
         lookups_left: SPARE_LOOKUPS + LOOKUPS_AN_EDGE * edges.len(),
     };
     let (mut constraints, mut ticker) = (Vec::new(), control.ticker());
-    for &edge in &edges {
+    // The largest cliques say the most, and are among the variables with the most edges.
+    let degree = |variable: u32| cover.neighbours((variable, 0)).len();
+    let seeds =
+        (edges.iter()).sorted_by_cached_key(|own| Reverse(degree(own.from).min(degree(own.to))));
+    for &edge in seeds {
         let before = cover.lookups_left;
         let clique = (!cover.is_covered[&edge]).then(|| cover.clique(edge));
         ticker.tick_by(1 + (before - cover.lookups_left) as u64)?;

@@ -160,9 +160,17 @@ where
     /// Going from each place to the one that its entry of `next` names, from 0, visits them all in
     /// one cycle. With fewer than two places there is no such cycle.
     pub fn circuit<'m>(&'m self, next: impl IntoIterator<Item = impl Operand<'m>>) -> Result<()> {
-        match self.normalised(next) {
-            terms if terms.len() < 2 => self.settle(false),
-            terms => self.post(terms, 0, |views, _| Constraint::Circuit(views)),
+        let terms = self.normalised(next);
+        if terms.len() < 2 {
+            return self.settle(false);
         }
+        for &term in &terms {
+            self.require(
+                self.store
+                    .int(|_| Ok(term))
+                    .is_within(0..=terms.len() as i64 - 1),
+            )?;
+        }
+        self.post(terms, 0, |views, _| Constraint::Circuit(views))
     }
 }

@@ -30,22 +30,22 @@ where
         // What any line crosses must fit along it, which no pair can tell.
         let least = |size: Int<'m>| (*size.bounds().start()).max(0);
         for (along, across) in [(0, 1), (1, 0)] {
-            let ends = all.iter().flat_map(|own| {
-                [
-                    *own[across].bounds().start(),
-                    *(own[across] + least(own[across + 2])).bounds().end(),
-                ]
-            });
-            if let Some(room) = ends
-                .minmax()
-                .into_option()
-                .and_then(|(low, high)| high.checked_sub(low))
-            {
-                self.cumulative(
-                    all.iter()
-                        .map(|own| (own[along], least(own[along + 2]), least(own[across + 2]))),
-                    room,
-                )?;
+            let tasks = all
+                .iter()
+                .map(|own| (own[along], least(own[along + 2]), least(own[across + 2])));
+            let ends = all.iter().map(|own| own[across] + least(own[across + 2]));
+            let low = all.iter().map(|own| *own[across].bounds().start()).min();
+            let high = ends.clone().map(|end| *end.bounds().end()).max();
+            let Some((low, room)) = low
+                .zip(high)
+                .and_then(|(low, high)| Some((low, high.checked_sub(low)?)))
+            else {
+                continue;
+            };
+            // Where all would fit side by side, it is the search that narrows the room.
+            match tasks.clone().map(|task| i128::from(task.2)).sum::<i128>() <= room.into() {
+                true => self.cumulative(tasks, self.max(ends) - low)?,
+                false => self.cumulative(tasks, room)?,
             }
         }
         Ok(())
