@@ -1,5 +1,6 @@
 //! Where a backend reports.
 
+use std::any::Any;
 use std::sync::Arc;
 
 use sha2::{Digest, Sha256};
@@ -17,6 +18,28 @@ pub(crate) trait Company {
     fn hear_bound(&self, bound: i128);
     fn best_answer(&self) -> Option<Vec<u32>>;
     fn best_bound(&self) -> Option<i128>;
+    fn hear_lessons(&self, lessons: Vec<Lesson>);
+    fn lessons_after(&self, heard: &mut usize) -> Vec<Lesson>;
+}
+
+/// What a search has found out about the solutions that are better than the best, for those
+/// searches that know the type of its content.
+#[derive(Clone)]
+pub(crate) struct Lesson {
+    content: Arc<dyn Any + Send + Sync>,
+    /// About how much memory it holds.
+    pub bytes: usize,
+}
+
+impl Lesson {
+    pub fn new(content: impl Any + Send + Sync, bytes: usize) -> Self {
+        let content = Arc::new(content);
+        Lesson { content, bytes }
+    }
+
+    pub fn content<T: Any>(&self) -> Option<&T> {
+        self.content.downcast_ref()
+    }
 }
 
 /// Collects what a [`Backend`](super::Backend) finds, so that nothing is lost when it is stopped.
@@ -24,6 +47,8 @@ pub struct Findings<'a> {
     receiver: Receiver<'a>,
     progress: &'a Progress,
     company: Option<&'a dyn Company>,
+    /// How many of the company's lessons it has had.
+    heard: usize,
     reported: Reported,
 }
 
@@ -56,6 +81,7 @@ impl<'a> Findings<'a> {
             receiver,
             progress,
             company: None,
+            heard: 0,
             reported: Reported::default(),
         }
     }
@@ -100,6 +126,17 @@ impl<'a> Findings<'a> {
     /// behind it does well to [slow down](crate::Control::set_pace).
     pub fn bound_to_beat(&self) -> Option<i128> {
         self.company?.best_bound()
+    }
+
+    /// What the others have passed on since the last call.
+    pub(crate) fn lessons(&mut self) -> Vec<Lesson> {
+        (self.company).map_or_else(Vec::new, |own| own.lessons_after(&mut self.heard))
+    }
+
+    pub(crate) fn pass_on(&self, lessons: Vec<Lesson>) {
+        if let Some(company) = self.company.filter(|_| !lessons.is_empty()) {
+            company.hear_lessons(lessons);
+        }
     }
 
     /// Says how a count was split into [shards](crate::model::Shard). `merge` adds up only shards

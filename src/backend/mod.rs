@@ -13,7 +13,7 @@ use crate::model::{Feature, Kind, Model, Query};
 pub use findings::Findings;
 #[cfg(test)]
 pub(crate) use findings::Transcript;
-pub(crate) use findings::{Company, Reported};
+pub(crate) use findings::{Company, Lesson, Reported};
 pub(crate) use record::{Log, Record};
 pub use share::Share;
 

@@ -35,6 +35,7 @@ mod watches;
 pub(crate) use derivation::{ClauseId, Derivation, Grounds};
 use literal::Lit;
 pub(crate) use reduce::{FULL_LIFE, Tiers, least_promising};
+pub(crate) use restarts::Average;
 pub(crate) use search::{Ending, Search, Theory};
 pub(crate) use solver::{Solver, Verdict};
 pub(crate) use tuning::{Schedule, Tuning};

@@ -13,7 +13,7 @@ pub(crate) enum Mode {
 
 /// An exponential moving average. It is a plain mean until its window has filled.
 #[derive(Default)]
-pub(super) struct Average {
+pub(crate) struct Average {
     pub value: f64,
     samples: f64,
 }

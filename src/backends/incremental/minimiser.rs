@@ -1,6 +1,6 @@
 //! What is known of the least cost, while a solver is asked for ever cheaper solutions.
 
-use crate::backend::{Findings, Incremental, Reply};
+use crate::backend::{Findings, Incremental, Lesson, Reply};
 use crate::control::Control;
 use crate::error::{Result, Stop};
 
@@ -18,6 +18,12 @@ pub(crate) trait Minimising: Incremental {
     /// It may skip every solution that costs `cost` or more. One that does is the last that it has
     /// found, unless another backend's `answer` is given.
     fn improve_on(&mut self, cost: i128, answer: Option<Vec<u32>>) -> Result<()>;
+
+    /// Takes in what other searches have passed on, and returns what it has for them. All of that
+    /// holds for the solutions that it has not been told to skip.
+    fn confer(&mut self, _heard: Vec<Lesson>) -> Result<Vec<Lesson>> {
+        Ok(Vec::new())
+    }
 
     /// Whether it keeps to a budget.
     fn can_pause(&self) -> bool {
@@ -58,6 +64,8 @@ impl<'m, 'f, S: Minimising + ?Sized> Minimiser<'m, 'f, S> {
 
     /// Whether a better solution may still exist.
     pub fn is_open(&mut self) -> Result<bool> {
+        // A lesson may rest on a solution, so the cost to beat is read after it.
+        let heard = self.findings.lessons();
         if let Some(cost) = self
             .control
             .cost_to_beat()
@@ -67,6 +75,7 @@ impl<'m, 'f, S: Minimising + ?Sized> Minimiser<'m, 'f, S> {
             self.solver
                 .improve_on(cost, self.findings.answer_to_beat())?;
         }
+        self.findings.pass_on(self.solver.confer(heard)?);
         let is_open = self.bound < self.best.unwrap_or(i128::MAX);
         let sufficient = self
             .control

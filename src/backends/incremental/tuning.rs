@@ -16,4 +16,4 @@ pub(super) const MINIMISING_CONFLICTS: u64 = 50;
 /// Where the descent is alone: how long it keeps to a question before it asks for news of the other
 /// backends, and how many of those go to each probe of the bound.
 pub(super) const QUESTION_SLICE: u64 = if cfg!(test) { 2 } else { 50 };
-pub(super) const SLICES_PER_PROBE: u64 = if cfg!(test) { 2 } else { 14 };
+pub(super) const SLICES_PER_PROBE: u64 = if cfg!(test) { 2 } else { 10 };

@@ -89,7 +89,8 @@ impl Backtracker<'_, '_> {
             }
             self.stretch = self.stretch.saturating_add(self.stretch.div_ceil(2));
             pace = match self.method {
-                Method::BranchAndBound => tuning::relaxed_pace(self.closed_gap(problem, &search)),
+                Method::BranchAndBound => tuning::relaxed_pace(self.closed_gap(problem, &search))
+                    .max(tuning::pace(search.outlook(), self.stretch) / 2),
                 _ => tuning::pace(search.outlook(), self.stretch),
             };
             let may_restart = match self.method {

@@ -5,10 +5,11 @@ use rustc_hash::FxHashMap;
 
 use super::Job;
 use super::compile::{Binding, Problem};
+use super::exchange::Part;
 use super::session::Session;
 use super::store::Domains;
 use super::tuning::{TRIAL_WORK, cores};
-use crate::backend::{Findings, Incremental, Predicate, Reply};
+use crate::backend::{Findings, Incremental, Lesson, Predicate, Reply};
 use crate::backends::incremental::core_guided::{CoreGuided, Counting, Rung};
 use crate::backends::incremental::minimiser::{Minimiser, Minimising};
 use crate::error::{Error, Result};
@@ -108,7 +109,7 @@ pub fn minimise(job: Job<'_>, problem: &Problem, findings: &mut Findings<'_>) ->
     }
 
     let mut solver = Weighted {
-        session: Session::new(job, problem, None),
+        session: Session::new(job, problem, None).taking(Part::Guest),
         least,
         ladders,
     };
@@ -156,6 +157,10 @@ impl Minimising for Weighted<'_> {
 
     fn improve_on(&mut self, cost: i128, answer: Option<Vec<u32>>) -> Result<()> {
         self.session.improve_on(cost, answer)
+    }
+
+    fn confer(&mut self, heard: Vec<Lesson>) -> Result<Vec<Lesson>> {
+        self.session.confer(heard)
     }
 }
 

@@ -4,11 +4,13 @@ use std::sync::{Arc, Mutex};
 
 use super::backtrack::backtrack;
 use super::compile::{Problem, Purpose};
+use super::exchange::Part;
 use super::guess::Guesser;
 use super::improve::improve;
 use super::record::Recorder;
 use super::session::Session;
 use super::tuning::{self, Tuning};
+use super::walk::walk;
 use super::{Job, NAME, cores, prepare};
 use crate::backend::{Backend, Findings, Log, Reply, Share};
 use crate::backends::incremental::descent;
@@ -32,6 +34,10 @@ pub enum Method {
     Relaxed,
     Cores,
     Neighbourhoods,
+    /// A second learner, which trades nogoods with the first, so that a long run has work for two cores.
+    Twin,
+    /// Local search.
+    Walking,
 }
 
 /// A compiled model, which is `None` if it has been refuted, and the ticks that it took.
@@ -103,11 +109,17 @@ impl Backend for Finder {
         findings: &mut Findings<'_>,
     ) -> Result<()> {
         let job = Job::new(model, query, &self.tuning, control)?;
+
+        if self.method == Method::Walking {
+            return walk(job, findings);
+        }
         let recorder = match (self.compile(job)?, self.method) {
             ((None, recorder), _) => recorder,
-            ((Some(problem), recorder), Method::Learning) => {
-                learn(job, Session::new(job, &problem, recorder), findings)?
-            }
+            ((Some(problem), recorder), Method::Learning) => learn(
+                job,
+                Session::new(job, &problem, recorder).taking(Part::Leader),
+                findings,
+            )?,
             ((Some(problem), _), Method::Guessing) => {
                 let answer = Guesser::new(job, &problem).run(u64::MAX)?;
                 answer
@@ -121,12 +133,17 @@ impl Backend for Finder {
             ((Some(problem), _), Method::Neighbourhoods) => {
                 return improve(job, &problem, findings);
             }
-            ((Some(_), Some(_)), Method::Cores | Method::Relaxed) => {
+            ((Some(_), Some(_)), Method::Cores | Method::Relaxed | Method::Twin) => {
                 return Err(Error::unsupported("this search keeps no record"));
             }
             ((Some(problem), _), Method::Cores) => return cores::minimise(job, &problem, findings),
+            ((Some(problem), _), Method::Twin) => learn(
+                job,
+                Session::new(job, &problem, None).taking(Part::Twin),
+                findings,
+            )?,
             ((Some(problem), _), Method::Relaxed) => {
-                let mut session = Session::new(job, &problem, None);
+                let mut session = Session::new(job, &problem, None).taking(Part::Guest);
                 if !session.relax(&problem) {
                     return Err(Error::unsupported("the model has no linear relaxation"));
                 }

@@ -3,7 +3,8 @@
 //! A model is [compiled](compile) into cells of a [`store`] and [`propagators`], which a [`solver`]
 //! runs to a fixed point. Two kinds of [`search`] take turns to [`find`] a solution, to
 //! [list](enumerate) them or to [`count`] them. The one that learns answers questions in a [`session`].
-//! A [`relaxation`] bounds the cost, and a [`record`] of the search is its certificate.
+//! A [`walk`] looks for a first solution, learners [`exchange`] nogoods, a [`relaxation`] bounds the
+//! cost, and a [`record`] of the search is its certificate.
 
 mod backtrack;
 mod compile;
@@ -11,6 +12,7 @@ mod components;
 mod cores;
 mod count;
 mod enumerate;
+mod exchange;
 mod find;
 mod guess;
 mod improve;
@@ -24,6 +26,7 @@ mod store;
 #[cfg(test)]
 mod tests;
 mod tuning;
+mod walk;
 
 use std::sync::Arc;
 
@@ -32,6 +35,7 @@ use crate::backend::{Backend, Findings, Incremental, Share};
 use crate::control::Control;
 use crate::error::{Result, Stop};
 use crate::model::{Constraints, Feature, Kind, Model, Objective, Query};
+use crate::platform::threads;
 use compile::{Problem, Purpose};
 use find::{Finder, Method};
 use record::Recorder;
@@ -169,6 +173,8 @@ impl Backend for Propagate {
             (Method::Relaxed, true),
             (Method::Cores, has_cost),
             (Method::Neighbourhoods, has_cost),
+            (Method::Twin, has_cost && threads::CAN_START),
+            (Method::Walking, true),
         ];
         let methods = methods
             .into_iter()

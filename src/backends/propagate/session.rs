@@ -3,15 +3,16 @@
 use rustc_hash::FxHashMap;
 
 use super::compile::{Binding, Problem, Purpose};
+use super::exchange::{Exchange, Part};
 use super::record::{NO_CONSTRAINT, Recorder};
 use super::relaxation::Relaxation;
 use super::search::learner::Learner;
 use super::store::{Atom, Domains};
 use super::tuning::{self, work};
 use super::{Job, prepare};
-use crate::backend::{Incremental, Predicate, Reply};
+use crate::backend::{Incremental, Lesson, Predicate, Reply};
 use crate::backends::incremental::minimiser::Minimising;
-use crate::cdcl::{Ending, Search};
+use crate::cdcl::{Ending, Schedule, Search};
 use crate::error::Result;
 use crate::model::Constraints;
 
@@ -29,8 +30,8 @@ pub struct Session<'a> {
     best: Option<(i128, Option<Vec<u32>>)>,
     /// The work at which it next asks whether to compile the model again.
     review: u64,
-    /// The bound on the cost before there was a relaxation.
-    plain_bound: i128,
+
+    exchange: Option<Exchange>,
 }
 
 impl<'a> Session<'a> {
@@ -42,10 +43,29 @@ impl<'a> Session<'a> {
             assumed: Vec::new(),
             conjunctions: FxHashMap::default(),
             booleans: Vec::new(),
-            plain_bound: 0,
+
+            exchange: None,
             best: None,
             review: problem.plan.effort + job.tuning.first_review(problem.plan.effort),
         }
+    }
+
+    /// It trades nogoods with other searches, unless it keeps a record.
+    pub fn taking(self, part: Part) -> Self {
+        let exchange = self.learner.recorder.is_none().then(|| Exchange::new(part));
+        self.within(exchange)
+    }
+
+    /// A twin searches in other ways than its leader, and leaves it to that when to compile again.
+    fn within(mut self, exchange: Option<Exchange>) -> Self {
+        if exchange.as_ref().is_some_and(|own| own.part == Part::Twin) {
+            self.search = Search::new(Schedule {
+                mode_interval: tuning::TWINS_MODE_INTERVAL,
+                ..self.job.tuning.schedule(self.learner.solver.nogoods.size())
+            });
+            (self.learner.bumps_all, self.review) = (true, u64::MAX);
+        }
+        Session { exchange, ..self }
     }
 
     pub fn work(&self) -> u64 {
@@ -131,8 +151,8 @@ impl<'a> Session<'a> {
 
     /// From now on it bounds the cost by the LP too. Returns whether there is one.
     pub fn relax(&mut self, problem: &Problem) -> bool {
-        self.plain_bound = self.least_cost();
-        self.job.control.set_pace(50);
+        self.learner.plain_bound = self.least_cost();
+        self.job.control.set_pace(tuning::RELAXED_TRIAL_PACE);
         let work = &mut self.learner.solver.store.work;
         self.learner.relaxation =
             Relaxation::new(self.job.model, problem, false, work).map(Box::new);
@@ -152,12 +172,7 @@ impl<'a> Session<'a> {
             Ending::Solved if self.learner.is_probing => Reply::Solved(Vec::new()),
             Ending::Solved => {
                 store.work += work::ANSWERED * plan.bindings.len() as u64;
-                Reply::Solved(
-                    plan.bindings
-                        .iter()
-                        .map(|own| own.bounds(store).0)
-                        .collect(),
-                )
+                Reply::Solved(plan.solution(store))
             }
             Ending::Refuted(places) => Reply::Refuted(
                 places
@@ -182,36 +197,36 @@ impl<'a> Session<'a> {
         learner.backtrack(0);
         learner.settle_root(true);
         let bounds = learner.plan.bounds(&learner.solver.store);
-        let Some(problem) = prepare(job, bounds, Purpose::MINIMISING, &mut learner.recorder)?
+        self.compile_within(bounds)
+    }
+
+    fn compile_within(&mut self, bounds: Vec<(i64, i64)>) -> Result<()> {
+        let (job, learner) = (self.job, &mut self.learner);
+        let Some(problem) = prepare(
+            job,
+            bounds.clone(),
+            Purpose::MINIMISING,
+            &mut learner.recorder,
+        )?
         else {
             learner.is_refuted = true;
             return Ok(());
         };
         let (recorder, best) = (learner.recorder.take(), self.best.take());
-        let (is_relaxed, plain_bound) = (learner.relaxation.is_some(), self.plain_bound);
-        *self = Session::new(job, &problem, recorder);
+        let (is_relaxed, plain_bound) = (learner.relaxation.is_some(), learner.plain_bound);
+        let exchange = self
+            .exchange
+            .take()
+            .and_then(|own| own.after_compiling(bounds));
+        *self = Session::new(job, &problem, recorder).within(exchange);
         if is_relaxed {
             self.relax(&problem);
-            self.plain_bound = plain_bound;
+            self.learner.plain_bound = plain_bound;
         }
         if let Some((cost, answer)) = best {
             self.aim_below(cost, answer);
         }
         Ok(())
-    }
-
-    fn relaxed_pace(&self) -> u64 {
-        match (&self.best, self.plain_bound) {
-            _ if self.learner.conflicts() == 0 && self.work() < tuning::TRIAL_WORK => 50,
-            (Some((best, _)), plain) => {
-                tuning::relaxed_pace((self.least_cost() - plain) as f64 / (best - plain) as f64)
-            }
-            _ => tuning::relaxed_pace(if self.least_cost() > self.plain_bound {
-                0.3
-            } else {
-                0.0
-            }),
-        }
     }
 
     fn aim_below(&mut self, cost: i128, answer: Option<Vec<u32>>) {
@@ -293,9 +308,6 @@ impl Minimising for Session<'_> {
         if self.work() >= self.review {
             self.review()?;
         }
-        if self.learner.relaxation.is_some() {
-            self.job.control.set_pace(self.relaxed_pace());
-        }
         let root = self.learner.solver.store.at_root();
         let bound = (self.learner.plan.objective.zip(most))
             .map(|(own, most)| own.level.at_most(own.level_below(most + 1)));
@@ -318,6 +330,13 @@ impl Minimising for Session<'_> {
             None => self.aim_below(cost, answer),
         }
         Ok(())
+    }
+
+    fn confer(&mut self, heard: Vec<Lesson>) -> Result<Vec<Lesson>> {
+        if let Some(bounds) = self.exchange.as_mut().and_then(|own| own.hear(heard)) {
+            self.compile_within(bounds)?;
+        }
+        Ok((self.exchange.as_mut()).map_or_else(Vec::new, |own| own.trade(&mut self.learner)))
     }
 }
 

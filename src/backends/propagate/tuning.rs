@@ -58,8 +58,8 @@ impl Tuning {
         learns: true,
         backtracks: true,
         first_turn: 1_000_000,
-        restart_conflicts: 50,
-        reduce_conflicts: 2_000,
+        restart_conflicts: 20,
+        reduce_conflicts: 400,
         few_solutions: 100,
         least_parts: 64,
     };
@@ -115,18 +115,23 @@ pub fn share(model: &Model, query: Query) -> Share {
 }
 
 /// The part of one of its searches in that. All but the first wait until the model is likely to be
-/// compiled, and an easy model is over before it has paid for a relaxation.
+/// compiled, and an easy model is over before it has paid for a relaxation. One learner is a little
+/// quicker than two, so the twin waits for about a second.
 pub fn share_of_search(method: Method, is_first: bool, model: &Model) -> Share {
-    let wait = if method == Method::BranchAndBound {
-        30_000
-    } else {
-        15_000
+    let wait = match method {
+        Method::Twin => 8_000_000,
+        Method::Walking => 100_000,
+        Method::BranchAndBound => 30_000,
+        _ => 15_000,
     };
+    let has_cost = model.objective() != Objective::Any;
     Share::percent(match method {
         Method::Guessing => 200,
-        Method::Learning => 100,
-        Method::Advised | Method::DepthFirst | Method::BranchAndBound => 40,
-        Method::Relaxed | Method::Cores | Method::Neighbourhoods => 50,
+        Method::Learning | Method::Twin => 100,
+        Method::Advised | Method::DepthFirst if !has_cost => 40,
+        Method::Relaxed | Method::Cores | Method::Neighbourhoods => 32,
+        Method::Advised | Method::DepthFirst | Method::BranchAndBound => 24,
+        Method::Walking => 20,
     })
     .after(if is_first {
         0
@@ -138,6 +143,9 @@ pub fn share_of_search(method: Method, is_first: bool, model: &Model) -> Share {
 /// A search that seldom wins has its whole share for so much work, before it is judged.
 pub const TRIAL_WORK: u64 = 40_000_000;
 
+/// The pace of the learner with the LP until then, or until its first conflict.
+pub const RELAXED_TRIAL_PACE: u64 = 50;
+
 /// A depth-first search that has taken so many times an estimate of its work left is taken to need
 /// so many times its work so far.
 pub const BROKEN_PROMISE: f64 = 2.0;
@@ -147,8 +155,8 @@ pub const OVERRUN_FACTOR: f64 = 1000.0;
 pub fn pace(remaining: f64, turn: u64) -> u64 {
     match remaining / turn as f64 {
         ..30.0 => 400,
-        ..1000.0 => 50,
-        _ => 10,
+        ..1000.0 => 20,
+        _ => 8,
     }
 }
 
@@ -199,12 +207,8 @@ pub const MOST_RECOMPILED_WORK: u64 = 30_000_000;
 pub const MOST_SHIFTED_WORDS: usize = 1 << 22;
 /// Parities of up to so many atoms are written out as nogoods.
 pub const MOST_SPELLED_OUT: usize = 3;
-/// The smallest clique of `≠` that gets the rules for Hall sets.
-pub const LEAST_CLIQUE: usize = 4;
 /// Connected vertices get a rule for distances if so many more may be chosen.
 pub const LEAST_RADIUS: i64 = if cfg!(test) { 1 } else { 3 };
-/// The steps of the search for cliques, for each `≠`.
-pub const CLIQUE_STEPS: usize = 200;
 /// The most sets of different values that are listed for a sum.
 pub const MOST_VALUE_SETS: usize = 200;
 
@@ -229,7 +233,14 @@ pub const MOST_BLAMED: usize = 32;
 
 // Learning.
 
-pub const ACTIVITY_DECAY: f64 = 0.95;
+pub const ACTIVITY_DECAY: f64 = 0.9;
+
+/// The conflicts over which the depth of a guide is averaged.
+pub const DEPTH_WINDOW: f64 = 300.0;
+/// One run in so many goes to the next guide, whatever its depth.
+pub const RUNS_PER_TRIAL: usize = 3;
+/// The conflicts of the twin's first turn in the focused mode. The other learners are always stable.
+pub const TWINS_MODE_INTERVAL: u64 = if cfg!(test) { 4 } else { 1_000 };
 
 /// So many conflicts pass before the work of a search is looked at again.
 pub const REVIEWED_CONFLICTS: u64 = if cfg!(test) { 2 } else { 20 };
@@ -238,6 +249,34 @@ pub const MINIMISED_DEPTH: u32 = 12;
 pub const MINIMISED_SCOPE: usize = 24;
 /// A bound that moves more often in one propagation is creeping, and its conflict is not analysed.
 pub const CREEPING_STEPS: usize = if cfg!(test) { 4 } else { 500 };
+
+/// The nogoods that searches pass on.
+pub mod exchange {
+    pub const MOST_LBD: u32 = 12;
+    pub const MOST_ATOMS: usize = 40;
+    pub const GUEST_ATOMS: usize = 3;
+    /// In conflicts.
+    pub const INTERVAL: u64 = if cfg!(test) { 1 } else { 150 };
+}
+
+/// Local search.
+pub mod walk {
+    /// A step tries so many variables, and at most so many changes of each.
+    pub const CULPRITS: usize = 3;
+    pub const PROPOSALS: u128 = 16;
+    /// The part of its added weight that a constraint loses when it is picked for that.
+    pub const FADING: f64 = 0.3;
+    /// The work of a random choice.
+    pub const STEP_WORK: u64 = 15;
+    pub const REVIEWED_STEPS: u64 = 16;
+    /// It gives up after so many ticks in which no fewer constraints were broken than before.
+    pub const PATIENCE: u64 = if cfg!(test) { 20_000 } else { 100_000_000 };
+
+    /// It slows down as its `ticks` outgrow those at its last gain.
+    pub fn pace(last_gain: u64, ticks: u64) -> u64 {
+        (200 * (last_gain + 10_000) / ticks.max(1)).clamp(15, 100)
+    }
+}
 
 /// Large neighbourhood search.
 pub mod lns {
@@ -252,7 +291,7 @@ pub mod lns {
     /// It slows down as its `work` outgrows that at the last better solution.
     pub fn pace(last_gain: u64, work: u64) -> u64 {
         let ratio = (last_gain + 20_000_000) as f64 / work as f64;
-        (100.0 * ratio * ratio).clamp(10.0, 100.0) as u64
+        (100.0 * ratio * ratio).clamp(6.0, 100.0) as u64
     }
 }
 

@@ -25,6 +25,7 @@ pub(super) fn share(model: &Model, query: Query) -> Share {
         (Model::Gf2(_), Query::Best) if model.objective() == Objective::Fewest => 1,
         (Model::Gf2(_), _) => return Share::NONE,
         // `propagate` learns too, and needs no clauses for its sums.
+        (Model::Constraints(_), Query::Best) if model.objective() != Objective::Any => 10,
         (Model::Constraints(_), _) => 20,
         (_, Query::Best) if model.objective() == Objective::Cheapest => SECOND_SHARE,
         (_, Query::Best | Query::All) => 100,

@@ -99,6 +99,70 @@ pub enum Constraint {
     },
 }
 
+impl Constraint {
+    /// Visits the variable of each of its places.
+    pub(crate) fn for_each_variable(&self, mut visit: impl FnMut(u32)) {
+        let of = |literal: &Literal| literal.variable;
+        let (views, truths): (Vec<View>, Vec<u32>) = match self {
+            Constraint::Linear { terms, reified, .. } => {
+                return terms
+                    .iter()
+                    .map(|own| own.1)
+                    .chain(reified.iter().map(of))
+                    .for_each(visit);
+            }
+            Constraint::Clause { literals, reified } => {
+                return literals.iter().chain(reified).map(of).for_each(visit);
+            }
+            Constraint::Parity { literals, .. }
+            | Constraint::Connected {
+                vertices: literals, ..
+            } => return literals.iter().map(of).for_each(visit),
+            Constraint::Member { value, reified, .. } => {
+                (vec![*value], reified.iter().map(of).collect())
+            }
+            Constraint::Product {
+                factors: [a, b],
+                result,
+            }
+            | Constraint::Quotient {
+                dividend: a,
+                divisor: b,
+                result,
+            }
+            | Constraint::Remainder {
+                dividend: a,
+                divisor: b,
+                result,
+            } => (vec![*a, *b, *result], vec![]),
+            Constraint::Absolute { value, result } => (vec![*value, *result], vec![]),
+            Constraint::Maximum { values, result } => ([values, &[*result][..]].concat(), vec![]),
+            Constraint::Element {
+                index,
+                entries,
+                result,
+            } => ([entries, &[*index, *result][..]].concat(), vec![]),
+            Constraint::AllDifferent(values)
+            | Constraint::Circuit(values)
+            | Constraint::Table { values, .. }
+            | Constraint::Regular { values, .. } => (values.clone(), vec![]),
+            Constraint::NoOverlap(tasks) | Constraint::Cumulative { tasks, .. } => {
+                (tasks.iter().map(|own| own.start).collect(), vec![])
+            }
+            Constraint::RegionSizes { sizes, joins, .. } => ([&sizes[..], joins].concat(), vec![]),
+            Constraint::Resource { tasks, capacity } => {
+                ([tasks.as_flattened(), &[*capacity]].concat(), vec![])
+            }
+        };
+        views
+            .iter()
+            .filter(|own| own.scale != 0)
+            .map(|own| own.variable)
+            .chain(truths)
+            .for_each(&mut visit);
+    }
+}
+
 /// How a sum stands to a constant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Relation {

@@ -7,7 +7,7 @@ use super::listing::Listed;
 use super::seat::{Best, Meter};
 use super::table::Table;
 use super::tuning::WORDS_PER_TICK;
-use crate::backend::{Company, Findings};
+use crate::backend::{Company, Findings, Lesson};
 use crate::control::{Control, Counters, Turns};
 use crate::error::{Error, ErrorKind, Result, Stop};
 use crate::model::{Query, Witness};
@@ -53,6 +53,19 @@ impl Company for (&Attempt, &Route) {
 
     fn best_bound(&self) -> Option<i128> {
         self.0.table.await_turn(self.0.seat).0.bound
+    }
+
+    fn hear_lessons(&self, lessons: Vec<Lesson>) {
+        let (mut schedule, _) = self.0.table.await_turn(self.0.seat);
+        // A contender with no company has one round, in which they would pile up.
+        if schedule.seats.len() > 1 {
+            schedule.seats[self.0.seat].lessons.extend(lessons);
+        }
+    }
+
+    fn lessons_after(&self, heard: &mut usize) -> Vec<Lesson> {
+        let (schedule, _) = self.0.table.await_turn(self.0.seat);
+        schedule.lessons.after(heard, self.0.seat)
     }
 
     fn best_answer(&self) -> Option<Vec<u32>> {

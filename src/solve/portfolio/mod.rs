@@ -7,6 +7,7 @@
 
 mod attempt;
 mod entries;
+mod lessons;
 mod listing;
 mod memory;
 mod result;

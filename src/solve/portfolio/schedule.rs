@@ -8,6 +8,7 @@
 use std::sync::Arc;
 use std::sync::mpsc::Sender;
 
+use super::lessons::Lessons;
 use super::listing::Listing;
 use super::memory::Ledger;
 use super::seat::{Best, Dismissal, Host, LEAD, Meter, Phase, Seat, is_decisive};
@@ -46,6 +47,7 @@ pub(super) struct Schedule {
     /// The best solution of the earlier rounds with the seat that found it, and their best bound.
     pub incumbent: Option<(usize, Best)>,
     pub bound: Option<i128>,
+    pub lessons: Lessons,
     /// Where each new incumbent is sent, with the seat that found it.
     pub improvements: Option<Sender<(usize, Vec<u32>)>>,
     pub listing: Listing,
@@ -83,6 +85,7 @@ impl Schedule {
             known: 0,
             incumbent: None,
             bound: None,
+            lessons: Lessons::default(),
             improvements: None,
             ledger: Ledger::default(),
             dropped: Vec::new(),
@@ -219,6 +222,7 @@ impl Schedule {
                 self.conclude(Verdict::Halted(Stop::Interrupt));
             }
         }
+        (self.seats[index].lessons.drain(..)).for_each(|own| self.lessons.push(index, own));
         self.listing.publish(index);
     }
 

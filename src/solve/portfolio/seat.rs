@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::tuning::HEAD_START;
-use crate::backend::{Reported, Share};
+use crate::backend::{Lesson, Reported, Share};
 use crate::control::{Counters, Progress};
 use crate::error::{ErrorKind, Result, Stop};
 use crate::reduce::Reduced;
@@ -84,10 +84,14 @@ pub(super) struct Seat {
     pub reached: u64,
     pub host: Host,
     pub phase: Phase,
+    /// Whether its thread must be woken when it is no longer parked.
+    pub is_asleep: bool,
     pub best: Option<Best>,
     pub bound: Option<i128>,
     /// The lowest cost that it was told to beat. It claims nothing about dearer solutions.
     pub told: Option<i128>,
+    /// What it has passed on in this round.
+    pub lessons: Vec<Lesson>,
     /// The rest of what its last attempt reported.
     pub reported: Option<Reported>,
     /// The reduced model that the witness in that speaks of.
@@ -113,9 +117,11 @@ impl Seat {
             reached: 0,
             host,
             phase: Phase::Unstarted,
+            is_asleep: false,
             best: None,
             bound: None,
             told: None,
+            lessons: Vec::new(),
             reported: None,
             witnessed: None,
             size: Counters::default(),

@@ -27,6 +27,9 @@ pub(super) struct Table {
     /// The limits of the whole run.
     pub control: Control,
     schedule: Mutex<Schedule>,
+    /// One for each seat, which sleeps on it between turns. Waking them all would cost more than a short turn.
+    called: Vec<Condvar>,
+    /// For those that wait for anything else.
     changed: Condvar,
     /// Waking nobody would still be a system call.
     sleepers: AtomicUsize,
@@ -45,6 +48,7 @@ impl Table {
             model,
             query,
             schedule: Mutex::new(Schedule::new(shares, query, control)),
+            called: contenders.iter().map(|_| Condvar::new()).collect(),
             contenders,
             reductions: Reductions::default(),
             control: control.copy(),
@@ -65,7 +69,15 @@ impl Table {
         woken.unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn wake(&self, _: &Locked<'_>) {
+    fn wake(&self, schedule: &mut Locked<'_>) {
+        let needs_host = (schedule.seats.iter()).any(|seat| matches!(seat.phase, Phase::Called));
+        for (seat, called) in schedule.seats.iter_mut().zip(&self.called) {
+            if (needs_host || !matches!(seat.phase, Phase::Parked))
+                && std::mem::take(&mut seat.is_asleep)
+            {
+                called.notify_one();
+            }
+        }
         if self.sleepers.load(Relaxed) > 0 {
             self.changed.notify_all();
         }
@@ -166,7 +178,12 @@ impl Table {
                             self.run_rival(other, None);
                             schedule = self.lock();
                         }
-                        None => schedule = self.sleep(schedule),
+                        None => {
+                            schedule.seats[index].is_asleep = true;
+                            schedule = self.called[index]
+                                .wait(schedule)
+                                .unwrap_or_else(PoisonError::into_inner);
+                        }
                     }
                 }
                 _ => return (schedule, Err(Stop::GaveUp)),
@@ -190,7 +207,7 @@ impl Table {
         }
         if leaver.is_none() {
             schedule.seats[victim].dismiss(Stop::MemoryLimit);
-            self.wake(&schedule);
+            self.wake(&mut schedule);
         }
         while is_leaving(&schedule, victim) && !is_leaving(&schedule, asker) {
             schedule = self.sleep(schedule);
@@ -233,7 +250,7 @@ impl Table {
     pub fn clear(&self) {
         let mut schedule = self.lock();
         schedule.conclude(Verdict::Halted(Stop::Interrupt));
-        self.wake(&schedule);
+        self.wake(&mut schedule);
         drop(schedule);
         let threads = std::mem::take(&mut *locked(&self.threads));
         for thread in threads {

@@ -9,7 +9,7 @@ use itertools::Itertools;
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-use crate::backend::{Backend, Findings, Share};
+use crate::backend::{Backend, Findings, Lesson, Share};
 use crate::control::{Control, Options};
 use crate::error::{Error, ErrorKind, Result, Stop};
 use crate::model::{Feature, Kind, Model, Query};
@@ -240,6 +240,33 @@ fn a_backend_that_cannot_beat_the_shared_cost_proves_it_best() {
     let result = on_any_threads(solving(&engine([prover, finder]), true));
     assert_eq!(ones(&result), [7]);
     assert_eq!(result["status"], "optimal");
+}
+
+#[test]
+fn lessons_reach_the_others_once_and_in_order_and_old_ones_are_dropped() {
+    let teacher = full("teacher", |control, found| {
+        for number in 0..100_u32 {
+            found.pass_on(vec![Lesson::new(number, 100)]);
+            work(control, 5_000)?;
+            assert!(found.lessons().is_empty());
+        }
+        stall(control, found)
+    });
+    let pupil = full("pupil", |control, found| {
+        let mut heard = Vec::<u32>::new();
+        work(control, 200_000)?;
+        while heard.last() != Some(&99) {
+            heard.extend(found.lessons().iter().filter_map(Lesson::content::<u32>));
+            work(control, 1000)?;
+        }
+        assert!(
+            heard[0] > 0 && heard.is_sorted_by(|a, b| a < b),
+            "{heard:?}"
+        );
+        Ok(found.solution(&[heard.len() as u32])?)
+    });
+    let result = on_any_threads(solving(&engine([teacher, pupil]), false));
+    assert!(ones(&result)[0] > 20, "{result}");
 }
 
 #[test]

@@ -22,6 +22,9 @@ pub(super) fn closing_time(time: u128) -> u128 {
     end_of_round(2 * time + (1 << 23))
 }
 
+/// The oldest lessons are dropped once all of them hold more than this.
+pub(super) const MOST_LESSON_BYTES: usize = if cfg!(test) { 1 << 10 } else { 1 << 23 };
+
 // Listing.
 
 /// The listing goes to one backend once so many solutions have been listed.

@@ -1,11 +1,9 @@
-//! All-different and circuits, with what they imply together with other constraints: cliques of
-//! `≠`, and sums of different values.
+//! All-different and circuits, and the sums of values that are all different.
 
-use std::cmp::Reverse;
 use std::sync::Arc;
 
 use itertools::Itertools;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::Compiler;
 use super::expression::{Expression, NARROW};
@@ -19,7 +17,7 @@ use crate::backends::propagate::propagators::all_different::value::{Distinct, Hi
 use crate::backends::propagate::propagators::circuit::{Reachability, Subtours};
 use crate::backends::propagate::solver::listeners::Difference;
 use crate::backends::propagate::store::{Atom, Domains, Int, Shape, lowest, ones};
-use crate::backends::propagate::tuning::{CLIQUE_STEPS, LEAST_CLIQUE, MOST_VALUE_SETS};
+use crate::backends::propagate::tuning::MOST_VALUE_SETS;
 use crate::error::Stop;
 
 /// Lists in `sets` the ways to add `count` of `values` to `chosen`, whose places add up to `total`.
@@ -155,83 +153,6 @@ impl Compiler<'_> {
         let circuit = self.origin;
         self.origin = self.derive(|recorder| recorder.distinct(circuit));
         self.all_different(successors);
-    }
-
-    /// Grows a clique of `≠` greedily from each variable, and keeps those that are mostly new.
-    pub fn find_cliques(&mut self) -> Result<(), Stop> {
-        let pairs = std::mem::take(&mut self.unequal_pairs);
-        let vertices = pairs
-            .iter()
-            .flatten()
-            .copied()
-            .sorted_unstable()
-            .dedup()
-            .collect_vec();
-        let mut neighbours = vec![Vec::new(); vertices.len()];
-        for pair in &pairs {
-            let [a, b] = pair.map(|x| vertices.partition_point(|&less| less < x));
-            neighbours[a].push(b);
-            neighbours[b].push(a);
-        }
-        neighbours
-            .iter_mut()
-            .for_each(|list| *list = list.drain(..).sorted_unstable().dedup().collect());
-        let (mut steps, mut cliques) = (CLIQUE_STEPS * (pairs.len() + 1000), Vec::new());
-        let mut is_candidate = vec![false; vertices.len()];
-        for start in
-            (0..vertices.len()).sorted_by_cached_key(|&vertex| Reverse(neighbours[vertex].len()))
-        {
-            let (mut clique, mut candidates) = (vec![start], neighbours[start].clone());
-            while steps > 0
-                && clique.len() + candidates.len() >= LEAST_CLIQUE
-                && !candidates.is_empty()
-            {
-                candidates
-                    .iter()
-                    .for_each(|&vertex| is_candidate[vertex] = true);
-                let shared = |&vertex: &usize| {
-                    neighbours[vertex]
-                        .iter()
-                        .filter(|&&other| is_candidate[other])
-                        .count()
-                };
-                let next = candidates
-                    .iter()
-                    .copied()
-                    .max_by_key(shared)
-                    .unwrap_or(start);
-                let effort: usize = candidates
-                    .iter()
-                    .map(|&vertex| neighbours[vertex].len())
-                    .sum();
-                candidates
-                    .iter()
-                    .for_each(|&vertex| is_candidate[vertex] = false);
-                candidates.retain(|&vertex| {
-                    vertex != next && neighbours[next].binary_search(&vertex).is_ok()
-                });
-                clique.push(next);
-                steps = steps.saturating_sub(effort);
-                self.spend(effort / 16);
-            }
-            self.tick()?;
-            cliques.extend(
-                (clique.len() >= LEAST_CLIQUE)
-                    .then(|| clique.into_iter().sorted_unstable().collect_vec()),
-            );
-        }
-        cliques.sort_by_cached_key(|clique| Reverse(clique.len()));
-        let mut covered = FxHashSet::default();
-        for clique in &cliques {
-            let edges = || clique.iter().copied().array_combinations::<2>();
-            if 2 * edges().filter(|edge| !covered.contains(edge)).count() >= edges().count() {
-                covered.extend(edges());
-                let members: Arc<[Int]> = clique.iter().map(|&vertex| vertices[vertex]).collect();
-                self.origin = self.clique(&members);
-                self.post_hall_sets(members);
-            }
-        }
-        Ok(())
     }
 
     /// Remembers an equation if it is a plain sum of a few small variables. A record has no

@@ -169,16 +169,18 @@ impl Compiler<'_> {
             if sides.iter().all(|side| fits(side.bounds(&self.store))) {
                 let sign = if a == -1 { -1 } else { 1 };
                 let pair = sides.map(|side| self.int_of(side.scaled(sign, 0)));
-                let views = [
-                    [x.into(), sign * a, 0],
-                    [y.into(), -sign * b, sign * linear.constant],
-                ];
-                return self.equal(pair, views, truth);
+                return self.equal(pair, truth);
             }
         }
         let sum = self.expression(&linear.terms, -linear.constant);
+        let side =
+            |own: Literal| Some((*self.wanted.get(own.variable as usize)?)? == own.is_positive);
         match linear.relation {
-            Relation::AtMost => self.at_most_zero_iff(sum, truth),
+            Relation::AtMost => match linear.reified.and_then(side) {
+                Some(true) => self.at_most_zero(sum, truth),
+                Some(false) => self.at_most_zero(sum.taken_from(1), !truth),
+                None => self.at_most_zero_iff(sum, truth),
+            },
             _ if self.store.holds(truth) => self.equal_to_zero(sum),
             _ => self.equal_to_zero_iff(sum, linear, truth),
         }
@@ -220,11 +222,8 @@ impl Compiler<'_> {
         self.at_most_zero(sum, truth);
     }
 
-    /// `views` has a variable of the model, a scale and an offset for each of the two.
-    fn equal(&mut self, pair: [Int; 2], views: [[i128; 3]; 2], truth: Atom) {
+    fn equal(&mut self, pair: [Int; 2], truth: Atom) {
         if self.store.holds(!truth) && pair.iter().all(|x| x.shape == Shape::Bits) {
-            self.unequal_pairs.push(pair);
-            self.note_unequal(pair, views);
             return self.differ(pair);
         }
         self.post(Propagator::Equal(Equal { pair, truth }));

@@ -10,6 +10,7 @@ mod graphs;
 mod linear;
 mod logic;
 mod objective;
+mod polarity;
 mod presolve;
 mod recording;
 mod resources;
@@ -150,15 +151,24 @@ pub struct Plan {
     pub guesses: Vec<Atom>,
     /// Each Boolean that says whether one task starts before another, and those two starts.
     orders: Vec<[Int; 3]>,
+    /// Those of which only one [side](polarity) is enforced.
+    halved: Vec<polarity::Comparison>,
     pub is_projected: bool,
     /// The work that compiling took.
     pub effort: u64,
 }
 
 impl Plan {
-    /// Writes the solution that `store` holds as the model's answer.
+    /// The value of each of the model's variables, in the solution that `store` holds.
+    pub fn solution(&self, store: &Store) -> Vec<i64> {
+        let mut values = Vec::from_iter(self.bindings.iter().map(|own| own.bounds(store).0));
+        self.halved.iter().for_each(|own| own.correct(&mut values));
+        values
+    }
+
+    /// The same as the model's answer.
     pub fn answer(&self, store: &Store) -> Vec<u32> {
-        Constraints::answer(self.bindings.iter().map(|binding| binding.bounds(store).0))
+        Constraints::answer(self.solution(store))
     }
 
     /// Atoms that hold just where the model's variables are as in `answer`.
@@ -248,6 +258,8 @@ impl Plan {
 struct Compiler<'a> {
     tuning: &'a Tuning,
     presolved: Presolved,
+    /// For each variable, the only value that needs its comparison enforced, if there is one.
+    wanted: Vec<Option<bool>>,
     is_projected: bool,
     budget: Budget,
     ticker: Ticker<'a>,
@@ -258,9 +270,6 @@ struct Compiler<'a> {
     recorder: &'a mut Option<Recorder>,
     /// The constraint that is being compiled.
     origin: u32,
-    /// For a record: what each variable of an unequal pair is, and what keeps each pair apart.
-    views: FxHashMap<Int, [i128; 3]>,
-    separators: FxHashMap<[Int; 2], u32>,
 
     store: Store,
     /// For each root.
@@ -279,7 +288,7 @@ struct Compiler<'a> {
     scratch: Vec<Atom>,
     tables: tables::Tables,
     groups: Vec<Arc<[Int]>>,
-    unequal_pairs: Vec<[Int; 2]>,
+
     /// Cells whose bits' places add up to a number.
     unit_sums: Vec<(Vec<u32>, i128)>,
 }
@@ -301,6 +310,7 @@ impl Problem {
         }
         let compiler = Compiler {
             tuning,
+            wanted: Vec::new(),
             is_projected: purpose.is_projected,
             budget: BUDGET,
             ticker,
@@ -308,8 +318,7 @@ impl Problem {
             is_refuted: false,
             recorder,
             origin: NO_CONSTRAINT,
-            views: FxHashMap::default(),
-            separators: FxHashMap::default(),
+
             store: Store::new(),
             bindings: vec![None; presolved.bounds.len()],
             presolved,
@@ -328,7 +337,7 @@ impl Problem {
             scratch: Vec::new(),
             tables: tables::Tables::default(),
             groups: Vec::new(),
-            unequal_pairs: Vec::new(),
+
             unit_sums: Vec::new(),
         };
         compiler.compile(model, purpose)
@@ -356,11 +365,17 @@ impl Compiler<'_> {
     }
 
     fn compile(mut self, model: &Constraints, purpose: Purpose) -> Result<Option<Problem>, Stop> {
+        let halved;
+        (self.wanted, halved) = if purpose.minimises {
+            polarity::one_sided(model)
+        } else {
+            Default::default()
+        };
         self.constraints(model)?;
         if self.is_refuted {
             return Ok(None);
         }
-        self.find_cliques()?;
+
         self.find_distinct_sums()?;
         self.find_radii();
         let bindings = Vec::from_iter(
@@ -412,6 +427,7 @@ impl Compiler<'_> {
             is_projected: self.is_projected,
             effort: root.store.work,
             orders: self.orders,
+            halved,
         });
         Ok(is_consistent.then_some(Problem { root, plan }))
     }

@@ -1,7 +1,7 @@
-//! What is worked out before any cell is made: bounds, aliases, and how each variable is used.
+//! What is worked out before any cell is made: aliases, and how each variable is used.
 
 use super::super::propagators::arithmetic::{ceil_div, floor_div};
-use crate::backends::propagate::record::{Claim, Recorder};
+use crate::backends::propagate::record::Recorder;
 use crate::control::Ticker;
 use crate::error::Stop;
 use crate::model::Constraints;
@@ -50,47 +50,6 @@ pub fn preimage(scale: i128, offset: i128, (low, high): (i128, i128)) -> (i128, 
     }
 }
 
-/// Visits the ranges that a constraint gives to single views. Compiling it applies them again.
-fn for_each_range(constraint: &Constraint, mut visit: impl FnMut(View, i128, i128)) {
-    match *constraint {
-        Constraint::Linear {
-            ref terms,
-            relation,
-            constant,
-            reified: None,
-        } => {
-            if let [(scale, variable)] = terms[..] {
-                let (view, constant) = (
-                    View {
-                        variable,
-                        scale,
-                        offset: 0,
-                    },
-                    constant.into(),
-                );
-                match relation {
-                    Relation::Equal => visit(view, constant, constant),
-                    Relation::AtMost => visit(view, i64::MIN.into(), constant),
-                    Relation::NotEqual => {}
-                }
-            }
-        }
-        Constraint::Member {
-            value,
-            ref set,
-            reified: None,
-        } => visit(value, set.low().into(), set.high().into()),
-        Constraint::Element {
-            index, ref entries, ..
-        } => visit(index, 0, entries.len() as i128 - 1),
-        Constraint::Circuit(ref successors) => {
-            let last = successors.len() as i128 - 1;
-            successors.iter().for_each(|&view| visit(view, 0, last));
-        }
-        _ => {}
-    }
-}
-
 impl Presolved {
     /// `bounds` has what is known of each variable.
     pub fn new(
@@ -110,39 +69,31 @@ impl Presolved {
             bounds,
         };
         for (number, constraint) in (0..).zip(model.constraints()) {
-            ticker.tick()?;
-            for_each_range(constraint, |view, low, high| {
-                if let (true, Some(recorder)) = (presolved.confine(view, low, high), &mut *recorder)
-                {
-                    let (low, high) = presolved.bounds[view.variable as usize];
-                    recorder.claim(number, Claim::bound(view.variable, low.into(), true));
-                    recorder.claim(
-                        number,
-                        Claim::bound(view.variable, i128::from(high) + 1, false),
-                    );
-                }
-            });
-        }
-        for (number, constraint) in (0..).zip(model.constraints()) {
             if let (true, Some(recorder)) = (presolved.join(constraint), &mut *recorder) {
                 recorder.line("alias", [number]);
             }
         }
         for variable in 0..presolved.aliases.len() {
             let Alias { root, sign, offset } = presolved.find(variable as u32);
-            let (low, high) = presolved.bounds[variable];
-            if low > high {
-                presolved.bounds[root as usize] = (1, 0);
-            }
-            let variable_as_view = View {
-                variable: root,
-                scale: sign,
-                offset,
+            let (own, (low, high)) = (presolved.bounds[variable], presolved.bounds[root as usize]);
+            let (from, to) = preimage(sign.into(), offset.into(), (own.0.into(), own.1.into()));
+            let (from, to) = (from.max(low.into()), to.min(high.into()));
+            presolved.bounds[root as usize] = if from <= to {
+                (from as i64, to as i64)
+            } else {
+                (1, 0)
             };
-            presolved.confine(variable_as_view, low.into(), high.into());
             let usage = &mut presolved.usage[root as usize];
             usage.is_original |= variable < model.originals();
             usage.needs_values |= model.domains()[variable].has_gaps();
+        }
+        // The gaps of what is looked up only repeat what its index says.
+        for constraint in model.constraints() {
+            if let Constraint::Element { result, .. } = constraint
+                && result.scale != 0
+            {
+                presolved.usage_of(result.variable).needs_values = false;
+            }
         }
         // What a constraint defines is mostly used by later ones.
         for constraint in model.constraints().iter().rev() {
@@ -150,22 +101,6 @@ impl Presolved {
             presolved.note_usage(constraint);
         }
         Ok(presolved)
-    }
-
-    /// Returns whether the bounds have changed.
-    fn confine(&mut self, view: View, low: i128, high: i128) -> bool {
-        if view.scale == 0 {
-            return false;
-        }
-        let (low, high) = preimage(view.scale.into(), view.offset.into(), (low, high));
-        let bounds = &mut self.bounds[view.variable as usize];
-        let (low, high) = (low.max(bounds.0.into()), high.min(bounds.1.into()));
-        let tighter = if low <= high {
-            (low as i64, high as i64)
-        } else {
-            (1, 0)
-        };
-        std::mem::replace(bounds, tighter) != tighter
     }
 
     /// Union-find, with the paths compressed.

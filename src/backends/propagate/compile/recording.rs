@@ -1,7 +1,5 @@
 //! Tells a recorder, if there is one, what the compiler has made and which constraint it is of.
 
-use itertools::Itertools;
-
 use super::Compiler;
 use crate::backends::propagate::record::{Meaning, NO_CONSTRAINT, Recorder};
 use crate::backends::propagate::store::{Domains, Int};
@@ -55,36 +53,5 @@ impl Compiler<'_> {
         self.derive(|recorder| {
             recorder.derive("rewrite", [origin.into(), total.equation.into(), -factor])
         })
-    }
-
-    /// Notes that the constraint in hand keeps two variables apart, each of which is one of the
-    /// model's with a scale and an offset.
-    pub fn note_unequal(&mut self, pair: [Int; 2], views: [[i128; 3]; 2]) {
-        if self.recorder.is_some() {
-            for (x, view) in pair.into_iter().zip(views) {
-                let constant = [view[0], 0, x.offset.into()];
-                self.views
-                    .insert(x, if x.cell == 0 { constant } else { view });
-            }
-            self.separators
-                .insert([pair[0].min(pair[1]), pair[0].max(pair[1])], self.origin);
-        }
-    }
-
-    /// The constraint that ascending `members`, each two of which are kept apart, all differ.
-    pub fn clique(&mut self, members: &[Int]) -> u32 {
-        let Some(recorder) = self.recorder.as_mut() else {
-            return NO_CONSTRAINT;
-        };
-        let views = members.iter().flat_map(|x| self.views[x]);
-        let pairs = members.iter().copied().array_combinations();
-        let separators = pairs.map(|pair: [Int; 2]| self.separators[&pair].into());
-        recorder.derive(
-            "clique",
-            [members.len() as i128]
-                .into_iter()
-                .chain(views)
-                .chain(separators),
-        )
     }
 }

@@ -46,39 +46,32 @@ impl Propagate for Element {
         if first == last {
             return equate(store, [result, self.entries[first as usize]], id);
         }
-        let (base, mut reached) = (store.min(result), 0);
+        let (floor, ceiling) = store.bounds(result);
+        let (wanted, mut reached) = (store.window(result, floor), 0);
         let (mut least, mut most) = (i64::MAX, i64::MIN);
         for from in (first..=last).step_by(64) {
-            let mut lost = 0;
-            for bit in ones(store.window(index, from)) {
+            let (places, mut lost) = (store.window(index, from), 0);
+            store.work += 2 * work::TERM * u64::from(places.count_ones());
+            for bit in ones(places) {
                 let entry = self.entries[from as usize + bit];
-                store.work += if self.is_lookup {
-                    work::TERM
-                } else {
-                    3 * work::TERM
-                };
-                let (is_lost, (low, high)) = match entry.cell {
-                    0 => (
-                        !store.contains(result, entry.offset),
-                        (entry.offset, entry.offset),
-                    ),
-                    _ => (are_disjoint(store, entry, result), store.bounds(entry)),
-                };
+                if result.is_small() {
+                    let values = store.window(entry, floor) & wanted;
+                    (lost, reached) = (lost | u64::from(values == 0) << bit, reached | values);
+                    continue;
+                }
+                let (low, high) = store.bounds(entry);
+                let is_lost = (low > ceiling) | (high < floor)
+                    || result.has_holes() && are_disjoint(store, entry, result);
                 lost |= u64::from(is_lost) << bit;
                 // An index without holes may have to keep it.
-                if !is_lost || !index.has_holes() {
-                    (least, most) = (least.min(low), most.max(high));
-                    reached |= if result.is_small() {
-                        store.window(entry, base)
-                    } else {
-                        0
-                    };
-                }
+                let is_left = !is_lost | !index.has_holes();
+                least = least.min(if is_left { low } else { i64::MAX });
+                most = most.max(if is_left { high } else { i64::MIN });
             }
             store.remove_window(index, from, lost, Reason::new(id, INDEX))?;
         }
         if result.is_small() {
-            return store.remove_window(result, base, !reached, Reason::new(id, VALUES));
+            return store.remove_window(result, floor, !reached, Reason::new(id, VALUES));
         }
         store.set_min(result, least, Reason::new(id, MIN))?;
         store.set_max(result, most, Reason::new(id, MAX))

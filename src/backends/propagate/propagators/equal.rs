@@ -71,7 +71,10 @@ pub fn explain_disjoint(a: Int, b: Int, why: &mut Explanation<'_>) {
         (b, a)
     };
     let (low, high) = why.bounds(a);
-    if a.has_holes() && b.has_holes() {
+    // A small variable's holes keep it apart from one that has none, too.
+    if a.has_holes() && b.has_holes() || low <= why.max(b) && why.min(b) <= high {
+        let (a, b) = if a.has_holes() { (a, b) } else { (b, a) };
+        let (low, high) = why.bounds(a);
         why.domain(a);
         for (from, _) in windows(low, high) {
             why.lacks_window(b, from, why.window(a, from));

@@ -227,10 +227,12 @@ impl Propagate for Addition {
         let partners = |bit| self.turned(many, shifted(goal, self.shift(few, bit)), false);
         let gone = ones(why.word(self.cells[few])).fold(0, |all, bit| all | partners(bit));
         // Any value that meets no other partner might as well be left.
-        let left = ones(!0).filter(|&bit| partners(bit) & !gone == 0);
-        why.add(Atom::within(
+        let others = self.turned(many, !gone, false);
+        let meeting = |bit: usize| shifted(others, self.total - 63 - bit as i64);
+        let needed = ones(goal).fold(0, |all, bit| all | meeting(bit));
+        why.add(Atom::without(
             self.cells[few],
-            left.fold(0, |all, bit| all | 1 << bit),
+            self.turned(few, needed, true),
         ));
         why.add(Atom::without(self.cells[many], gone));
     }

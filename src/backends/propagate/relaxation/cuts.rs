@@ -30,7 +30,7 @@ impl Relaxation {
     pub fn cut(&mut self, solver: &mut Solver, ticker: &mut Ticker<'_>) -> Result<bool, Stop> {
         if solver.store.work < self.rounds.due
             || self.program.rows.len() >= MOST_POOLED
-            || self.active.is_empty()
+            || self.active.is_empty() && self.objective.is_none()
         {
             return Ok(false);
         }
@@ -84,6 +84,7 @@ impl Relaxation {
             }
         }
         solver.store.work += std::mem::take(&mut self.simplex.work);
+
         if self.program.rows.len() == before {
             self.rounds = Rounds {
                 due: 4 * solver.store.work,

@@ -116,6 +116,7 @@ impl Analysis {
         let resolved = self.explained.len();
         self.explained.reverse();
         self.minimise(solver);
+
         self.explained.rotate_left(resolved);
         let learnt = self.write_nogood(last, &solver.store);
         solver.store.work +=

@@ -1,8 +1,8 @@
 //! Atoms and propagators, as a theory of the [search that learns](crate::cdcl). This is also known
 //! as lazy clause generation.
 //!
-//! It branches on the most active variable, towards its value in the best solution or else the one
-//! that it last had. Every other run between restarts follows the author's advice first.
+//! It branches on the most active variable, towards the value that the run's [guide](super::guides)
+//! gives it.
 
 use std::sync::Arc;
 
@@ -12,14 +12,18 @@ use rand::RngExt;
 use super::advice::Advisor;
 use super::analysis::{Analysis, Learnt};
 use super::failed_atoms::Prober;
+use super::guides::{Guide, Guides};
 use super::needs::Needs;
 use super::{aim, half_with, towards};
 use crate::backends::propagate::compile::{Plan, Problem, Role, Variable};
+use crate::backends::propagate::exchange;
 use crate::backends::propagate::record::{NO_CONSTRAINT, Recorder, whole_changes};
 use crate::backends::propagate::relaxation::{Relaxation, Verdict};
 use crate::backends::propagate::solver::Solver;
 use crate::backends::propagate::store::{Atom, Domains, Outcome, Reason};
-use crate::backends::propagate::tuning::{ACTIVITY_DECAY, CREEPING_STEPS, MOST_ENUMERATED, work};
+use crate::backends::propagate::tuning::{
+    ACTIVITY_DECAY, CREEPING_STEPS, MOST_ENUMERATED, TRIAL_WORK, relaxed_pace, work,
+};
 use crate::cdcl::{Theory, Tiers, Vsids};
 use crate::control::{Control, Random, Ticker};
 use crate::error::{Result, Stop};
@@ -40,13 +44,20 @@ pub struct Learner<'a> {
     pub recorder: Option<Recorder>,
     /// For each of the plan's variables, its value in the best solution, if there is one.
     pub targets: Vec<i64>,
+    /// What it has to pass on, if it takes part in an exchange.
+    pub learnt: Option<exchange::Learnt>,
     pub is_refuted: bool,
     /// Whether it stops once the assumptions have been propagated.
     pub is_probing: bool,
+    /// Whether conflicts also make wide helpers more likely to be decided.
+    pub bumps_all: bool,
     pub relaxation: Option<Box<Relaxation>>,
+    /// The bound on the cost before there was a relaxation.
+    pub plain_bound: i128,
     /// The last decision and its level, until the relaxation has learned from it.
     arrival: Option<(usize, Atom)>,
     pub(super) prober: Prober,
+    control: &'a Control,
     ticker: Ticker<'a>,
     analysis: Analysis,
     needs: Needs,
@@ -55,7 +66,7 @@ pub struct Learner<'a> {
     parked: Vec<(usize, u32)>,
     memories: Vec<Memory>,
     advisor: Advisor,
-    follows_advice: bool,
+    guides: Guides,
     /// The lowest level at which bounds have crept, if they have.
     creep: Option<u32>,
 }
@@ -89,9 +100,13 @@ impl<'a> Learner<'a> {
         Learner {
             recorder,
             targets: Vec::new(),
+            learnt: None,
             is_refuted: false,
             is_probing: false,
+            bumps_all: false,
             relaxation: None,
+            plain_bound: 0,
+            control,
             arrival: None,
             prober: Prober::default(),
             ticker: control.ticker(),
@@ -101,8 +116,9 @@ impl<'a> Learner<'a> {
             parked: Vec::new(),
             memories: vec![memory; plan.variables.len()],
             advisor: Advisor::new(&plan, &mut solver.store, control.random()),
-            follows_advice: false,
+            guides: Guides::default(),
             creep: None,
+
             plan,
             solver,
         }
@@ -133,7 +149,7 @@ impl<'a> Learner<'a> {
     pub fn backtrack(&mut self, level: u32) {
         let store = &mut self.solver.store;
         let undone = &store.trail()[store.end_of(level)..];
-        for change in undone.iter().filter(|_| self.targets.is_empty()) {
+        for change in undone {
             if let Some(number) = self.plan.number_of(change.cell)
                 && let Some(value) = store.value(self.plan.variables[number].int)
             {
@@ -169,11 +185,27 @@ impl<'a> Learner<'a> {
         self.at_root(|solver| solver.nogoods.post(&mut atoms, origin, &mut solver.store));
     }
 
+    /// How much of the gap between the plain bound and the best solution the root has closed.
+    fn closed_gap(&self) -> f64 {
+        let (Some(objective), root) = (self.plan.objective, self.solver.store.at_root()) else {
+            return 0.0;
+        };
+        let [least, best] = [root.min(objective.level), root.max(objective.level) + 1]
+            .map(|own| objective.cost_from(own) - self.plain_bound);
+        match self.targets.is_empty() {
+            true if least > 0 => 0.3,
+            _ => least as f64 / best as f64,
+        }
+    }
+
     /// Propagates, and notes whether some bound crept in many small steps.
     fn reach_fixed_point(&mut self) -> Result<bool, Stop> {
         let before = self.solver.store.trail().len();
         let is_consistent = loop {
             let is_consistent = self.solver.propagate(&mut self.ticker)?;
+            if self.relaxation.is_some() && (self.conflicts() > 0 || self.work() > TRIAL_WORK) {
+                self.control.set_pace(relaxed_pace(self.closed_gap()));
+            }
             let Some(relaxation) = self.relaxation.as_mut().filter(|_| is_consistent) else {
                 break is_consistent;
             };
@@ -210,6 +242,7 @@ impl<'a> Learner<'a> {
     /// Keeps the nogood of the last conflict, and goes back.
     fn learn(&mut self, learnt: &Learnt) {
         let conflict = self.analysis.conflicts;
+
         for atom in self.analysis.involved() {
             if let Some(number) = self.plan.number_of(atom.cell())
                 && let memory = &mut self.memories[number]
@@ -217,10 +250,8 @@ impl<'a> Learner<'a> {
             {
                 (memory.atom, memory.conflict) = (atom, conflict);
                 let own = &self.plan.variables[number];
-                // A sum of other variables is a poor thing to decide.
-                if own.role == Role::Original
-                    || own.int.has_holes() && self.solver.store.at_root().spare(own.int) == 1
-                {
+                // A wide sum of other variables is often a poor thing to decide.
+                if own.role == Role::Original || own.int.has_holes() || self.bumps_all {
                     self.activity.bump(number);
                 }
             }
@@ -233,6 +264,16 @@ impl<'a> Learner<'a> {
                 &self.analysis.explained,
             )
         });
+        self.guides.note_conflict(self.solver.store.level());
+        // Cells after the plan's are this search's own.
+        let is_common = |own: &Atom| (own.cell() as usize) < self.plan.variable_of.len();
+        if let Some(shared) = self
+            .learnt
+            .as_mut()
+            .filter(|_| self.analysis.nogood.iter().all(is_common))
+        {
+            shared.offer(&self.analysis.nogood, learnt.lbd);
+        }
         self.backtrack(learnt.level);
         let (nogood, Solver { nogoods, store, .. }) = (&self.analysis.nogood, &mut self.solver);
         let reason = match nogood.len() {
@@ -249,12 +290,15 @@ impl<'a> Learner<'a> {
     fn decision(&mut self) -> Option<Atom> {
         let store = &mut self.solver.store;
         let weight = |variable: usize| self.activity.activity(variable);
-        if let Some(relaxation) = self.relaxation.as_mut().filter(|_| !self.follows_advice)
+        if let Some(relaxation) = self
+            .relaxation
+            .as_mut()
+            .filter(|_| self.guides.current != Guide::Advice)
             && let Some(atom) = relaxation.branch(store.level() as usize, store)
         {
             self.arrival = Some((store.level() as usize + 1, atom));
             return Some(atom);
-        } else if self.follows_advice
+        } else if self.guides.current == Guide::Advice
             && self.relaxation.is_none()
             && let Some(atom) = self.advisor.decide(&self.plan, store, weight)
         {
@@ -270,7 +314,12 @@ impl<'a> Learner<'a> {
         })?;
         let (variable, memory) = (&self.plan.variables[number], self.memories[number]);
         let (x, target) = (variable.int, self.targets.get(number).copied());
-        let value = aim(store, variable, target.or(memory.phase));
+        let wanted = match self.guides.current {
+            Guide::Saved => memory.phase.or(target),
+            Guide::Cheap if variable.slope != 0.0 || variable.ranking.is_some() => None,
+            _ => target.or(memory.phase),
+        };
+        let value = aim(store, variable, wanted);
         Some(
             if memory.atom.is_bound() && !store.is_decided(memory.atom) {
                 let is_lower_bound = memory.atom.cell() == x.cell;
@@ -363,7 +412,13 @@ impl Theory for Learner<'_> {
     }
 
     fn restart(&mut self, level: u32) {
-        self.follows_advice ^= true;
+        let (is_relaxed, has_best) = (self.relaxation.is_some(), !self.targets.is_empty());
+        self.guides.choose(|guide| match guide {
+            Guide::Best => true,
+            // With the LP, this is the run that does not branch on it.
+            Guide::Advice => is_relaxed || !self.plan.advice.is_empty(),
+            Guide::Cheap | Guide::Saved => has_best && !is_relaxed,
+        });
         self.backtrack(level);
     }
 

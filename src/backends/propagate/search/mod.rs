@@ -7,6 +7,7 @@ mod analysis;
 pub mod depth_first;
 mod entailment;
 mod failed_atoms;
+mod guides;
 pub mod learner;
 pub mod needs;
 mod weighted_degree;

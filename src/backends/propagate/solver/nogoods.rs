@@ -4,6 +4,7 @@
 //! SAT solver, but an atom may speak of several values, so a nogood has at most one for each cell.
 
 use super::watches::Watches;
+use crate::backends::propagate::record::NO_CONSTRAINT;
 use crate::backends::propagate::store::{Atom, Domains, Outcome, Reason, Store, ones};
 use crate::backends::propagate::tuning::work;
 use crate::cdcl::{FULL_LIFE, Tiers, least_promising};
@@ -43,6 +44,8 @@ pub struct Nogoods {
     headers: Vec<Header>,
     atoms: Vec<Atom>,
     watches: Watches,
+    /// Scratch space: the places of some watches of a list.
+    due: Vec<u32>,
 }
 
 /// Leaves out the atoms that hold, and joins those of one cell. Returns whether all could hold.
@@ -117,6 +120,13 @@ impl Nogoods {
         self.post_with(atoms, Header::new(origin, 0), store)
     }
 
+    /// Adds a nogood at the root that another search has learnt.
+    pub fn adopt(&mut self, atoms: &mut Vec<Atom>, lbd: u32, store: &mut Store) -> Outcome {
+        // It has been of no use here yet, so it must earn its place.
+        let header = Header::new(NO_CONSTRAINT, lbd as u8);
+        self.post_with(atoms, Header { life: 1, ..header }, store)
+    }
+
     fn post_with(&mut self, atoms: &mut Vec<Atom>, header: Header, store: &mut Store) -> Outcome {
         if !simplify(atoms, store) {
             return Ok(());
@@ -173,10 +183,16 @@ impl Nogoods {
                     |data: u64| data.wrapping_sub(old).wrapping_sub(1) < new.wrapping_sub(old);
                 self.visit(list, Atom::reaches(cell, 0), is_new, store)?;
             } else {
-                self.visit(list, Atom::without(cell, 0), |_| true, store)?;
+                // An atom that has become false may stay, as its bit comes back no later than it does.
+                self.visit(list, Atom::without(cell, 0), |gone| new & !gone != 0, store)?;
             }
         }
-        Ok(())
+        match self.watches.fixing(cell, new) {
+            Some(list) if !self.watches.lists[list].is_empty() => {
+                self.visit(list, Atom::without(cell, 0), |_| true, store)
+            }
+            _ => Ok(()),
+        }
     }
 
     /// `like` is any atom of the list's cell.
@@ -188,16 +204,24 @@ impl Nogoods {
         store: &mut Store,
     ) -> Outcome {
         let mut watches = std::mem::take(&mut self.watches.lists[list]);
-        let (mut at, mut outcome) = (0, Ok(()));
+        let (mut due, mut count, mut outcome) = (std::mem::take(&mut self.due), 0, Ok(()));
         store.work += work::WATCH * (2 + watches.len() as u64);
-        while let Some(watch) = watches.get_mut(at) {
-            at += 1;
-            if !is_new(watch.data) || store.holds(watch.blocker) {
+
+        // Few watches need anything, and no branch could foresee which.
+        due.resize(due.len().max(watches.len()), 0);
+        for (at, watch) in (0..).zip(&watches) {
+            due[count] = at;
+            count += usize::from(is_new(watch.data) & !store.holds(watch.blocker));
+        }
+        for &at in due[..count].iter().rev() {
+            let watch = &mut watches[at as usize];
+            if store.holds(watch.blocker) {
                 continue;
             }
             let (nogood, mut watched) = (watch.nogood & !BINARY, like.with(watch.data));
             if watch.nogood == nogood && store.holds(watched) {
                 store.work += work::NOGOOD;
+
                 let header = &mut self.headers[nogood as usize];
                 let atoms = &mut self.atoms[header.start as usize..][..header.len as usize];
                 if atoms[0].cell() == like.cell() {
@@ -225,8 +249,7 @@ impl Nogoods {
                 store.work += 3 * work::WATCH;
                 self.watches
                     .push(watched, watch.blocker, watch.nogood, store);
-                at -= 1;
-                watches.swap_remove(at);
+                watches.swap_remove(at as usize);
                 continue;
             }
             outcome = store.impose(watch.blocker, Reason::new(Reason::NOGOOD, nogood));
@@ -234,7 +257,7 @@ impl Nogoods {
                 break;
             }
         }
-        self.watches.lists[list] = watches;
+        (self.watches.lists[list], self.due) = (watches, due);
         outcome
     }
 }

@@ -1,9 +1,12 @@
 //! Where each watched atom waits, so that a change of a cell meets few that it does not make true.
 //!
 //! A set cell has a list for each bit. An atom waits in that of one bit which it needs gone, and moves
-//! on if that goes first. A bound cell has a list for each of some equal stretches of its range.
+//! on if that goes first. One that fixes the cell would move at every change, so it waits in a second
+//! list of its one bit, for that to be the last. A bound cell has a list for each of some equal stretches of its range.
 
-use crate::backends::propagate::store::{Atom, Domains, Store, highest, low_bits, lowest};
+use crate::backends::propagate::store::{
+    Atom, Domains, Store, highest, is_single, low_bits, lowest,
+};
 
 const STRETCHES: u64 = 32;
 
@@ -20,12 +23,15 @@ pub struct Watch {
 struct Shelf {
     /// A bit for each of its lists that has had a watch, so none until the cell is watched.
     used: u64,
-    /// For a bound cell: where the stretches begin, and the logarithm of their length.
+    /// For a bound cell: where the stretches begin, and the logarithm of their length. For a set
+    /// cell, its word at the root.
     low: i64,
     shift: u8,
     /// The place of its first list, and how many more it has.
     first: u32,
     last: u8,
+    /// Whether the lists of atoms that fix it follow those.
+    has_values: bool,
 }
 
 impl Shelf {
@@ -56,10 +62,12 @@ impl Watches {
             shelf.shift = (u64::BITS - (span / STRETCHES).leading_zeros()) as u8;
             (span >> shelf.shift) as u8
         } else {
+            shelf.low = root.word(cell) as i64;
+            shelf.has_values = root.word(cell).count_ones() > 2;
             highest(root.word(cell)) as u8
         };
-        self.lists
-            .resize(self.lists.len() + usize::from(shelf.last) + 1, Vec::new());
+        let count = (usize::from(shelf.last) + 1) << u8::from(shelf.has_values);
+        self.lists.resize(self.lists.len() + count, Vec::new());
     }
 
     /// `atom` must not hold at the root.
@@ -75,6 +83,11 @@ impl Watches {
         let shelf = &mut self.shelves[cell as usize];
         let list = if atom.is_bound() {
             shelf.stretch(atom.least())
+        } else if let left = shelf.low as u64 & !atom.bits()
+            && shelf.has_values
+            && is_single(left)
+        {
+            i64::from(shelf.last) + 1 + lowest(left)
         } else {
             // One that holds waits on a bit that went last, which is the first to come back.
             let (mut word, mut position) = (store.word(cell), store.latest(cell));
@@ -82,14 +95,28 @@ impl Watches {
                 let change = &store.trail()[position as usize];
                 (word, position) = (change.old, change.previous);
             }
-            lowest(word & atom.bits())
+            // The bit that is nearest to those that stay is the last that a moving bound takes.
+            let above = word & atom.bits() & (!atom.bits() & shelf.low as u64).wrapping_neg();
+            if above == 0 {
+                highest(word & atom.bits())
+            } else {
+                lowest(above)
+            }
         };
-        shelf.used |= 1 << list;
+        shelf.used |= 1 << (list.min(shelf.last.into()));
         self.lists[shelf.first as usize + list as usize].push(Watch {
             data: atom.bits(),
             blocker,
             nogood,
         });
+    }
+
+    /// The list of the atoms that fix a set cell as `word` does.
+    #[inline]
+    pub fn fixing(&self, cell: u32, word: u64) -> Option<usize> {
+        let shelf = self.shelves.get(cell as usize)?;
+        (shelf.has_values && is_single(word))
+            .then(|| shelf.first as usize + usize::from(shelf.last) + 1 + lowest(word) as usize)
     }
 
     /// The first list of a cell, and a bit for each that its change from `old` to `new` bears on.

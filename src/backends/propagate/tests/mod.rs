@@ -1,9 +1,11 @@
 //! The backend against brute force, under tunings that between them make every method run.
 
 mod certificates;
+mod exchange;
 mod growth;
 mod models;
 mod propagation;
+mod walking;
 
 use std::collections::BTreeSet;
 
@@ -215,6 +217,31 @@ proptest! {
                 prop_assert_eq!(found.answers.last().and_then(|answer| model.cost_of(answer)), least);
             }
         }
+    }
+
+    #[test]
+    fn comparisons_that_only_clauses_ask_for_agree_with_brute_force(
+        comparisons in proptest::collection::vec((0..3_u32, -2..3_i64, -3..6_i64, any::<bool>()), 4),
+        clauses in proptest::collection::vec(proptest::collection::vec((3..7_u32, any::<bool>()), 1..4), 1..4),
+        tuning in tunings(),
+    ) {
+        use crate::model::constraints::{Constraint, Domain, Literal, Relation};
+        let literal = |(variable, is_positive)| Literal { variable, is_positive };
+        let compared = (3..).zip(comparisons).map(|(flag, (first, weight, constant, is_positive))| Constraint::Linear {
+            terms: vec![(1, first), (2 * weight + 1, (first + 1) % 3)],
+            relation: Relation::AtMost,
+            constant,
+            reified: Some(literal((flag, is_positive))),
+        });
+        let asked = clauses.into_iter().map(|own| Constraint::Clause { literals: own.into_iter().map(literal).collect(), reified: None });
+        let model = Constraints {
+            domains: [3, 3, 3, 1, 1, 1, 1].map(|high| Domain::range(0..=high).unwrap()).into(),
+            originals: 3,
+            constraints: compared.chain(asked).collect(),
+            cost: Some(Cost { terms: vec![(1, 0), (-2, 1), (1, 2)], constant: 0 }),
+            ..Constraints::default()
+        };
+        agrees_with_brute_force(&model, tuning)?;
     }
 
     #[test]
