@@ -18,7 +18,7 @@ pub(crate) trait Company {
     fn hear_bound(&self, bound: i128);
     fn best_answer(&self) -> Option<Vec<u32>>;
     fn best_bound(&self) -> Option<i128>;
-    fn hear_lessons(&self, lessons: Vec<Lesson>);
+    fn hear_lesson(&self, lesson: Lesson);
     fn lessons_after(&self, heard: &mut usize) -> Vec<Lesson>;
 }
 
@@ -133,9 +133,9 @@ impl<'a> Findings<'a> {
         (self.company).map_or_else(Vec::new, |own| own.lessons_after(&mut self.heard))
     }
 
-    pub(crate) fn pass_on(&self, lessons: Vec<Lesson>) {
-        if let Some(company) = self.company.filter(|_| !lessons.is_empty()) {
-            company.hear_lessons(lessons);
+    pub(crate) fn pass_on(&self, lesson: Lesson) {
+        if let Some(company) = self.company {
+            company.hear_lesson(lesson);
         }
     }
 

@@ -15,7 +15,7 @@ const WORDS: &str = "state branch flips define answer weigh list aside check par
     separator merge remember modulus residue apart engine-certificate claim optimal unsolvable encoding \
     refutation through end trivial weights invariant tree sum basis sides cut dead-ends potentials \
     states clauses exact-cover gf2 sat graph state-space constraints cores bound count core given costly guard \
-    inferences restart alias flag gaps distinct sequence order total clique unroll combine rewrite relax \
+    inferences restart alias flag gaps distinct sequence order total unroll combine rewrite relax \
     lookup parities permuted parity inversions facts";
 /// These are too frequent to look for among those.
 const FREQUENT_WORDS: [&str; 4] = ["d", "case", "lemma", "close"];

@@ -83,6 +83,19 @@ fn made_up_bounds_are_neither_exported_nor_certified() {
 }
 
 #[test]
+fn a_clause_may_name_a_value_that_propagation_has_ruled_out() {
+    let model = "var 1..5: y :: output_var; var 1..5: z :: output_var; var 1..5: x :: output_var;
+        var 1..5: u :: output_var; var 1..5: v :: output_var; var bool: a; var bool: b; var bool: c;
+        constraint int_eq_reif(y, 1, a); constraint int_eq_reif(z, 1, b); constraint int_eq_reif(x, 5, c);
+        constraint bool_clause([], [a, b, c]); constraint int_lin_le([1, 1, -1], [x, u, v], 0);
+        solve satisfy;";
+    assert_eq!(
+        result("count --backend propagate", model, 0)["count"],
+        "500"
+    );
+}
+
+#[test]
 fn json_is_read_like_text() {
     let mut model = json!({
         "variables": {"x": {"type": "int", "domain": [[1, 1], [3, 5]]}, "y": {"type": "int", "rhs": "x"}, "b": {"type": "bool", "defined": true}},

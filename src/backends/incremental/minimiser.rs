@@ -21,8 +21,8 @@ pub(crate) trait Minimising: Incremental {
 
     /// Takes in what other searches have passed on, and returns what it has for them. All of that
     /// holds for the solutions that it has not been told to skip.
-    fn confer(&mut self, _heard: Vec<Lesson>) -> Result<Vec<Lesson>> {
-        Ok(Vec::new())
+    fn confer(&mut self, _heard: Vec<Lesson>) -> Result<Option<Lesson>> {
+        Ok(None)
     }
 
     /// Whether it keeps to a budget.
@@ -75,7 +75,9 @@ impl<'m, 'f, S: Minimising + ?Sized> Minimiser<'m, 'f, S> {
             self.solver
                 .improve_on(cost, self.findings.answer_to_beat())?;
         }
-        self.findings.pass_on(self.solver.confer(heard)?);
+        if let Some(lesson) = self.solver.confer(heard)? {
+            self.findings.pass_on(lesson);
+        }
         let is_open = self.bound < self.best.unwrap_or(i128::MAX);
         let sufficient = self
             .control

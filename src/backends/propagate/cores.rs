@@ -159,7 +159,7 @@ impl Minimising for Weighted<'_> {
         self.session.improve_on(cost, answer)
     }
 
-    fn confer(&mut self, heard: Vec<Lesson>) -> Result<Vec<Lesson>> {
+    fn confer(&mut self, heard: Vec<Lesson>) -> Result<Option<Lesson>> {
         self.session.confer(heard)
     }
 }

@@ -1,8 +1,10 @@
 //! The nogoods that the searches of one model pass to each other.
 //!
 //! A nogood speaks of cells, so it means the same only in the same compilation. All searches start
-//! from the same one. When the leading learner compiles again it passes on its bounds, so that its
-//! twin can follow. Any other search that compiles again leaves the exchange.
+//! from the same one. When the leading learner compiles again, its twin follows it, by the bounds
+//! that name the new compilation. Any other search that compiles again leaves the exchange.
+
+use std::sync::Arc;
 
 use super::search::learner::Learner;
 use super::store::Atom;
@@ -10,7 +12,8 @@ use super::tuning::{exchange::*, work};
 use crate::backend::Lesson;
 use crate::model::Lists;
 
-type Bounds = Vec<(i64, i64)>;
+/// The bounds from which a compilation was made. The first has none.
+type Compilation = Option<Arc<[(i64, i64)]>>;
 
 /// The part that a search takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,17 +41,14 @@ impl Learnt {
     }
 }
 
-/// The content of a lesson. Compilations are numbered from 0.
-enum Message {
-    Learnt(u32, Learnt),
-    Compiled(u32, Bounds),
-}
+/// The content of a lesson.
+struct Message(Compilation, Learnt);
 
 pub struct Exchange {
     pub part: Part,
-    compilation: u32,
+    compilation: Compilation,
     unread: Vec<Lesson>,
-    unsent: Vec<Lesson>,
+
     /// The conflicts of the search when it next reads and writes.
     due: u64,
 }
@@ -57,45 +57,37 @@ impl Exchange {
     pub fn new(part: Part) -> Self {
         Exchange {
             part,
-            compilation: 0,
+            compilation: None,
             unread: Vec::new(),
-            unsent: Vec::new(),
+
             due: 0,
         }
     }
 
     /// What becomes of it when its search has been compiled again within `bounds`.
-    pub fn after_compiling(mut self, bounds: Bounds) -> Option<Self> {
-        self.due = 0;
-        if self.part == Part::Leader {
-            self.compilation += 1;
-            let bytes = size_of_val(&bounds[..]);
-            (self.unsent).push(Lesson::new(
-                Message::Compiled(self.compilation, bounds),
-                bytes,
-            ));
-        }
-        (self.part != Part::Guest).then_some(self)
+    pub fn after_compiling(self, bounds: &[(i64, i64)]) -> Option<Self> {
+        (self.part != Part::Guest).then(|| Exchange {
+            compilation: Some(bounds.into()),
+            due: 0,
+            ..self
+        })
     }
 
     /// Takes in what was `heard`. Returns the bounds with which a twin must now be compiled.
-    pub fn hear(&mut self, heard: Vec<Lesson>) -> Option<Bounds> {
-        let newest = heard.iter().rev().find_map(|own| match own.content()? {
-            Message::Compiled(number, bounds) if self.part == Part::Twin => {
-                Some((*number, bounds.clone()))
-            }
-            _ => None,
-        });
+    pub fn hear(&mut self, heard: Vec<Lesson>) -> Option<Vec<(i64, i64)>> {
+        let newest = heard
+            .iter()
+            .rev()
+            .find_map(|own| own.content::<Message>()?.0.clone());
         self.unread.extend(heard);
-        let (number, bounds) = newest?;
-        self.compilation = number;
-        Some(bounds)
+        let is_new = self.part == Part::Twin && newest != self.compilation;
+        newest.filter(|_| is_new).map(|bounds| bounds.to_vec())
     }
 
     /// Gives `learner` the others' nogoods if that is due, as it takes a restart, and returns its own.
-    pub fn trade(&mut self, learner: &mut Learner<'_>) -> Vec<Lesson> {
+    pub fn trade(&mut self, learner: &mut Learner<'_>) -> Option<Lesson> {
         if learner.conflicts() < self.due {
-            return Vec::new();
+            return None;
         }
         self.due = learner.conflicts() + INTERVAL;
         let most_atoms = if self.part == Part::Guest {
@@ -104,7 +96,7 @@ impl Exchange {
             MOST_ATOMS
         };
         for lesson in self.unread.drain(..) {
-            if let Some(Message::Learnt(compilation, learnt)) = lesson.content()
+            if let Some(Message(compilation, learnt)) = lesson.content()
                 && *compilation == self.compilation
             {
                 for (nogood, &lbd) in learnt
@@ -123,17 +115,8 @@ impl Exchange {
                 }
             }
         }
-        if let Some(learnt) = learner
-            .learnt
-            .replace(Learnt::default())
-            .filter(|own| !own.lbds.is_empty())
-        {
-            let bytes = size_of_val(learnt.nogoods.entries()) + 2 * size_of_val(&learnt.lbds[..]);
-            (self.unsent).push(Lesson::new(
-                Message::Learnt(self.compilation, learnt),
-                bytes,
-            ));
-        }
-        std::mem::take(&mut self.unsent)
+        let learnt = learner.learnt.replace(Learnt::default())?;
+        let bytes = size_of_val(learnt.nogoods.entries()) + 2 * size_of_val(&learnt.lbds[..]);
+        (bytes > 0).then(|| Lesson::new(Message(self.compilation.clone(), learnt), bytes))
     }
 }

@@ -217,7 +217,7 @@ impl<'a> Session<'a> {
         let exchange = self
             .exchange
             .take()
-            .and_then(|own| own.after_compiling(bounds));
+            .and_then(|own| own.after_compiling(&bounds));
         *self = Session::new(job, &problem, recorder).within(exchange);
         if is_relaxed {
             self.relax(&problem);
@@ -332,11 +332,11 @@ impl Minimising for Session<'_> {
         Ok(())
     }
 
-    fn confer(&mut self, heard: Vec<Lesson>) -> Result<Vec<Lesson>> {
+    fn confer(&mut self, heard: Vec<Lesson>) -> Result<Option<Lesson>> {
         if let Some(bounds) = self.exchange.as_mut().and_then(|own| own.hear(heard)) {
             self.compile_within(bounds)?;
         }
-        Ok((self.exchange.as_mut()).map_or_else(Vec::new, |own| own.trade(&mut self.learner)))
+        Ok((self.exchange.as_mut()).and_then(|own| own.trade(&mut self.learner)))
     }
 }
 

@@ -266,11 +266,16 @@ pub mod walk {
     pub const PROPOSALS: u128 = 16;
     /// The part of its added weight that a constraint loses when it is picked for that.
     pub const FADING: f64 = 0.3;
+    /// A variable of a permutation that can take none of so many values is left out of it.
+    pub const DEALING_TRIES: usize = 64;
+    /// A change may read all rows of all tables, so a model with more entries in them is declined.
+    pub const MOST_TABLE_ENTRIES: usize = 1 << 17;
     /// The work of a random choice.
     pub const STEP_WORK: u64 = 15;
     pub const REVIEWED_STEPS: u64 = 16;
-    /// It gives up after so many ticks in which no fewer constraints were broken than before.
-    pub const PATIENCE: u64 = if cfg!(test) { 20_000 } else { 100_000_000 };
+    /// It gives up once no fewer constraints have been broken for so many ticks, for each unit of the
+    /// first turn's work.
+    pub const PATIENCE: u64 = 100;
 
     /// It slows down as its `ticks` outgrow those at its last gain.
     pub fn pace(last_gain: u64, ticks: u64) -> u64 {

@@ -19,8 +19,6 @@ use crate::model::constraints::{Constraint, Literal, Relation, Task, View};
 
 /// Only variables within this of 0 are bound to each other, so that no view of one overflows.
 const MOST_ALIASED: u64 = 1 << 40;
-/// The most values of a member of a clique.
-const MOST_COMPARED: u128 = 1 << 12;
 
 fn view_of(slot: Slot) -> View {
     View {
@@ -78,7 +76,6 @@ impl Checker<'_> {
             ("total", [step, base, terms @ ..]) if terms.len() % 2 == 0 => {
                 Derived::Linear(self.total(*step, *base, terms.as_chunks().0)?)
             }
-            ("clique", [size, rest @ ..]) => Derived::Distinct(self.clique(narrow(*size)?, rest)?),
             ("unroll", [regular, layers @ ..]) => {
                 return self.unroll(number, narrow(*regular)?, layers);
             }
@@ -209,40 +206,6 @@ impl Checker<'_> {
             self.keep(number.wrapping_add(first as u32), Derived::Linear(linear))?;
         }
         Ok(())
-    }
-
-    /// `numbers` has a variable, a scale and an offset for each member, and then for each pair of
-    /// them the constraint that keeps the two from being equal.
-    fn clique(&mut self, size: u16, numbers: &[i128]) -> Checked<Vec<Term>> {
-        let size = usize::from(size);
-        if numbers.len() != 3 * size + size * size.saturating_sub(1) / 2 {
-            return Err(misshapen("clique"));
-        }
-        let (views, constraints) = numbers.split_at(3 * size);
-        let mut members = Vec::new();
-        for &[variable, scale, offset] in views.as_chunks().0 {
-            let (own, scale) = (
-                self.domains.resolved(self.slot_of(variable)?),
-                narrow::<i32>(scale)?,
-            );
-            let member =
-                (offset.unsigned_abs() < 1 << 100).then(|| own.scaled(scale.into(), offset));
-            match member.filter(|&member| self.domains.count(member) <= MOST_COMPARED) {
-                Some(member) => members.push(member),
-                None => return Err(Flaw::False("a member of the clique is too large".into())),
-            }
-        }
-        for (pair, &number) in members.iter().array_combinations::<2>().zip(constraints) {
-            self.keep_limits(0)?;
-            for value in self.domains.values(*pair[0]).collect_vec() {
-                let assume = |own: &mut Domains| {
-                    pair.iter().all(|&&term| own.restrict(term, (value, value)))
-                };
-                let differ = self.refutes(narrow(number)?, (0, &[]), assume)?;
-                ensure!(differ, "constraint {number} lets two members be {value}");
-            }
-        }
-        Ok(members)
     }
 
     /// A new variable for the state before each symbol of an automaton's word, and after the last.

@@ -10,9 +10,9 @@ use super::*;
 use crate::control::Random;
 use crate::model::constraints::small::{RESOURCE, small_models};
 
-const WORDS: [&str; 15] = [
-    "", "alias", "flag", "gaps", "distinct", "sequence", "order", "total", "clique", "unroll",
-    "combine", "rewrite", "relax", "lookup", "restart",
+const WORDS: [&str; 14] = [
+    "", "alias", "flag", "gaps", "distinct", "sequence", "order", "total", "unroll", "combine",
+    "rewrite", "relax", "lookup", "restart",
 ];
 /// So many numbers after the model's are given to derived constraints.
 const DERIVED: i128 = 6;
@@ -73,14 +73,6 @@ impl Forger<'_> {
             "total" => {
                 let terms = self.some(3, |own| vec![own.small(), own.variable()]);
                 [vec![new, self.small(), self.small()], terms, vec![]]
-            }
-            "clique" => {
-                let mut member = || vec![self.variable(), self.small(), self.small()];
-                [
-                    vec![new, 2],
-                    [member(), member()].concat(),
-                    vec![constraint],
-                ]
             }
             "unroll" => {
                 let layer =

@@ -55,11 +55,11 @@ impl Company for (&Attempt, &Route) {
         self.0.table.await_turn(self.0.seat).0.bound
     }
 
-    fn hear_lessons(&self, lessons: Vec<Lesson>) {
+    fn hear_lesson(&self, lesson: Lesson) {
         let (mut schedule, _) = self.0.table.await_turn(self.0.seat);
         // A contender with no company has one round, in which they would pile up.
         if schedule.seats.len() > 1 {
-            schedule.seats[self.0.seat].lessons.extend(lessons);
+            schedule.seats[self.0.seat].lessons.push(lesson);
         }
     }
 

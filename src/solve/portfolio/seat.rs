@@ -84,7 +84,7 @@ pub(super) struct Seat {
     pub reached: u64,
     pub host: Host,
     pub phase: Phase,
-    /// Whether its thread must be woken when it is no longer parked.
+    /// Whether its threads must be woken when it is no longer parked.
     pub is_asleep: bool,
     pub best: Option<Best>,
     pub bound: Option<i128>,

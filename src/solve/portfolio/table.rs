@@ -75,7 +75,8 @@ impl Table {
             if (needs_host || !matches!(seat.phase, Phase::Parked))
                 && std::mem::take(&mut seat.is_asleep)
             {
-                called.notify_one();
+                // A contender may have several threads.
+                called.notify_all();
             }
         }
         if self.sleepers.load(Relaxed) > 0 {

@@ -246,7 +246,7 @@ fn a_backend_that_cannot_beat_the_shared_cost_proves_it_best() {
 fn lessons_reach_the_others_once_and_in_order_and_old_ones_are_dropped() {
     let teacher = full("teacher", |control, found| {
         for number in 0..100_u32 {
-            found.pass_on(vec![Lesson::new(number, 100)]);
+            found.pass_on(Lesson::new(number, 100));
             work(control, 5_000)?;
             assert!(found.lessons().is_empty());
         }

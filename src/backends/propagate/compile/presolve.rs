@@ -23,8 +23,8 @@ pub struct Alias {
 pub struct Usage {
     /// Some remove single values, or read them.
     pub needs_values: bool,
-    /// It says which entry of a list is meant.
-    pub is_index: bool,
+    /// The length of the longest list in which it says which entry is meant.
+    pub entries: u32,
     /// It is when a task starts.
     pub is_time: bool,
     /// It tells solutions apart.
@@ -198,9 +198,10 @@ impl Presolved {
             {
                 self.need_values([value]);
             }
-            Constraint::Element { index, .. } => {
+            Constraint::Element { index, entries, .. } if index.scale != 0 => {
                 self.need_values([index]);
-                self.usage_of(index.variable).is_index |= index.scale != 0;
+                let usage = self.usage_of(index.variable);
+                usage.entries = usage.entries.max(entries.len() as u32);
             }
             Constraint::AllDifferent(values)
             | Constraint::Circuit(values)

@@ -97,7 +97,7 @@ impl Usage {
         if span <= 1 || span < tuning.small_values && (self.needs_values || !self.is_time) {
             Shape::Bits
         } else if self.needs_values
-            && (self.is_index && tuning.paged_values > 0 || span < tuning.paged_values)
+            && (span < self.entries.into() && tuning.paged_values > 0 || span < tuning.paged_values)
         {
             Shape::Paged
         } else {

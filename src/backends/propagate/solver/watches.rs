@@ -85,7 +85,7 @@ impl Watches {
             shelf.stretch(atom.least())
         } else if let left = shelf.low as u64 & !atom.bits()
             && shelf.has_values
-            && is_single(left)
+            && left.is_power_of_two()
         {
             i64::from(shelf.last) + 1 + lowest(left)
         } else {

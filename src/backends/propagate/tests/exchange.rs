@@ -21,7 +21,7 @@ fn least_cost(
     let (mut unread, mut best, mut lessons) = (<[Vec<Lesson>; 3]>::default(), None, 0);
     for turn in (0..3).cycle() {
         let passed = sessions[turn].confer(std::mem::take(&mut unread[turn]))?;
-        lessons += passed.len();
+        lessons += usize::from(passed.is_some());
         (1..3).for_each(|other| unread[(turn + other) % 3].extend(passed.clone()));
         match sessions[turn].solve_below(None, &mut 1)? {
             Reply::Solved(values) => {

@@ -39,7 +39,13 @@ fn a_walk_finds_a_square_whose_rows_and_columns_have_one_sum() {
             .collect(),
         ..Constraints::default()
     };
-    let found = find(&model, EAGER, Method::Walking, &Options::default()).unwrap();
+    let found = find(
+        &model,
+        Tuning::DEFAULT,
+        Method::Walking,
+        &Options::default(),
+    )
+    .unwrap();
     let values = Constraints::values(&found.answers[0]).collect_vec();
     assert!(model.constraints().iter().all(|own| own.holds(&values)));
 }

@@ -17,6 +17,7 @@ use crate::backend::Findings;
 use crate::control::Random;
 use crate::error::{Error, Result};
 use crate::model::Constraints;
+use crate::model::constraints::Constraint;
 use permutations::Permutations;
 use state::State;
 
@@ -38,6 +39,13 @@ struct Walker<'m> {
 pub fn walk(job: Job<'_>, findings: &mut Findings<'_>) -> Result<()> {
     let no_proof = || Error::unsupported("a local search proves nothing");
     let (model, count) = (job.model, job.model.constraints().len());
+    let entries = |own: &Constraint| match own {
+        Constraint::Table { rows, .. } => rows.len(),
+        _ => 0,
+    };
+    if model.constraints().iter().map(entries).sum::<usize>() > MOST_TABLE_ENTRIES {
+        return Err(no_proof());
+    }
     let (mut state, mut random) = (
         State::new(model).ok_or_else(no_proof)?,
         job.control.random(),
@@ -60,14 +68,16 @@ pub fn walk(job: Job<'_>, findings: &mut Findings<'_>) -> Result<()> {
             findings.solution(&Constraints::answer(walker.state.values))?;
             return model.cost().map_or(Ok(()), |_| Err(no_proof()));
         };
-        let total = walker.state.work / work_per_tick(0);
-        ticker.tick_by(1 + total - std::mem::replace(&mut ticks, total))?;
+        let total = step + walker.state.work / work_per_tick(0);
+        ticker.tick_by(total - std::mem::replace(&mut ticks, total))?;
         if walker.broken.len() < fewest {
             (fewest, last_gain) = (walker.broken.len(), ticks);
         }
         if step.is_multiple_of(REVIEWED_STEPS) {
             job.control.set_pace(pace(last_gain, ticks));
-            if job.control.cost_to_beat().is_some() || ticks > last_gain + PATIENCE {
+            if job.control.cost_to_beat().is_some()
+                || ticks > last_gain + PATIENCE * job.tuning.first_turn
+            {
                 break;
             }
         }

@@ -4,6 +4,7 @@ use rand::seq::SliceRandom;
 use rustc_hash::FxHashMap;
 
 use super::state::State;
+use crate::backends::propagate::tuning::walk::DEALING_TRIES;
 use crate::control::Random;
 use crate::model::Constraints;
 use crate::model::constraints::{Constraint, View};
@@ -45,10 +46,8 @@ impl Permutations {
             left.shuffle(random);
             members.sort_by_cached_key(|&own| domain(own).size());
             for member in members {
-                let found = left
-                    .iter()
-                    .rposition(|&value| domain(member).contains(value));
-                state.work += (left.len() - found.unwrap_or(0)) as u64;
+                let mut places = (0..left.len()).rev().take(DEALING_TRIES);
+                let found = places.find(|&at| domain(member).contains(left[at]));
                 if let Some(value) = found.map(|at| left.swap_remove(at)) {
                     state.set(member, value);
                     groups[member as usize] = Some(group);
