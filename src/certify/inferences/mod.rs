@@ -42,7 +42,7 @@ enum Derived {
     Linear(Linear),
     /// These cannot all hold.
     Nogood(Vec<Atom>),
-    Distinct(Vec<Term>),
+
     /// No two of these run at once.
     Sequence(Vec<Task>),
 }
@@ -278,7 +278,7 @@ impl<'a> Checker<'a> {
             Checked::Ok(match (derived, given.get(number as usize)) {
                 _ if !assume(domains) => false,
                 (Some(Derived::Nogood(atoms)), _) => !atoms.iter().all(|&atom| domains.holds(atom)),
-                (Some(Derived::Distinct(terms)), _) => globals::allows_distinct(terms, domains),
+
                 (Some(Derived::Sequence(tasks)), _) => {
                     resources::allows_sequence(tasks, slot, domains)
                 }

@@ -131,12 +131,9 @@ impl<'m> State<'m> {
             );
             self.work += work::ADDEND;
             if let Constraint::AllDifferent(_) = self.model.constraints()[constraint as usize] {
-                match self.takers.remove(&(constraint, from)) {
-                    Some(count @ 2..) => {
-                        self.takers.insert((constraint, from), count - 1);
-                        *total -= 1;
-                    }
-                    _ => {}
+                if let Some(count @ 2..) = self.takers.remove(&(constraint, from)) {
+                    self.takers.insert((constraint, from), count - 1);
+                    *total -= 1;
                 }
                 let count = self.takers.entry((constraint, to)).or_insert(0);
                 (*total, *count) = (*total + i128::from(*count > 0), *count + 1);
