@@ -133,13 +133,21 @@ mod seeded;
 pub mod catalogue {
     //! What an engine has registered, from [`Engine::catalogue`](crate::Engine::catalogue).
 
-    pub use crate::solve::{BackendEntry, Catalogue, PuzzleEntry};
+    pub use crate::solve::{About, BackendEntry, Catalogue, PuzzleEntry};
 }
 
 pub mod play {
     //! Any puzzle as a game, for any front.
 
-    pub use crate::solve::{Advice, Length, Play};
+    pub use crate::puzzle::Question;
+    pub use crate::solve::{Advice, Length, Play, Reason};
+}
+
+pub mod edit {
+    //! Any puzzle entered by touch, for any front. [`Engine::draft`](crate::Engine::draft) begins that.
+
+    pub use crate::puzzle::{Edit, Editor, Key, Panel, Selection, Typed, Widget};
+    pub use crate::solve::{Draft, Edited};
 }
 
 pub use backend::{Backend, Findings, Incremental, Predicate, Reply, Share};

@@ -84,8 +84,18 @@ impl Explanation {
         text
     }
 
+    /// A picture of each step, or of the first ones where they are very many, if they were [drawn](crate::Engine::explain).
+    pub fn pictures(&self) -> &[Picture] {
+        &self.pictures
+    }
+
     /// The steps as numbered pictures in an SVG document, if they were [drawn](crate::Engine::explain).
     pub fn svg(&self) -> Option<String> {
-        (!self.pictures.is_empty()).then(|| svg::sheet(&self.pictures))
+        (!self.pictures.is_empty()).then(|| {
+            let numbered = (1..)
+                .zip(&self.pictures)
+                .map(|(number, own): (usize, _)| own.clone().captioned(number));
+            svg::sheet(&Vec::from_iter(numbered))
+        })
     }
 }

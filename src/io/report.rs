@@ -45,6 +45,8 @@ pub struct Report {
     pub differs_at: Option<String>,
     /// Why there is no solution.
     pub reason: Option<String>,
+    /// Whether the puzzle would have one once it is [eased](crate::Puzzle::eased), which that then says too.
+    pub has_remedy: bool,
     /// Where that was [asked](crate::Request::why), the indices of some of the puzzle's
     /// [rules](crate::Puzzle::rules) that cannot hold together, though all but any one can.
     pub conflict: Option<Vec<usize>>,

@@ -49,6 +49,12 @@ impl Solution {
         step.unwrap_or_else(|| self.puzzle.render(&self.value))
     }
 
+    /// The same for people, where that follows a protocol for programs.
+    pub fn plain_text(&self) -> Text {
+        let step = self.step.clone();
+        step.unwrap_or_else(|| self.puzzle.render_plainly(&self.value))
+    }
+
     /// Its objective, if the puzzle gives its solutions a [cost](crate::Puzzle::cost).
     pub fn objective(&self) -> Option<i128> {
         self.score().map(Score::value)

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Dealer, Format, Game, Logic, Source};
+use super::{Dealer, Editor, Format, Game, Logic, Source};
 use crate::control::Control;
 use crate::encode::Encoding;
 use crate::error::{Error, Result};
@@ -21,7 +21,7 @@ pub type Encoder<P> =
 /// A kind of puzzle. A value of the type is one puzzle, and its fields are those of a model file.
 ///
 /// `NAME`, `EXAMPLE`, `Solution`, `encode` and `check` are enough for every command that solves;
-/// the rest is optional. Every method but `validate` may assume that `validate` has passed.
+/// the rest is optional. Every method but `validate` and `edit` may assume that `validate` has passed.
 pub trait Puzzle: Serialize + DeserializeOwned + JsonSchema + Send + Sync + 'static {
     /// The `puzzle` field of its model files.
     const NAME: &'static str;
@@ -29,6 +29,10 @@ pub trait Puzzle: Serialize + DeserializeOwned + JsonSchema + Send + Sync + 'sta
     const EXAMPLE: &'static str;
     /// Further examples, each with its name.
     const OTHER_EXAMPLES: &'static [(&'static str, &'static str)] = &[];
+    /// What a page calls it, if that is more than its name with a capital and spaces.
+    const TITLE: Option<&'static str> = None;
+    /// What its [cost](Self::cost) is called, as in "a side of 4".
+    const OBJECTIVE: &'static str = "an objective";
     /// Other names that a model file may use.
     const ALIASES: &'static [&'static str] = &[];
     /// Text formats that it is read from, beside JSON.
@@ -92,6 +96,11 @@ pub trait Puzzle: Serialize + DeserializeOwned + JsonSchema + Send + Sync + 'sta
         String::from_utf8_lossy(&text).into_owned().into()
     }
 
+    /// The same for people, where [`Self::render`] follows a protocol for programs.
+    fn render_plainly(&self, solution: &Self::Solution) -> Text {
+        self.render(solution)
+    }
+
     /// Reads the text of [`Self::render`] back, so that `engine check` can judge it.
     fn read_solution(&self, _source: &mut Source<'_>) -> Option<Result<Self::Solution>> {
         None
@@ -134,6 +143,13 @@ pub trait Puzzle: Serialize + DeserializeOwned + JsonSchema + Send + Sync + 'sta
     /// The puzzle before it is solved, for `engine draw`. By default, the start of its game.
     fn unsolved_picture(&self) -> Option<Picture> {
         self.game()?.picture()
+    }
+
+    /// Offers its tools to the `editor`, makes the change that the user has asked for, and draws itself
+    /// with a [spot](crate::show::Shape::spot) for each place that can be touched. A puzzle that is being
+    /// entered may not be valid yet, so this assumes nothing, and gives `None` for one that it cannot show.
+    fn edit(&mut self, _editor: &mut Editor) -> Option<Picture> {
+        None
     }
 
     /// The puzzle as one of deduction, for `engine explain`. Its hints are then steps of that.

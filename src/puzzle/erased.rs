@@ -6,7 +6,9 @@ use std::sync::Arc;
 use serde::Serialize;
 use serde_json::value::RawValue;
 
-use super::{Game, Generator, Hint, Logic, Puzzle, Score, Source, deal};
+use super::{
+    Editor, Game, Generator, Hint, Logic, Predicate, Puzzle, Question, Score, Source, deal,
+};
 use crate::control::Control;
 use crate::encode::Encoding;
 use crate::error::{Error, Result};
@@ -25,6 +27,7 @@ pub(crate) trait AnyPuzzle: Any + Send + Sync {
     fn kind_path(&self) -> Option<&str>;
     fn unsolved_picture(&self) -> Option<Picture>;
     fn logic(&self) -> Option<Result<Box<dyn Logic + '_>>>;
+    fn edit(&mut self, editor: &mut Editor) -> Option<Picture>;
     fn lists_all(&self) -> bool;
     fn wanted(&self) -> Option<&'static str>;
     fn validate(&self) -> Result<()>;
@@ -54,6 +57,7 @@ pub(crate) trait AnyPuzzle: Any + Send + Sync {
     fn check(&self, solution: &AnySolution) -> Result<(), String>;
     fn cost(&self, solution: &AnySolution) -> Option<Score>;
     fn render(&self, solution: &AnySolution) -> Text;
+    fn render_plainly(&self, solution: &AnySolution) -> Text;
     fn picture(&self, solution: &AnySolution) -> Option<Picture>;
     fn hint(&self, solution: &AnySolution) -> Option<Hint<AnySolution>>;
     fn read_solution(&self, source: &mut Source<'_>) -> Option<Result<AnySolution>>;
@@ -132,6 +136,10 @@ impl<P: Puzzle> AnyPuzzle for P {
 
     fn logic(&self) -> Option<Result<Box<dyn Logic + '_>>> {
         Puzzle::logic(self)
+    }
+
+    fn edit(&mut self, editor: &mut Editor) -> Option<Picture> {
+        Puzzle::edit(self, editor)
     }
 
     fn lists_all(&self) -> bool {
@@ -224,6 +232,10 @@ impl<P: Puzzle> AnyPuzzle for P {
         Puzzle::render(self, own::<P>(solution))
     }
 
+    fn render_plainly(&self, solution: &AnySolution) -> Text {
+        Puzzle::render_plainly(self, own::<P>(solution))
+    }
+
     fn picture(&self, solution: &AnySolution) -> Option<Picture> {
         Puzzle::picture(self, own::<P>(solution))
     }
@@ -265,6 +277,12 @@ pub(crate) trait AnyGame: Send {
     fn picture(&self) -> Option<Picture>;
     fn choose(&mut self, spot: usize) -> Result<(), String>;
     fn numbers(&self, cursor: usize) -> Vec<(usize, Vec<usize>)>;
+    fn dragged(&self, spots: &[usize]) -> Vec<usize>;
+    fn last_move(&self) -> Option<String>;
+    fn question(&self) -> Option<Question>;
+    fn learnt(&self) -> Option<Arc<dyn AnyPuzzle>>;
+    fn entries(&self) -> Vec<Predicate>;
+    fn spot_of(&self, variable: usize) -> Option<usize>;
     fn moves_made(&self) -> u64;
     fn is_won(&self) -> bool;
     fn remaining(&self) -> Result<Arc<dyn AnyPuzzle>, String>;
@@ -290,6 +308,30 @@ impl<P: Puzzle> AnyGame for Box<dyn Game<P>> {
 
     fn numbers(&self, cursor: usize) -> Vec<(usize, Vec<usize>)> {
         (**self).numbers(cursor)
+    }
+
+    fn dragged(&self, spots: &[usize]) -> Vec<usize> {
+        (**self).dragged(spots)
+    }
+
+    fn last_move(&self) -> Option<String> {
+        (**self).last_move()
+    }
+
+    fn question(&self) -> Option<Question> {
+        (**self).question()
+    }
+
+    fn learnt(&self) -> Option<Arc<dyn AnyPuzzle>> {
+        Some(Arc::new((**self).learnt()?))
+    }
+
+    fn entries(&self) -> Vec<Predicate> {
+        (**self).entries()
+    }
+
+    fn spot_of(&self, variable: usize) -> Option<usize> {
+        (**self).spot_of(variable)
     }
 
     fn moves_made(&self) -> u64 {

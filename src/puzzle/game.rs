@@ -1,7 +1,20 @@
 //! A puzzle being played.
 
-use super::Puzzle;
+use serde::Serialize;
+
+use super::{Key, Predicate, Puzzle};
 use crate::show::{Picture, Text};
+
+/// Something that a game does not know and its player can see, such as the colour of a hidden item.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Question {
+    /// The question in words.
+    pub text: String,
+    /// The spot that it is about.
+    pub spot: usize,
+    /// Each answer, with the spot that is [chosen](Game::choose) to give it.
+    pub answers: Vec<(Key, usize)>,
+}
 
 /// A position in a game of puzzle `P`.
 ///
@@ -29,6 +42,36 @@ pub trait Game<P: Puzzle>: Send {
     /// spots that it chooses.
     fn numbers(&self, _cursor: usize) -> Vec<(usize, Vec<usize>)> {
         Vec::new()
+    }
+
+    /// The spots to choose when the player drags across these.
+    fn dragged(&self, _spots: &[usize]) -> Vec<usize> {
+        Vec::new()
+    }
+
+    /// The last move in words, where the names of its spots would not say it well.
+    fn last_move(&self) -> Option<String> {
+        None
+    }
+
+    /// What the player must say before the game can go on.
+    fn question(&self) -> Option<Question> {
+        None
+    }
+
+    /// The puzzle at its start with all that the answers have told, once there has been one.
+    fn learnt(&self) -> Option<P> {
+        None
+    }
+
+    /// What the player has entered, over the variables of the puzzle's [logic](Puzzle::logic).
+    fn entries(&self) -> Vec<Predicate> {
+        Vec::new()
+    }
+
+    /// The spot of such a variable.
+    fn spot_of(&self, _variable: usize) -> Option<usize> {
+        None
     }
 
     /// How many whole moves have been made.

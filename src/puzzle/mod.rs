@@ -1,7 +1,8 @@
-//! What a puzzle is, with its formats, its game and its generator.
+//! What a puzzle is, with its formats, its editor, its game and its generator.
 
 mod dealer;
 mod definition;
+mod editor;
 pub(crate) mod erased;
 mod format;
 mod game;
@@ -14,9 +15,10 @@ pub use crate::model::incremental::{Predicate, Reply};
 pub use dealer::{Dealer, Difficulty};
 pub(crate) use dealer::{Dealing, Generator, Loader, WithClues, deal};
 pub use definition::{Encoder, Hint, Puzzle, Score};
+pub use editor::{Edit, Editor, Key, Panel, Selection, Typed, Widget};
 pub use format::Format;
 pub(crate) use format::{Splitter, Verifier};
-pub use game::Game;
+pub use game::{Game, Question};
 pub use logic::{Focus, Logic, Unknown};
 pub(crate) use source::Setting;
 pub use source::Source;

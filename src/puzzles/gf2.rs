@@ -50,6 +50,7 @@ impl Gf2 {
 
 impl Puzzle for Gf2 {
     const NAME: &'static str = "gf2";
+    const TITLE: Option<&'static str> = Some("GF(2)");
     const EXAMPLE: &'static str = include_str!("../../models/gf2.json");
     type Solution = Ones;
 

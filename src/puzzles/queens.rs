@@ -8,7 +8,7 @@ use crate::control::Control;
 use crate::encode::{Cover, Encoding};
 use crate::error::{Error, Result};
 use crate::model::board_cells;
-use crate::puzzle::{Hint, Puzzle};
+use crate::puzzle::{Editor, Hint, Puzzle};
 use crate::show::{Colour, Picture, Shape, Style, Text};
 
 const GOLD: Colour = Colour::rgb(0xf2, 0xb7, 0x05);
@@ -131,6 +131,18 @@ impl Puzzle for Queens {
             text.push('\n');
         }
         text
+    }
+
+    fn edit(&mut self, editor: &mut Editor) -> Option<Picture> {
+        editor.instruct("Set the size of the board.");
+        self.size = editor.number(
+            "Size",
+            Some(self.size).filter(|own| (1..=4096).contains(own))?,
+            1..=4096,
+        );
+        self.picture(&Placed {
+            columns: Vec::new(),
+        })
     }
 
     fn picture(&self, placed: &Placed) -> Option<Picture> {

@@ -44,6 +44,19 @@ pub(crate) fn listed(things: impl ExactSizeIterator<Item = impl Display>) -> Str
     }
 }
 
+/// `White dots` for `white_dots` or `white-dots`.
+pub(crate) fn titled(name: &str) -> String {
+    let mut letters = name
+        .chars()
+        .map(|own| if matches!(own, '-' | '_') { ' ' } else { own });
+    letters
+        .next()
+        .into_iter()
+        .flat_map(char::to_uppercase)
+        .chain(letters)
+        .collect()
+}
+
 /// A user's text with control characters, line breaks among them, written out as escapes.
 pub(crate) fn escaped(text: &str) -> String {
     let mut safe = String::with_capacity(text.len());

@@ -10,6 +10,8 @@ use crate::control::Control;
 use crate::error::{ErrorKind, Result};
 use crate::io::read::Input;
 use crate::model::Query;
+use crate::puzzles::Kind;
+use crate::show::words::titled;
 
 /// The puzzles and backends of an engine. It serialises as `engine list --json` prints it.
 #[derive(Clone, Debug, Serialize)]
@@ -35,6 +37,20 @@ pub struct PuzzleEntry<'a> {
     pub examples: Vec<&'a str>,
 }
 
+/// How one kind of puzzle is presented to people, from [`Engine::about`].
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct About<'a> {
+    /// The `puzzle` field of its model files.
+    pub name: &'a str,
+    /// What it is called.
+    pub title: String,
+    /// What its objective is called, as in "a side of 4".
+    pub objective: &'a str,
+    /// The names of its built-in models.
+    pub examples: Vec<&'a str>,
+}
+
 /// One backend in a [`Catalogue`].
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
@@ -46,6 +62,18 @@ pub struct BackendEntry<'a> {
 }
 
 impl Engine {
+    /// How the puzzle called `name` is presented. Its rules are the description in its [schema](Self::schema).
+    pub fn about(&self, name: &str) -> Result<About<'_>> {
+        let kind = self.puzzle_named(name)?;
+        let ((title, objective), own) = (kind.words(), kind.kind().map_or(kind.name(), Kind::name));
+        Ok(About {
+            name: kind.name(),
+            title: title.map_or_else(|| titled(own), String::from),
+            objective,
+            examples: kind.examples().into_iter().map(|own| own.0).collect(),
+        })
+    }
+
     /// What is registered. It encodes each example, to see which backends take it.
     pub fn catalogue(&self, control: &Control) -> Result<Catalogue<'_>> {
         let puzzles = self.puzzles().map(|kind| entry(self, kind, control));

@@ -15,6 +15,8 @@ use crate::show::words::counted;
 
 /// A clue stays if it takes more conflicts to do without it. Nobody would solve that puzzle by hand.
 const THINNING_CONFLICTS: u64 = 50;
+/// A puzzle of moves is rated by the best solution that this much work finds.
+const RATING_TICKS: u64 = 5_000_000;
 /// Without a time limit, the deals after which a request is taken to be out of reach.
 const MOST_DEALS: u64 = 20_000;
 /// The same for the time, as large puzzles take long to refute.
@@ -36,7 +38,8 @@ impl Wishes {
         self
     }
 
-    /// Asks for a puzzle of deduction that is the easiest, the middle or the hardest of several.
+    /// Asks for the easiest, the middle or the hardest of several puzzles, by their steps of deduction
+    /// or else by their moves.
     pub fn difficulty(mut self, difficulty: Difficulty) -> Self {
         self.difficulty = Some(difficulty);
         self
@@ -71,12 +74,29 @@ impl Engine {
         let mut rated = Vec::new();
         for _ in 0..deals {
             let dealt = deal()?;
-            let explanation = self.explain(&dealt, None, false, control)?;
-            explanation.stopped.map_or(Ok(()), Err)?;
-            rated.push((explanation.difficulty.unwrap_or_default(), dealt));
+            rated.push((self.rating(&dealt, control)?, dealt));
         }
         rated.sort_by(|a, b| a.0.total_cmp(&b.0));
         Ok(rated.swap_remove(rank).1)
+    }
+
+    /// How hard a puzzle is among those of its kind and size: by its steps, or else by its moves.
+    fn rating(&self, instance: &Instance, control: &Control) -> Result<f64> {
+        if instance.has_logic() || instance.play().is_none() {
+            let explanation = self.explain(instance, None, false, control)?;
+            explanation.stopped.map_or(Ok(()), Err)?;
+            return Ok(explanation.difficulty.unwrap_or_default());
+        }
+        let brief = control.for_side_search(RATING_TICKS, PATIENCE);
+        let outcome = self.collect(&*instance.puzzle, Query::Best, 1, &brief)?;
+        control.check()?;
+        match (outcome.objective.or(outcome.bound), outcome.stopped) {
+            (None, None) => Err(Error::unsupported(format!(
+                "{} has neither steps nor a cost to tell its difficulty by",
+                instance.name()
+            ))),
+            (cost, _) => Ok(cost.map_or(f64::INFINITY, |own| own as f64)),
+        }
     }
 
     /// A puzzle that is solvable, not yet solved, and proved to cost at least `min_moves`.

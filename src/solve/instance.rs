@@ -47,6 +47,16 @@ impl Instance {
         self.puzzle.unsolved_picture()
     }
 
+    /// The rules that a [conflict](crate::Report::conflict) numbers, in words.
+    pub fn rules(&self) -> Vec<String> {
+        self.puzzle.rules()
+    }
+
+    /// Whether it is a puzzle of deduction, which can be [explained](crate::Engine::explain).
+    pub fn has_logic(&self) -> bool {
+        self.puzzle.logic().is_some()
+    }
+
     /// What was guessed in reading it, and what looks like a slip.
     pub fn warnings(&self) -> &[String] {
         &self.warnings

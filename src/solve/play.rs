@@ -5,13 +5,14 @@ use super::{Engine, Instance};
 use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::io::solution::Solution;
+use crate::puzzle::Question;
 use crate::puzzle::erased::AnyGame;
 use crate::show::{Picture, Text};
 
 /// A [`Game`](crate::Game) of any puzzle, with the moves made so far. [`Instance::play`] starts one.
 pub struct Play {
     instance: Instance,
-    game: Box<dyn AnyGame>,
+    pub(super) game: Box<dyn AnyGame>,
     /// The choices of each whole move, and those since the last.
     moves: Vec<Vec<usize>>,
     begun: Vec<usize>,
@@ -69,6 +70,41 @@ impl Play {
         self.game.numbers(cursor)
     }
 
+    /// The spots to choose when the player drags across these.
+    pub fn dragged(&self, spots: &[usize]) -> Vec<usize> {
+        self.game.dragged(spots)
+    }
+
+    /// The last move in words, if the game has any.
+    pub fn last_move(&self) -> Option<String> {
+        self.game.last_move()
+    }
+
+    /// What the player must say before the game can go on. An answer is listed among the
+    /// [moves](Self::moves), though the game does not count it.
+    pub fn question(&self) -> Option<Question> {
+        self.game.question()
+    }
+
+    /// The puzzle at its start with all that the answers have told, once there has been one.
+    pub fn learnt(&self) -> Option<Instance> {
+        self.game.learnt().map(Instance::new)
+    }
+
+    /// What is left to do after the last whole move. It is an error if the game is seen to be lost.
+    pub fn remaining(&self) -> Result<Instance> {
+        let rest = self.game.remaining().map_err(Error::input)?;
+        rest.validate().map(|()| Instance::new(rest))
+    }
+
+    /// The spots in which the player of a logic puzzle has entered something.
+    pub fn filled(&self) -> Vec<usize> {
+        let entries = self.game.entries().into_iter();
+        entries
+            .filter_map(|own| self.game.spot_of(own.variable as usize))
+            .collect()
+    }
+
     /// The spots that were chosen for each whole move.
     pub fn moves(&self) -> &[Vec<usize>] {
         &self.moves
@@ -93,9 +129,11 @@ impl Play {
     /// Chooses a spot and says whether that ended a move, or says why it is not allowed.
     pub fn choose(&mut self, spot: usize) -> Result<bool, String> {
         let before = self.game.moves_made();
+        let is_answer =
+            (self.question()).is_some_and(|own| own.answers.iter().any(|own| own.1 == spot));
         self.game.choose(spot)?;
         self.begun.push(spot);
-        let is_whole = self.game.moves_made() != before;
+        let is_whole = is_answer || self.game.moves_made() != before;
         if is_whole {
             self.moves.push(std::mem::take(&mut self.begun));
         }

@@ -32,6 +32,11 @@ pub(crate) trait PuzzleType: Send + Sync {
 
     fn aliases(&self) -> &'static [&'static str];
 
+    /// What it and its objective are called, where it says so.
+    fn words(&self) -> (Option<&'static str>, &'static str) {
+        (None, "an objective")
+    }
+
     /// Each example's name and model.
     fn examples(&self) -> Vec<(&'static str, &'static str)>;
 
@@ -65,6 +70,10 @@ impl<P: Puzzle> PuzzleType for PhantomData<P> {
 
     fn aliases(&self) -> &'static [&'static str] {
         P::ALIASES
+    }
+
+    fn words(&self) -> (Option<&'static str>, &'static str) {
+        (P::TITLE, P::OBJECTIVE)
     }
 
     fn examples(&self) -> Vec<(&'static str, &'static str)> {
@@ -213,7 +222,17 @@ impl Engine {
 
     /// Deals a random puzzle of the size and rules of `like`.
     pub fn deal(&self, like: &Instance, control: &Control) -> Result<Instance> {
-        let (like, wishes) = (&*like.puzzle, &Wishes::default());
+        self.deal_with(like, &Wishes::default(), control)
+    }
+
+    /// The same with some `wishes`, such as a difficulty.
+    pub fn deal_with(
+        &self,
+        like: &Instance,
+        wishes: &Wishes,
+        control: &Control,
+    ) -> Result<Instance> {
+        let like = &*like.puzzle;
         self.deal_as_wished(like.generator(), wishes, Some(like), control)
     }
 
@@ -254,17 +273,19 @@ impl Engine {
         })
     }
 
+    /// The registered form of a `format` that may hold any puzzle.
+    pub(super) fn model_format_of(&self, format: KnownFormat) -> Option<&Format<Value>> {
+        let mut all = self.model_formats.iter().map(|own| &**own);
+        all.find(|own| format.puzzle.is_empty() && own.name == format.name)
+    }
+
     fn read_text(
         &self,
         format: KnownFormat,
         folder: Option<&Path>,
         source: &mut Source<'_>,
     ) -> Made {
-        if let Some(own) = self
-            .model_formats
-            .iter()
-            .find(|own| format.puzzle.is_empty() && own.name == format.name)
-        {
+        if let Some(own) = self.model_format_of(format) {
             let model = (own.read)(source)?.to_string();
             let mut written = Source::new(&model, 1);
             written.settings = source.settings;

@@ -14,12 +14,13 @@ const MOST_TICKS: u64 = 20_000_000;
 const MOST_TIME: Duration = Duration::from_secs(60);
 
 impl Engine {
-    /// A clause on what the puzzle's [eased](crate::Puzzle::eased) form comes to, if it has one.
+    /// A clause on what the puzzle's [eased](crate::Puzzle::eased) form comes to, if it has one, and
+    /// whether that is solvable.
     pub(super) fn remedy(
         &self,
         puzzle: &dyn AnyPuzzle,
         control: &Control,
-    ) -> Result<Option<String>> {
+    ) -> Result<Option<(String, bool)>> {
         let Some((eased, change)) = puzzle.eased().filter(|(eased, _)| eased.validate().is_ok())
         else {
             return Ok(None);
@@ -34,9 +35,9 @@ impl Engine {
             outcome => outcome.map_or(Status::Unknown, |outcome| outcome.status),
         };
         Ok(Some(match status {
-            Status::Unsolvable => format!("{change} would not do either"),
-            Status::Unknown => format!("it is not known whether {change} would do"),
-            _ => format!("{change} would do"),
+            Status::Unsolvable => (format!("{change} would not do either"), false),
+            Status::Unknown => (format!("it is not known whether {change} would do"), false),
+            _ => (format!("{change} would do"), true),
         }))
     }
 }

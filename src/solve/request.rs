@@ -260,9 +260,10 @@ impl Engine {
             );
         let mut report = reported(instance, query, fault.map_or(outcome, Err)?);
         if let Some(reason) = report.reason.as_mut()
-            && let Some(remedy) = self.remedy(&**puzzle, control)?
+            && let Some((remedy, would_do)) = self.remedy(&**puzzle, control)?
         {
             *reason += &format!("; {remedy}");
+            report.has_remedy = would_do;
             report.elapsed = control.elapsed();
         }
         let is_last = match query {
@@ -320,6 +321,7 @@ pub(super) fn reported(instance: &Instance, query: Query, outcome: Outcome<AnySo
         unique: None,
         differs_at: None,
         reason: outcome.reason,
+        has_remedy: false,
         conflict: None,
         conflict_cases: Vec::new(),
         steps: Vec::new(),

@@ -29,6 +29,8 @@ mod error {
 }
 
 mod puzzle {
+    pub use engine::edit::{Editor, Key};
+    pub use engine::play::Question;
     pub use engine::{
         Dealer, Difficulty, Encoder, Focus, Format, Game, Hint, Logic, Predicate, Puzzle, Reply,
         Score, Source, Unknown,

@@ -118,6 +118,15 @@ impl Document {
         Ok(())
     }
 
+    /// All of it, unpacked and decoded.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub(crate) fn has_a_puzzle_a_line(&self) -> bool {
+        self.layout == Layout::Lines
+    }
+
     /// The text of each puzzle: at least one, each found only when it is asked for.
     pub fn entries(&self) -> impl Iterator<Item = Entry<'_>> + Send {
         let (mut parts, mut last) = (self.parts.iter().cloned(), 0..0);

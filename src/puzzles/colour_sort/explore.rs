@@ -9,8 +9,8 @@ use super::position::Position;
 use super::tube_table::{Number, TubeTable};
 use super::{ColourSort, Goal, HIDDEN, Move};
 
-pub(super) const STUCK: &str = "no moves uncover another item, so the level is stuck. Start it again, and \
-    type its first position with every colour that you have seen in its place, and `?` only for the rest";
+pub(super) const STUCK: &str = "no moves uncover another item, so the level is stuck. Start it again, \
+    with every colour that you have seen in its place, and `?` only for the rest";
 
 pub(super) struct Unknown {
     position: Position,

@@ -2,6 +2,7 @@
 
 mod containers;
 mod deal;
+mod editor;
 mod explore;
 mod game;
 mod goals;
@@ -17,6 +18,8 @@ mod tube_table;
 mod warnings;
 mod write;
 
+use std::num::NonZero;
+
 use itertools::Itertools;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -26,7 +29,7 @@ use super::common::spelling::refuse_lookalikes;
 use crate::control::Control;
 use crate::encode::Encoding;
 use crate::error::{Error, Result};
-use crate::puzzle::{Dealer, Format, Game, Hint, Puzzle, Score};
+use crate::puzzle::{Dealer, Editor, Format, Game, Hint, Puzzle, Score};
 use crate::show::words::{counted, grouped};
 use crate::show::{Picture, Text};
 use position::Position;
@@ -36,6 +39,7 @@ const HIDDEN: &str = "?";
 const MOST_EXTRA: usize = 1_000;
 
 /// Pour between tubes, in the fewest moves, until the colours are sorted or a hidden item shows.
+/// It is also called water sort or ball sort.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ColourSort {
@@ -57,6 +61,10 @@ pub struct ColourSort {
     /// What to reach. By default `explore` if an item is hidden, and else `one-tube`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     goal: Option<Goal>,
+    /// In how many rows the tubes stand in a picture.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(range(min = 1))]
+    rows: Option<NonZero<usize>>,
 }
 
 fn is_zero(number: &usize) -> bool {
@@ -298,8 +306,12 @@ impl Puzzle for ColourSort {
         Some(Hint::new(step, solution.moves.len() as u64, text))
     }
 
+    fn edit(&mut self, editor: &mut Editor) -> Option<Picture> {
+        editor::edit(self, editor)
+    }
+
     fn game(&self) -> Option<Box<dyn Game<Self>>> {
-        Some(Box::new(game::Pouring::new(Position::of(self))))
+        Some(Box::new(game::Pouring::new(self)))
     }
 
     fn generate(dealer: &mut Dealer<'_, Self>) -> Result<Self> {

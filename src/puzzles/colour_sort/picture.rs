@@ -1,8 +1,11 @@
 //! The tubes, with their items moving through the solution.
 
+use std::num::NonZero;
+
 use itertools::Itertools;
 
 use super::Move;
+use super::editor::MOST_CAPACITY;
 use super::position::Position;
 use super::text::Looks;
 use crate::show::words::counted;
@@ -17,6 +20,13 @@ const LETTER_HEIGHT: f64 = 0.42;
 const PAUSE_SECONDS: f64 = 1.0;
 const MOVE_SECONDS: f64 = 0.9;
 
+/// In how many rows so many tubes stand on a narrow screen, unless that is `given`.
+pub(super) fn rows(tubes: usize, given: Option<NonZero<usize>>) -> usize {
+    given.map_or(tubes.div_ceil((tubes.isqrt() + 4).max(5)), |own| {
+        own.get().min(tubes)
+    })
+}
+
 /// Where the tubes stand.
 struct Layout {
     per_row: usize,
@@ -27,13 +37,13 @@ struct Layout {
 impl Layout {
     const GAP: f64 = 0.7;
 
-    fn of(position: &Position, widest_row: usize) -> Self {
+    fn of(position: &Position, rows: usize) -> Self {
         let (count, items) = (
             position.tubes.len(),
             position.tubes.iter().map(Vec::len).sum::<usize>(),
         );
         Layout {
-            per_row: count.div_ceil(count.div_ceil(widest_row)),
+            per_row: count.div_ceil(rows),
             width: (0.62 * LETTER_HEIGHT * Looks::of(position).widest() as f64 + 0.4).max(1.3),
             slots: position
                 .sizes
@@ -68,7 +78,7 @@ impl Layout {
 type Flight = (usize, Vec<(f64, Point)>);
 
 /// Items leave one after another, so that one unit of room above the tubes is enough.
-fn flights(position: &Position, moves: &[Move], layout: &Layout) -> Vec<Flight> {
+fn flights(position: &Position, moves: &[Move], layout: &Layout, pause: f64) -> Vec<Flight> {
     let (mut flights, mut tubes) = (Vec::new(), Vec::<Vec<usize>>::new());
     for (tube, items) in position.tubes.iter().enumerate() {
         tubes.push((flights.len()..).take(items.len()).collect());
@@ -88,7 +98,7 @@ fn flights(position: &Position, moves: &[Move], layout: &Layout) -> Vec<Flight> 
             ];
             let begin = index as f64 + 0.35 * nth as f64 / step.count as f64;
             flights[item].1.extend(way.map(|(share, tube, level)| {
-                let time = PAUSE_SECONDS + (begin + share) * MOVE_SECONDS;
+                let time = pause + (begin + share) * MOVE_SECONDS;
                 (time, layout.place(tube, level))
             }));
             tubes[step.to].push(item);
@@ -97,8 +107,15 @@ fn flights(position: &Position, moves: &[Move], layout: &Layout) -> Vec<Flight> 
     flights
 }
 
-/// The tubes with the items of `flights`, and `below` them so much room.
-fn tubes(position: &Position, layout: &Layout, flights: Vec<Flight>, below: f64) -> Picture {
+/// The tubes with the items of `flights`, and `below` them so much room. Where the items cannot move, they
+/// are at their starts or else `are_at_ends`.
+fn tubes(
+    position: &Position,
+    layout: &Layout,
+    flights: Vec<Flight>,
+    below: f64,
+    are_at_ends: bool,
+) -> Picture {
     let (looks, count) = (Looks::of(position), position.tubes.len());
     let width = layout.width;
     let [page_width, foot] = layout.size(count);
@@ -112,7 +129,10 @@ fn tubes(position: &Position, layout: &Layout, flights: Vec<Flight>, below: f64)
         picture.add(Shape::label(below, LETTER_HEIGHT, tube + 1));
     }
     for (colour, flight) in flights {
-        let ([x, y], fill) = (flight[0].1, looks.colours[colour]);
+        let ([x, y], fill) = (
+            flight[if are_at_ends { flight.len() - 1 } else { 0 }].1,
+            looks.colours[colour],
+        );
         let block = Shape::rectangle([x, y], [width, 0.95], 0.2)
             .fill(fill)
             .stroke(RIM, 0.02);
@@ -135,15 +155,55 @@ fn tubes(position: &Position, layout: &Layout, flights: Vec<Flight>, below: f64)
     picture
 }
 
-/// The tubes of a game. The top item of one that is `lifted` is above its mouth.
-pub(super) fn game(position: &Position, lifted: Option<usize>) -> Picture {
-    let layout = Layout::of(position, (position.tubes.len().isqrt() + 2).max(5));
-    let mut items = flights(position, &[], &layout);
+/// The tubes with a spot for each place in them.
+pub(super) fn edited(position: &Position) -> Picture {
+    let mut layout = Layout::of(position, rows(position.tubes.len(), position.rows));
+    // The tubes keep their width whichever of the usual colours are in them.
+    (layout.slots, layout.width) = (
+        position.sizes.iter().copied().fold(1, usize::max),
+        layout.width.max(2.0),
+    );
+    let mut picture = tubes(
+        position,
+        &layout,
+        flights(position, &[], &layout, 0.0),
+        0.0,
+        false,
+    );
+    for (tube, items) in position.tubes.iter().enumerate() {
+        for level in 0..position.sizes[tube] {
+            let ([x, y], colour) = (
+                layout.place(tube, level),
+                items.get(level).map_or("free", |&own| &position.names[own]),
+            );
+            let name = format!("tube {}, place {}: {colour}", tube + 1, level + 1);
+            picture.add(Shape::spot(
+                [x - 0.06, y - 0.025],
+                [layout.width + 0.12, 1.0],
+                tube * MOST_CAPACITY + level,
+                name,
+            ));
+        }
+    }
+    picture
+}
+
+/// The tubes of a game. The top item of one that is `lifted` is above its mouth, and else the items
+/// of the `last` move are poured.
+pub(super) fn game(position: &Position, lifted: Option<usize>, last: Option<&Move>) -> Picture {
+    let layout = Layout::of(position, rows(position.tubes.len(), position.rows));
+    let (mut before, last) = (position.clone(), last.filter(|_| lifted.is_none()));
+    if let Some(step) = last {
+        let left = before.tubes[step.to].len() - step.count;
+        let poured = before.tubes[step.to].split_off(left);
+        before.tubes[step.from].extend(poured);
+    }
+    let mut items = flights(&before, &Vec::from_iter(last.cloned()), &layout, 0.0);
     if let Some(tube) = lifted {
         let top = position.tubes[..=tube].iter().map(Vec::len).sum::<usize>() - 1;
         items[top].1 = vec![(0.0, layout.place(tube, layout.slots))];
     }
-    let mut picture = tubes(position, &layout, items, 0.0);
+    let mut picture = tubes(position, &layout, items, 0.0, true);
     for (tube, items) in position.tubes.iter().enumerate() {
         let [x, y] = layout.place(tube, layout.slots);
         let names = items
@@ -162,8 +222,16 @@ pub(super) fn game(position: &Position, lifted: Option<usize>) -> Picture {
 }
 
 pub(super) fn animated(position: &Position, moves: &[Move]) -> Picture {
-    let layout = Layout::of(position, (2 * position.tubes.len().isqrt()).max(14));
-    let mut picture = tubes(position, &layout, flights(position, moves, &layout), 1.2);
+    let count = position.tubes.len();
+    let wide = NonZero::new(count.div_ceil((2 * count.isqrt()).max(14)));
+    let layout = Layout::of(position, rows(count, position.rows.or(wide)));
+    let mut picture = tubes(
+        position,
+        &layout,
+        flights(position, moves, &layout, PAUSE_SECONDS),
+        1.2,
+        false,
+    );
     let [page_width, foot] = layout.size(position.tubes.len());
     let caption = counted(moves.len(), "move");
     picture.add(Shape::label(
@@ -204,7 +272,7 @@ mod tests {
             colour: "B".into(),
             count: 2,
         };
-        let flights = flights(&position, &[step], &layout);
+        let flights = flights(&position, &[step], &layout, PAUSE_SECONDS);
         let ends = Vec::from_iter(flights.iter().map(|flight| flight.1.last().unwrap().1));
         assert_eq!(
             ends,

@@ -1,5 +1,7 @@
 //! The rules, item by item. The check, the game and the drawings use these; the encoder does not.
 
+use std::num::NonZero;
+
 use indexmap::IndexSet;
 use itertools::Itertools;
 
@@ -15,6 +17,7 @@ pub(super) struct Position {
     pub sizes: Vec<usize>,
     pub rule: Rule,
     pub goal: Goal,
+    pub rows: Option<NonZero<usize>>,
 }
 
 impl Position {
@@ -35,6 +38,7 @@ impl Position {
             sizes: puzzle.sizes(),
             rule: puzzle.rule,
             goal: puzzle.goal(),
+            rows: puzzle.rows,
         }
     }
 
@@ -49,6 +53,7 @@ impl Position {
             extra: 0,
             rule: self.rule,
             goal: Some(self.goal),
+            rows: self.rows,
         }
     }
 
@@ -119,6 +124,21 @@ impl Position {
             return Err(format!("it moves {moved}, not {}", claimed.count));
         }
         Ok(())
+    }
+
+    /// Gives a hidden item its colour. Once none is left, the goal is to sort the tubes.
+    pub fn name_item(&mut self, tube: usize, level: usize, colour: &str) {
+        self.tubes[tube][level] = self.names.insert_full(colour.into()).0;
+        let totals = self
+            .tubes
+            .iter()
+            .flatten()
+            .map(|&own| &self.names[own][..])
+            .counts();
+        if !totals.contains_key(HIDDEN) {
+            let fits = totals.values().max() <= self.sizes.iter().max();
+            self.goal = if fits { Goal::OneTube } else { Goal::FullTubes };
+        }
     }
 
     /// The first tube with a hidden item on top.

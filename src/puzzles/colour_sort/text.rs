@@ -15,7 +15,7 @@ const WIDEST_LABEL: usize = 12;
 const MOST_HEADROOM: usize = 12;
 /// The lines that a game has for its tubes on a terminal of 24.
 const GAME_LINES: usize = 15;
-const UNKNOWN: Colour = Colour::rgb(0xd5, 0xd9, 0xe0);
+pub(super) const UNKNOWN: Colour = Colour::rgb(0xd5, 0xd9, 0xe0);
 
 /// How each colour is shown.
 pub(super) struct Looks {

@@ -18,38 +18,72 @@ pub(super) fn is_gap(colour: &str) -> bool {
     colour.chars().all(|c| matches!(c, '-' | '–' | '—' | '−'))
 }
 
-pub(super) fn warnings(puzzle: &ColourSort) -> Vec<String> {
-    let mut totals = IndexMap::<&str, usize>::new();
+fn totals(puzzle: &ColourSort) -> IndexMap<&str, usize> {
+    let mut totals = IndexMap::new();
     for colour in puzzle.tubes.iter().flatten() {
-        *totals.entry(colour).or_default() += 1;
+        *totals.entry(&colour[..]).or_default() += 1;
     }
-    let capacity = puzzle.sizes().into_iter().max().unwrap_or(0);
-    let has_hidden = totals.shift_remove(HIDDEN).is_some();
+    totals
+}
+
+/// The colours that have too few items or too many, the rarest first. Each comes with how many it
+/// has, and how many are usual.
+pub(super) fn miscounted(puzzle: &ColourSort) -> Vec<(&str, usize, usize)> {
+    let (mut totals, capacity) = (
+        totals(puzzle),
+        puzzle.sizes().into_iter().fold(1, usize::max),
+    );
+    let hidden = totals.shift_remove(HIDDEN);
     let frequencies = totals.values().copied().counts().into_iter();
     let usual = frequencies.max_by_key(|&(total, colours)| (colours, total == capacity, total));
     let usual = usual.map_or(0, |usual| usual.0);
-    let is_odd = |total: usize| match puzzle.goal() {
-        _ if has_hidden => false,
-        Goal::FullTubes => total != usual && !total.is_multiple_of(capacity),
-        _ => total != usual,
+    let lacking: usize = totals
+        .values()
+        .map(|&own| capacity.saturating_sub(own))
+        .sum();
+    let (rarest, are_single) = (
+        totals.values().min(),
+        2 * totals.values().filter(|&&own| own > capacity).count() < totals.len(),
+    );
+    let is_odd = |total: &usize| match (hidden, puzzle.goal()) {
+        // The hidden items must make up what the colours lack.
+        (Some(hidden), _) => {
+            are_single && (*total > capacity || lacking > hidden && Some(total) == rarest)
+        }
+        (_, Goal::FullTubes) => *total != usual && !total.is_multiple_of(capacity),
+        _ => *total != usual,
     };
-    let mut odd = Vec::from_iter(totals.iter().filter(|&(_, &total)| is_odd(total)));
-    odd.sort_by_cached_key(|&(_, &total)| total);
+    let usual = hidden.map_or(usual, |_| capacity);
+    let odd = totals
+        .iter()
+        .filter(|own| is_odd(own.1))
+        .map(|(&colour, &total)| (colour, total, usual));
+    odd.sorted_by_key(|own| own.1).collect()
+}
 
+pub(super) fn warnings(puzzle: &ColourSort) -> Vec<String> {
+    let (mut totals, odd) = (totals(puzzle), miscounted(puzzle));
+    let empty = totals.is_empty().then(|| "every tube is empty".into());
+    let has_hidden = totals.shift_remove(HIDDEN).is_some();
     let marks = totals.keys().filter_map(|colour| {
         let what = is_hidden(colour).then_some("a hidden item");
         let what = what.or(is_gap(colour).then_some("a gap"))?;
         Some(format!("`{colour}` is taken as a colour, not as {what}"))
     });
-    let uneven = odd.iter().map(|&(&colour, &total)| {
+    let uneven = odd.iter().map(|&(colour, total, usual)| {
         // The right name is most likely one that is short of items. Any letter is near any other.
         let short = odd.iter().map(|other| other.0);
-        let others = short.chain(totals.keys()).copied();
+        let others = short.chain(totals.keys().copied());
         let near = nearest(colour, others.filter(|&other| other != colour));
         let near = near.filter(|_| colour.chars().count() > 1);
         let near = near.map(|near| format!("; the nearest other name is `{}`", escaped(near)));
+        let lack = if has_hidden && total < usual {
+            ", and too few items are hidden to make up every colour"
+        } else {
+            ""
+        };
         format!(
-            "`{}` appears {}, where {usual} is usual{}",
+            "`{}` appears {}, where {usual} is usual{lack}{}",
             escaped(colour),
             counted(total, "time"),
             near.unwrap_or_default()
@@ -57,12 +91,16 @@ pub(super) fn warnings(puzzle: &ColourSort) -> Vec<String> {
     });
     let no_room = (puzzle.has_no_room())
         .then(|| "no tube has room; an empty tube is `-` in text and `[]` in JSON".into());
-    marks
+    let mut all = marks
         .chain(differing_in_case(&mut totals.keys().copied()))
         .chain(uneven)
         .chain(no_room)
-        .take(MOST_WARNINGS)
-        .collect()
+        .chain(empty);
+    let first = all.by_ref().take(MOST_WARNINGS).collect_vec();
+    let more = Some(all.count())
+        .filter(|&own| own > 0)
+        .map(|own| format!("and {} of this sort", counted(own, "more warning")));
+    first.into_iter().chain(more).collect()
 }
 
 #[cfg(test)]
@@ -84,6 +122,16 @@ mod tests {
             "`rde` appears 1 time, where 3 is usual; the nearest other name is `red`"
         );
         assert!(warned("red blue,blue,red").is_empty());
+    }
+
+    #[test]
+    fn a_slip_is_seen_beside_hidden_items() {
+        assert!(warned("? red red,? blue rde,blue,red")[0].starts_with("`rde` appears 1 time"));
+        assert!(
+            warned("? red red,? red red,blue blue,lime lime lime")[0]
+                .starts_with("`red` appears 4 times")
+        );
+        assert!(warned("? ? red,? ? blue,? ? red,red").is_empty());
     }
 
     #[test]

@@ -25,6 +25,7 @@ pub(super) fn write(puzzle: &ColourSort, left_out: &mut Vec<&'static str>) -> Re
     left_out.extend(shared.is_none().then_some("capacity"));
     left_out.extend((puzzle.rule != Rule::Pour).then_some("rule"));
     left_out.extend((puzzle.goal() != puzzle.usual_goal()).then_some("goal"));
+    left_out.extend(puzzle.rows.map(|_| "rows"));
     let between = if position.names.iter().any(|name| name.contains(' ')) {
         ", "
     } else {

@@ -1,6 +1,7 @@
 //! What several puzzles share.
 
 pub(super) mod by_type;
+pub(super) mod canvas;
 pub(super) mod data;
 pub(super) mod digits;
 pub(super) mod drawing;

@@ -77,6 +77,19 @@ impl<P: Position> Game<P> for Playing<P> {
         Ok(())
     }
 
+    /// From a piece to where it goes.
+    fn dragged(&self, spots: &[usize]) -> Vec<usize> {
+        let (scene, ends) = (self.position.scene(), [spots.first(), spots.last()]);
+        let choice = ends[0].and_then(|&own| self.position.choose(None, scene.cell(own)?).ok());
+        match choice {
+            Some(Choice::Holds) if self.held.is_none() => {
+                ends.into_iter().flatten().copied().collect()
+            }
+            Some(Choice::Leads(_, 1..)) => spots[..1].into(),
+            _ => Vec::from_iter(ends[1].copied()),
+        }
+    }
+
     fn moves_made(&self) -> u64 {
         self.moves
     }

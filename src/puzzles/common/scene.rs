@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
+use super::canvas::add_spots;
 use crate::show::words::centred;
 use crate::show::{Colour, Picture, Shape, Style, Text};
 
@@ -182,9 +183,8 @@ impl Scene {
         text
     }
 
-    fn board(&self, spare_rows: i32) -> Picture {
-        let [rows, cols] = self.size();
-        let mut picture = Picture::new(cols.into(), (rows + spare_rows).into());
+    fn board(&self, [rows, cols]: Cell) -> Picture {
+        let mut picture = Picture::new(cols.into(), rows.into());
         for (&[row, col], ground) in &self.ground {
             let fill = match ground {
                 Ground::Floor => FLOOR,
@@ -200,15 +200,39 @@ impl Scene {
         picture
     }
 
+    fn with_pieces(&self, size: Cell, held: Option<Cell>) -> Picture {
+        let mut picture = self.board(size);
+        for piece in &self.pieces {
+            let shapes = piece.shapes(held.is_some_and(|own| piece.cells.contains(&own)));
+            shapes.into_iter().for_each(|own| picture.add(own));
+        }
+        picture
+    }
+
+    /// For an editor, with a spot for each cell of a board of this size.
+    pub fn edited(&self, size: [usize; 2]) -> Picture {
+        let (mut picture, occupants) = (
+            self.with_pieces(size.map(|own| own as i32), None),
+            self.occupants(),
+        );
+        let content = |cell: Cell| match (occupants.get(&cell), self.ground.get(&cell)) {
+            (Some(piece), _) => piece.label.clone(),
+            (_, Some(Ground::Floor)) => "empty".into(),
+            (_, Some(Ground::Wall)) => "wall".into(),
+            (_, Some(Ground::Goal)) => "goal".into(),
+            _ => "outside".into(),
+        };
+        add_spots(&mut picture, [0.0; 2], size, &content);
+        picture
+    }
+
     /// For a game, with the piece on the cell that is `held` lifted.
     pub fn picture(&self, held: Option<Cell>) -> Picture {
-        let (mut picture, occupants, cols) = (self.board(0), self.occupants(), self.size()[1]);
-        for piece in &self.pieces {
-            piece
-                .shapes(held.is_some_and(|own| piece.cells.contains(&own)))
-                .into_iter()
-                .for_each(|own| picture.add(own));
-        }
+        let (mut picture, occupants, cols) = (
+            self.with_pieces(self.size(), held),
+            self.occupants(),
+            self.size()[1],
+        );
         for (&[row, col], _) in self.ground.iter().filter(|own| *own.1 != Ground::Wall) {
             let name = format!(
                 "{}, {}",
@@ -244,7 +268,7 @@ impl Scene {
                 ]);
             }
         }
-        let mut picture = self.board(spare_rows);
+        let mut picture = self.board(shifted(self.size(), [spare_rows, 0]));
         for (piece, track) in self.pieces.iter().zip(tracks) {
             let moving = |shape: Shape| {
                 if track.len() > 1 {

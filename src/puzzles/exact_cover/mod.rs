@@ -152,6 +152,7 @@ impl ExactCover {
 
 impl Puzzle for ExactCover {
     const NAME: &'static str = "exact-cover";
+    const OBJECTIVE: &'static str = "a cost";
     const EXAMPLE: &'static str = include_str!("../../../models/exact-cover.json");
     const OTHER_EXAMPLES: &'static [(&'static str, &'static str)] = &[(
         "plain-cover",

@@ -11,12 +11,13 @@ use itertools::{Itertools, iproduct};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::common::canvas::{PieceEdit, edit_pieces};
 use super::common::drawing::{Laid, Tile, letters, marked, validate_marks};
 use crate::control::Control;
 use crate::encode::{Cover, Encoding};
 use crate::error::{Error, Result};
 use crate::model::limit_entries;
-use crate::puzzle::{Dealer, Format, Hint, Puzzle, Score, Source};
+use crate::puzzle::{Dealer, Editor, Format, Hint, Puzzle, Score, Source};
 use crate::show::words::escaped;
 use crate::show::{Picture, Text};
 
@@ -155,6 +156,7 @@ impl Fillit {
 
 impl Puzzle for Fillit {
     const NAME: &'static str = "fillit";
+    const OBJECTIVE: &'static str = "a side";
     const EXAMPLE: &'static str = include_str!("../../../models/fillit.json");
     const FORMATS: &'static [Format<Self>] = &[blocks::FORMAT];
     const WANTED: Option<&'static str> = Some("the square that 42 asks for");
@@ -266,6 +268,20 @@ impl Puzzle for Fillit {
 
     fn picture(&self, square: &Square) -> Option<Picture> {
         Some(self.laid(square).picture(&[]))
+    }
+
+    fn edit(&mut self, editor: &mut Editor) -> Option<Picture> {
+        if editor.command("Remove all") {
+            self.pieces = vec![vec![".".into()]];
+        }
+        let mut pieces = Vec::from_iter((0..).map(letters).zip(&mut self.pieces));
+        let (picture, change) = edit_pieces(editor, &mut pieces, MOST_PIECES)?;
+        match change {
+            Some(PieceEdit::Add) => self.pieces.push(vec![".".into()]),
+            Some(PieceEdit::Remove(piece)) => drop(self.pieces.remove(piece)),
+            None => {}
+        }
+        Some(picture)
     }
 
     fn hint(&self, square: &Square) -> Option<Hint<Square>> {

@@ -119,6 +119,7 @@ impl FlatZinc {
 
 impl Puzzle for FlatZinc {
     const NAME: &'static str = "flatzinc";
+    const TITLE: Option<&'static str> = Some("FlatZinc");
     const EXAMPLE: &'static str = include_str!("../../../models/flatzinc.json");
     const FORMATS: &'static [Format<Self>] = &[
         Format::new("fzn", &["fzn"], fits, read),
@@ -183,6 +184,22 @@ impl Puzzle for FlatZinc {
             }
         }
         text.push("----------\n");
+        text
+    }
+
+    fn render_plainly(&self, assignment: &Assignment) -> Text {
+        let mut text = Text::default();
+        for output in self.program().map_or(&[][..], |program| &program.outputs) {
+            let (name, row) = (&output.name, output.index_sets.last());
+            let width = row.map_or(1, |&(low, high)| high.abs_diff(low) as usize + 1);
+            match &assignment.values[name] {
+                Value::Array(values) => {
+                    let rows = values.chunks(width).map(|row| row.iter().join(", "));
+                    text.push(format_args!("{name}:\n  {}\n", rows.format("\n  ")));
+                }
+                value => text.push(format_args!("{name}: {value}\n")),
+            }
+        }
         text
     }
 

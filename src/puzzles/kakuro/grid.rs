@@ -88,9 +88,15 @@ impl OnGrid for Kakuro {
 
     fn from_board(&self, board: &Board) -> Result<Self> {
         let [grid, down, across] = ["grid", "down", "across"].map(|field| board.cells(field));
-        let cell = |row: usize, col: usize| match &grid[row][col][..] {
-            "#" => Cell::Black([&down, &across].map(|sums| sums[row][col].parse().ok())),
-            digit => Cell::White(digit.parse().ok()),
+        let cell = |row: usize, col: usize| {
+            let sums = [&down, &across].map(|sums| sums[row][col].parse().ok());
+            // A sum that is entered in a white cell makes it black.
+            let has_new_sum =
+                sums != [None; 2] && !matches!(self.cell([row, col]), Some(Cell::Black(_)));
+            match &grid[row][col][..] {
+                digit if digit != "#" && !has_new_sum => Cell::White(digit.parse().ok()),
+                _ => Cell::Black(sums),
+            }
         };
         Ok(Kakuro {
             grid: (0..grid.len())

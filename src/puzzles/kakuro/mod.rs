@@ -13,7 +13,7 @@ use super::common::drawing::validate_rectangle;
 use crate::control::Control;
 use crate::encode::{Encoding, Integers};
 use crate::error::{Error, Result};
-use crate::puzzle::{Dealer, Format, Game, Logic, Puzzle};
+use crate::puzzle::{Dealer, Editor, Format, Game, Logic, Puzzle};
 use crate::puzzles::OnGrid;
 use crate::show::words::counted;
 use crate::show::{Picture, Text};
@@ -218,6 +218,10 @@ impl Puzzle for Kakuro {
 
     fn logic(&self) -> Option<Result<Box<dyn Logic + '_>>> {
         Some(self.grid_logic())
+    }
+
+    fn edit(&mut self, editor: &mut Editor) -> Option<Picture> {
+        self.grid_edit(editor)
     }
 
     fn game(&self) -> Option<Box<dyn Game<Self>>> {

@@ -7,12 +7,13 @@ use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use serde_json::{Map, Value};
 
+use super::file::Form;
 use super::rules::{Givens, Owners, Unrolled};
 use super::{Answer, Kind, OnGrid, rows};
 use crate::control::Control;
 use crate::encode::Encoding;
 use crate::error::{Error, Result};
-use crate::puzzle::{Dealer, Focus, Format, Game, Logic, Predicate, Puzzle};
+use crate::puzzle::{Dealer, Editor, Focus, Format, Game, Logic, Predicate, Puzzle};
 use crate::puzzles::language::evaluate::Evaluator;
 use crate::puzzles::language::fields::Nested;
 use crate::show::{Picture, Text};
@@ -74,6 +75,8 @@ impl Board {
         let is_usual = |index: usize| {
             index > 0
                 && self.kind.forms[index].0 != "grid"
+// Without a grid, the sides tell the size.
+&& (self.kind.forms[index].1 != Form::Outside || self.datum("grid").is_some())
                 && self
                     .kind
                     .absent(index, self.size)
@@ -258,6 +261,10 @@ impl Puzzle for Board {
 
     fn logic(&self) -> Option<Result<Box<dyn Logic + '_>>> {
         Some(self.grid_logic())
+    }
+
+    fn edit(&mut self, editor: &mut Editor) -> Option<Picture> {
+        self.grid_edit(editor)
     }
 
     fn game(&self) -> Option<Box<dyn Game<Self>>> {

@@ -6,11 +6,13 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::draw::Spots;
 use super::file::{Look, Looks};
 use super::rules::Unrolled;
 use super::{Answer, Board, OnGrid};
-use crate::puzzle::{Focus, Game};
+use crate::puzzle::{Focus, Game, Predicate};
 use crate::puzzles::common::MOST_PLAYED_CELLS;
 use crate::show::{Picture, Text};
 
@@ -205,6 +207,43 @@ impl<P: OnGrid> Game<P> for Played<P> {
 
     fn numbers(&self, cursor: usize) -> Vec<(usize, Vec<usize>)> {
         self.game.numbers(cursor)
+    }
+
+    /// Marks all that is like the first: lines, if the drag crosses any, and else cells.
+    fn dragged(&self, spots: &[usize]) -> Vec<usize> {
+        let game = &self.game;
+        let variables = spots.iter().filter_map(|&own| game.spots.variable(own));
+        let is_open = |&own: &usize| {
+            game.keys(own).is_none()
+                && game
+                    .unrolled
+                    .values
+                    .get(own)
+                    .is_some_and(|own| own.fixed().is_none())
+        };
+        let (lines, cells): (Vec<_>, Vec<_>) = variables
+            .filter(is_open)
+            .unique()
+            .partition(|&own| own >= game.unrolled.cells);
+        let marked = if lines.is_empty() { cells } else { lines };
+        let alike = marked
+            .iter()
+            .filter(|&&own| game.known[own] == game.known[marked[0]]);
+        alike.map(|&own| game.spots.of(own)).collect()
+    }
+
+    fn entries(&self) -> Vec<Predicate> {
+        let (game, mut entries) = (&self.game, self.game.unrolled.entries(&self.game.known));
+        entries.retain(|own| {
+            game.unrolled.values[own.variable as usize]
+                .fixed()
+                .is_none()
+        });
+        entries
+    }
+
+    fn spot_of(&self, variable: usize) -> Option<usize> {
+        (variable < self.game.known.len()).then(|| self.game.spots.of(variable))
     }
 
     fn moves_made(&self) -> u64 {

@@ -8,17 +8,18 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, json};
 
 use super::fields::place_of;
+use super::rules::name_of;
 use super::{Board, Place};
 use crate::control::Control;
 use crate::encode::Encoding;
 use crate::error::{Error, Result};
-use crate::puzzle::{Dealer, Focus, Format, Game, Hint, Puzzle, Score};
+use crate::puzzle::{Dealer, Editor, Focus, Format, Game, Hint, Puzzle, Score};
 use crate::puzzles::Moves;
 use crate::puzzles::language::evaluate::Evaluator;
 use crate::puzzles::language::fields::Nested;
 use crate::puzzles::language::resolve::Role;
-use crate::puzzles::moves::Plan;
-use crate::show::{Picture, Shape, Style, Text};
+use crate::puzzles::moves::{Plan, Walk};
+use crate::show::{Picture, Shape, Text};
 
 /// A puzzle of a [`Kind`](super::Kind) that [has moves](super::Kind::has_moves).
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -206,11 +207,17 @@ impl Puzzle for Journey {
         self.moves().ok()?.hint(plan)
     }
 
+    fn edit(&mut self, editor: &mut Editor) -> Option<Picture> {
+        let picture = self.board.edit(editor);
+        *self = Journey::new(self.board.clone());
+        picture
+    }
+
     fn game(&self) -> Option<Box<dyn Game<Self>>> {
-        Some(Box::new(Walk {
+        let walk = Walk::new(self.moves().ok()?.clone())?;
+        Some(Box::new(OnBoard {
             journey: self.clone(),
-            all: self.moves().ok()?.every_move(),
-            made: Plan::default(),
+            walk,
         }))
     }
 
@@ -225,105 +232,84 @@ impl Puzzle for Journey {
     }
 }
 
-/// The game. Each move is a spot, and those that are allowed are shown.
-struct Walk {
+/// The game of its moves, on its board.
+struct OnBoard {
     journey: Journey,
-    all: Plan,
-    made: Plan,
+    walk: Walk,
 }
 
-impl Walk {
-    /// Each move that is allowed, with its words and the cell that it leads to.
-    fn allowed(&self) -> Vec<(usize, String, Option<Place>)> {
-        let Ok(moves) = self.journey.moves() else {
-            return Vec::new();
-        };
-        let state = moves.states(&self.made).pop().unwrap_or_default();
-        let allowed = self
-            .all
-            .moves
-            .iter()
-            .enumerate()
-            .filter_map(|(spot, step)| Some((spot, moves.try_move(&state, step)?)));
-        allowed
-            .map(|(spot, (words, next))| {
-                (
-                    spot,
-                    words,
-                    self.journey
-                        .trail(&[next])
-                        .ok()
-                        .and_then(|own| own.first().copied()),
-                )
-            })
-            .collect()
-    }
-}
-
-impl Game<Journey> for Walk {
+impl Game<Journey> for OnBoard {
     fn instructions(&self) -> String {
-        "Choose a move.".into()
+        self.walk.instructions()
     }
 
     fn view(&self) -> Text {
-        let mut text = self.journey.text(&self.made);
-        for (spot, words, _) in self.allowed() {
-            text.styled(format_args!(" {words} "), Style::default().spot(spot));
-            text.push('\n');
-        }
+        let mut text = self.journey.text(&self.walk.made);
+        self.walk
+            .view()
+            .pieces()
+            .for_each(|(piece, style)| text.styled(piece, style));
         text
     }
 
+    /// A move is chosen by the cell that it leads to, unless the cells cannot tell the moves apart.
     fn picture(&self) -> Option<Picture> {
-        self.journey.drawn(&self.made, |view| {
+        let allowed = self
+            .walk
+            .allowed()
+            .into_iter()
+            .unique_by(|own| own.2.clone());
+        let placed = allowed.map(|(spot, words, next)| {
+            Some((spot, words, self.journey.trail(&[next]).ok()?.pop()?))
+        });
+        let placed = placed.collect::<Option<Vec<_>>>();
+        let Some(placed) = placed.filter(|all| all.iter().map(|own| own.2).all_unique()) else {
+            return self.walk.picture();
+        };
+        self.journey.drawn(&self.walk.made, |view| {
             let [left, top] = view.origin();
             let mut picture = view.picture(None)?;
-            for (spot, words, cell) in self.allowed().into_iter().unique_by(|own| own.2) {
-                let [row, col] = cell?.map(|own| own as f64);
+            for (spot, words, cell) in placed {
+                let [row, col] = cell.map(|own| own as f64);
                 picture.add(
                     Shape::circle([left + col + 0.5, top + row + 0.5], 0.42)
                         .stroke(super::draw::WRITTEN, 0.03),
                 );
-                picture.add(Shape::spot([left + col, top + row], [1.0; 2], spot, words));
+                picture.add(Shape::spot(
+                    [left + col, top + row],
+                    [1.0; 2],
+                    spot,
+                    format!("{words}, to {}", name_of(cell)),
+                ));
             }
             Some(picture)
         })
     }
 
     fn choose(&mut self, spot: usize) -> Result<(), String> {
-        self.allowed()
-            .iter()
-            .find(|own| own.0 == spot)
-            .ok_or("that move is not allowed")?;
-        self.made.moves.push(self.all.moves[spot].clone());
-        Ok(())
+        self.walk.choose(spot)
+    }
+
+    fn last_move(&self) -> Option<String> {
+        self.walk.last_move()
     }
 
     fn moves_made(&self) -> u64 {
-        self.made.moves.len() as u64
+        self.walk.moves_made()
     }
 
     fn is_won(&self) -> bool {
-        self.journey.check(&self.made).is_ok()
+        self.walk.is_won()
     }
 
     fn remaining(&self) -> Result<Journey, String> {
-        let start = self
-            .journey
-            .moves()
-            .map_err(|error| error.to_string())?
-            .states(&self.made)
-            .pop();
         Ok(Journey {
-            start,
+            start: Some(self.walk.state.clone()),
             ..Journey::new(self.journey.board.clone())
         })
     }
 
     fn winning_moves(&self, solutions: &[Plan]) -> Vec<Vec<usize>> {
-        let steps = solutions.iter().take(1).flat_map(|plan| &plan.moves);
-        steps
-            .filter_map(|step| Some(vec![self.all.moves.iter().position(|own| own == step)?]))
-            .collect()
+        self.walk.winning_moves(solutions)
     }
 }

@@ -356,6 +356,27 @@ impl Kind {
         self
     }
 
+    /// The name that its file gives it.
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// Whether `text` is meant as a kind file, whatever faults it has.
+    pub fn fits(text: &str) -> bool {
+        let has = |key: &str| {
+            let mut keys = text
+                .lines()
+                .filter_map(|line| line.split(['=', '.', ']']).next());
+            keys.any(|own| own.trim().trim_start_matches('[') == key)
+        };
+        !has("puzzle")
+            && ["name", "about", "fields"]
+                .into_iter()
+                .filter(|key| has(key))
+                .count()
+                > 1
+    }
+
     /// The `puzzle` field of its models.
     pub fn reference(&self) -> &'static str {
         self.path.unwrap_or(self.name)

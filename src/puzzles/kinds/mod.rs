@@ -9,6 +9,7 @@ mod board;
 mod built_in;
 mod deal;
 mod draw;
+mod editor;
 mod fields;
 mod file;
 mod game;

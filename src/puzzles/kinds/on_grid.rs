@@ -1,4 +1,6 @@
-//! What a puzzle in Rust needs to get its pictures, steps, game and deals from the grid layer.
+//! What a puzzle in Rust needs to get its pictures, editor, steps, game and deals from the grid layer.
+
+use std::ops::RangeInclusive;
 
 use serde::Deserialize;
 
@@ -6,7 +8,8 @@ use super::game::{Filling, Played};
 use super::logic::Deductions;
 use super::{Answer, Board};
 use crate::error::Result;
-use crate::puzzle::{Dealer, Focus, Game, Logic, Puzzle};
+use crate::puzzle::{Dealer, Editor, Focus, Game, Logic, Puzzle};
+use crate::puzzles::common::canvas::MOST_SIDE;
 use crate::show::Picture;
 
 /// A puzzle that has an encoder and a check of its own, and can also be seen as a [`Board`] of some
@@ -16,7 +19,12 @@ use crate::show::Picture;
     reason = "a conversion keeps what a board does not hold"
 )]
 pub trait OnGrid: Puzzle + Clone {
-    /// The same puzzle as a board.
+    /// The fields of its board that an editor offers. By default, all.
+    const EDITED: Option<&'static [&'static str]> = None;
+    /// The sides that an editor may give it.
+    const SIDES: RangeInclusive<usize> = 1..=MOST_SIDE;
+
+    /// The same puzzle as a board. For an editor, it is also asked of one that is not valid.
     fn to_board(&self) -> Result<Board>;
 
     /// A board of its kind as a puzzle like this one.
@@ -45,6 +53,14 @@ pub trait OnGrid: Puzzle + Clone {
     /// For [`Puzzle::unsolved_picture`].
     fn grid_unsolved_picture(&self) -> Option<Picture> {
         self.to_board().ok()?.unsolved_picture()
+    }
+
+    /// For [`Puzzle::edit`].
+    fn grid_edit(&mut self, editor: &mut Editor) -> Option<Picture> {
+        let mut board = self.to_board().ok()?;
+        let picture = board.enter(editor, Self::EDITED, Self::SIDES)?;
+        *self = self.from_board(&board).ok()?;
+        Some(picture)
     }
 
     /// For [`Puzzle::logic`].

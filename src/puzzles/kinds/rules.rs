@@ -43,7 +43,7 @@ impl Values {
 /// A rule, and what the names of its `for` stand for.
 pub(super) type Turn = (usize, Vec<Nested>);
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Unrolled {
     pub values: Vec<Values>,
     /// How many of the variables are cells.
@@ -189,18 +189,23 @@ impl Board {
                 });
             }
         }
-        let boxes = kind
-            .boxes
-            .as_ref()
-            .map(|own| self.worked(&own.field, evaluator.at(&[]).value(&own.expr)))
-            .transpose()?;
         Ok(Unrolled {
-            boxes,
+            boxes: self.boxes()?,
             values,
             cells,
             pairs,
             turns: self.turns()?,
         })
+    }
+
+    pub(super) fn boxes(&self) -> Result<Option<Nested>> {
+        let value = |own: &Statement| {
+            self.worked(
+                &own.field,
+                Evaluator::new(&self.data, [], []).value(&own.expr),
+            )
+        };
+        self.kind.boxes.as_ref().map(value).transpose()
     }
 
     pub(super) fn turns(&self) -> Result<Vec<Turn>> {

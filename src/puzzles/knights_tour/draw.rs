@@ -15,6 +15,8 @@ const LAST: Colour = Colour::rgb(0xd6, 0x45, 0x45);
 const LINE: Colour = Colour::rgb(0x27, 0x4b, 0x8f);
 /// Squares past this many would be too small for their numbers.
 const MOST_NUMBERED: usize = 256;
+/// The same for the names of rows and columns.
+const MOST_NAMED: usize = 2_500;
 /// A line through more squares than this would be a blur.
 const MOST_TRACED: usize = 10_000;
 const UNVISITED: u32 = u32::MAX;
@@ -82,7 +84,7 @@ pub(super) fn board(puzzle: &KnightsTour, path: &[Place], purpose: Purpose, text
 
 /// The room for the names of rows and columns.
 fn margin(puzzle: &KnightsTour) -> f64 {
-    if puzzle.cells() <= MOST_NUMBERED {
+    if puzzle.cells() <= MOST_NAMED {
         0.7
     } else {
         0.0
@@ -116,6 +118,31 @@ pub(super) fn game(puzzle: &KnightsTour, path: &[Place]) -> Option<Picture> {
     Some(picture)
 }
 
+/// The board with its start and its end, and a spot for each square.
+pub(super) fn edited(puzzle: &KnightsTour) -> Picture {
+    let (mut picture, ends) = (picture(puzzle, &[]), puzzle.ends());
+    for (cell, is_hole) in puzzle.hole_map().into_iter().enumerate() {
+        let place = puzzle.place(cell);
+        let [x, y] = [1, 0].map(|axis| f64::from(place[axis]) + margin(puzzle));
+        let end = ends
+            .iter()
+            .zip([("start", 'S', FIRST), ("end", 'E', LAST)])
+            .find(|own| *own.0 == Some(place));
+        if let Some((_, (_, letter, colour))) = end {
+            picture.add(Shape::circle([x + 0.5, y + 0.5], 0.38).fill(colour));
+            picture.add(Shape::label([x + 0.5, y + 0.5], 0.45, letter).fill(Colour::PAPER));
+        }
+        let content = end.map_or(if is_hole { "hole" } else { "free" }, |own| own.1.0);
+        picture.add(Shape::spot(
+            [x, y],
+            [1.0; 2],
+            cell,
+            format!("{}: {content}", puzzle.name(place)),
+        ));
+    }
+    picture
+}
+
 /// The tour as a line. On a large board, the order of visits as shades.
 pub(super) fn picture(puzzle: &KnightsTour, path: &[Place]) -> Picture {
     if puzzle.cells() > MOST_TRACED {
@@ -135,10 +162,10 @@ pub(super) fn picture(puzzle: &KnightsTour, path: &[Place]) -> Picture {
             let square = Shape::rectangle([x - 0.5, y - 0.5], [1.0; 2], 0.0);
             picture.add(square.fill(if is_hole { Colour::INK } else { DARK }));
         }
-        if is_numbered && place[0] == 0 {
+        if margin > 0.0 && place[0] == 0 {
             picture.add(Shape::label([x, 0.3], 0.35, puzzle.column_name(place[1])));
         }
-        if is_numbered && place[1] == 0 {
+        if margin > 0.0 && place[1] == 0 {
             picture.add(Shape::label([0.3, y], 0.35, puzzle.row_name(place[0])));
         }
     }

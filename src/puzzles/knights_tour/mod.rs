@@ -1,6 +1,7 @@
 //! The knight's tour, on any board and for any leaper.
 
 mod draw;
+mod editor;
 mod encoder;
 mod fields;
 mod game;
@@ -11,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use crate::control::Control;
 use crate::encode::Encoding;
 use crate::error::Result;
-use crate::puzzle::{Dealer, Game, Hint, Puzzle};
+use crate::puzzle::{Dealer, Editor, Game, Hint, Puzzle};
 use crate::puzzles::common::MOST_PLAYED_CELLS;
 use crate::show::{Picture, Text};
 pub use fields::KnightsTour;
@@ -39,6 +40,7 @@ impl KnightsTour {
 
 impl Puzzle for KnightsTour {
     const NAME: &'static str = "knights-tour";
+    const TITLE: Option<&'static str> = Some("Knight’s tour");
     const EXAMPLE: &'static str = include_str!("../../../models/knights-tour.json");
     type Solution = Visits;
 
@@ -107,6 +109,10 @@ impl Puzzle for KnightsTour {
         draw::board(self, shown, draw::Purpose::Tour, &mut text);
         let left = (path.len() - done) as u64;
         Some(Hint::new(Visits { path: step }, left, text))
+    }
+
+    fn edit(&mut self, editor: &mut Editor) -> Option<Picture> {
+        editor::edit(self, editor)
     }
 
     fn game(&self) -> Option<Box<dyn Game<Self>>> {

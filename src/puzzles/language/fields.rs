@@ -84,6 +84,14 @@ impl Nested {
         }
     }
 
+    /// The entry that a `path` of indices leads to.
+    pub fn at_mut(&mut self, path: &[usize]) -> Option<&mut Nested> {
+        path.iter().try_fold(self, |whole, &index| match whole {
+            Nested::List(entries) => entries.get_mut(index),
+            Nested::Number(_) => None,
+        })
+    }
+
     /// A number has none.
     pub fn entries(&self) -> &[Nested] {
         match self {

@@ -1,7 +1,9 @@
 //! A state, what may be done to it, and where to get, all written as expressions.
 
 mod encoder;
+mod game;
 mod ground;
+mod numbers;
 mod program;
 mod replay;
 #[cfg(test)]
@@ -9,7 +11,7 @@ mod tests;
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use indexmap::IndexMap;
 use itertools::Itertools;
@@ -23,13 +25,14 @@ use super::language::names::Names;
 use crate::control::Control;
 use crate::encode::Encoding;
 use crate::error::{Error, Result};
-use crate::puzzle::{Hint, Puzzle, Score};
-use crate::show::Text;
+use crate::puzzle::{Editor, Game, Hint, Puzzle, Score};
 use crate::show::words::{counted, grouped, listed};
+use crate::show::{Picture, Text};
+pub(super) use game::Walk;
 use program::Program;
 
 /// Find the cheapest moves from a start to a goal.
-#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Moves {
     /// Names for whole numbers, and for lists of them nested to any depth.
     #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
@@ -56,10 +59,10 @@ pub struct Moves {
     #[serde(skip)]
     pub(super) names: Names,
     #[serde(skip)]
-    program: OnceLock<Result<Program>>,
+    program: OnceLock<Result<Arc<Program>>>,
 }
 
-#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[schemars(deny_unknown_fields)]
 struct Move {
     /// The loops of a comprehension over constants, without the first `for`. Each turn is one move.
@@ -80,7 +83,7 @@ struct Move {
 }
 
 /// An expression, or the numbers that it would stand for.
-#[derive(Debug, Serialize, JsonSchema)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[serde(untagged)]
 enum NewValue {
     Number(i64),
@@ -118,8 +121,10 @@ pub(super) struct Step {
 
 impl Moves {
     fn program(&self) -> Result<&Program> {
-        let program = self.program.get_or_init(|| Program::new(self));
-        program.as_ref().map_err(Error::clone)
+        let program = self
+            .program
+            .get_or_init(|| Program::new(self).map(Arc::new));
+        program.as_deref().map_err(Error::clone)
     }
 
     /// A line for each of the first moves of a valid plan.
@@ -136,6 +141,7 @@ impl Moves {
 
 impl Puzzle for Moves {
     const NAME: &'static str = "moves";
+    const OBJECTIVE: &'static str = "a cost";
     const EXAMPLE: &'static str = include_str!("../../../models/moves.json");
     const OTHER_EXAMPLES: &'static [(&'static str, &'static str)] =
         examples!("jugs", "river-crossing", "hanoi", "pancakes", "pocket-cube");
@@ -180,6 +186,15 @@ impl Puzzle for Moves {
             ));
         }
         text
+    }
+
+    fn edit(&mut self, editor: &mut Editor) -> Option<Picture> {
+        self.program = OnceLock::new();
+        numbers::edit(self, editor)
+    }
+
+    fn game(&self) -> Option<Box<dyn Game<Self>>> {
+        Some(Box::new(Walk::new(self.clone())?))
     }
 
     fn hint(&self, plan: &Plan) -> Option<Hint<Plan>> {

@@ -38,6 +38,19 @@ fn evaluator<'a>(
 impl Made<'_> {
     /// The move in words, and the variables that it has changed.
     pub fn describe(&self) -> String {
+        let changed = itertools::izip!(self.model.variables.keys(), self.states[0], self.states[1])
+            .filter(|own| own.1 != own.2);
+        format!(
+            "{}: {}",
+            self.words(),
+            changed
+                .map(|(name, _, value)| format!("{name} = {value}"))
+                .join(", ")
+        )
+    }
+
+    /// The move in words.
+    fn words(&self) -> String {
         let mut evaluator = evaluator(self.model, self.states[0], self.rule, self.step);
         let words = match &self.rule.wording {
             Some(wording) => wording.filled(|expr| {
@@ -53,15 +66,7 @@ impl Made<'_> {
                     format!("{words} {name}={value}")
                 }),
         };
-        let changed = itertools::izip!(self.model.variables.keys(), self.states[0], self.states[1])
-            .filter(|own| own.1 != own.2);
-        format!(
-            "{}: {}",
-            escaped(&words),
-            changed
-                .map(|(name, _, value)| format!("{name} = {value}"))
-                .join(", ")
-        )
+        escaped(&words)
     }
 }
 
@@ -168,13 +173,9 @@ fn make(
     }
     let mut next = state.to_vec();
     for (path, &value) in &written {
-        let entry = path[1..]
-            .iter()
-            .fold(&mut next[path[0]], |whole, &index| match whole {
-                Nested::List(entries) => &mut entries[index],
-                number => number,
-            });
-        *entry = Nested::Number(value);
+        if let Some(entry) = next[path[0]].at_mut(&path[1..]) {
+            *entry = Nested::Number(value);
+        }
     }
     let changed = model
         .variables
@@ -265,7 +266,7 @@ impl Moves {
     }
 
     /// Each turn of each move.
-    pub(in crate::puzzles) fn every_move(&self) -> Plan {
+    pub(super) fn every_move(&self) -> Plan {
         let mut moves = Vec::new();
         for (name, rule) in self
             .moves
@@ -284,11 +285,7 @@ impl Moves {
     }
 
     /// One of [those](Self::every_move) in words and the state that it leads to, if it is allowed.
-    pub(in crate::puzzles) fn try_move(
-        &self,
-        state: &[Nested],
-        step: &Step,
-    ) -> Option<(String, Vec<Nested>)> {
+    pub(super) fn try_move(&self, state: &[Nested], step: &Step) -> Option<(String, Vec<Nested>)> {
         let program = self.program().ok()?;
         let rule = &program.moves[self.moves.get_index_of(&step.name)?];
         let (next, cost) = make(self, program, state, rule, step).ok()?;
@@ -300,7 +297,7 @@ impl Moves {
                 states: [state, &next],
                 cost,
             }
-            .describe(),
+            .words(),
             next,
         ))
     }

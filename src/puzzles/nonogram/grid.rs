@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use itertools::Itertools;
 use serde_json::json;
 
-use super::{Nonogram, Painted, Run};
+use super::{BLACK, Nonogram, Painted, Run};
 use crate::error::{Error, Result};
 use crate::puzzle::Dealer;
 use crate::puzzles::{Answer, Board, Kind, OnGrid};
@@ -62,6 +62,8 @@ impl Nonogram {
 }
 
 impl OnGrid for Nonogram {
+    const EDITED: Option<&'static [&'static str]> = Some(&["left", "top", "colours"]);
+
     fn to_board(&self) -> Result<Board> {
         let marks = self.marks();
         let run = |run: &Run| json!([run.length, marks.iter().position(|&own| own == run.colour)]);
@@ -88,24 +90,58 @@ impl OnGrid for Nonogram {
     }
 
     fn from_board(&self, board: &Board) -> Result<Self> {
-        let runs = |side: &str| {
-            let clues = serde_json::from_value::<Vec<Vec<[u32; 2]>>>(
-                board.fields().remove(side).unwrap_or_default(),
+        let mut fields = board.fields();
+        let shades = fields.remove("colours").unwrap_or_default();
+        let shades = shades
+            .as_array()
+            .into_iter()
+            .flatten()
+            .skip(1)
+            .filter_map(|own| own.as_str());
+        let letters = self
+            .colours
+            .keys()
+            .copied()
+            .chain(('a'..='z').filter(|own| !self.colours.contains_key(own)));
+        let colours = letters.zip(shades.map(String::from)).collect_vec();
+        let marks = ['.', BLACK]
+            .into_iter()
+            .chain(colours.iter().map(|own| own.0))
+            .collect_vec();
+        let mut runs = |side: &str| {
+            let clues = serde_json::from_value::<Vec<Vec<(u32, usize)>>>(
+                fields.remove(side).unwrap_or_default(),
             );
             let clues = clues
                 .map_err(|cause| Error::internal(cause.to_string()))?
                 .into_iter();
+            let run = |(length, colour)| Run {
+                length,
+                colour: marks.get(colour).copied().unwrap_or(BLACK),
+            };
             Ok::<_, Error>(
                 clues
-                    .map(|clue| {
-                        clue.into_iter()
-                            .map(|[length, _]| Run::black(length))
-                            .collect()
-                    })
+                    .map(|clue| clue.into_iter().map(run).collect())
                     .collect(),
             )
         };
-        Ok(Nonogram::new(runs("left")?, runs("top")?))
+        let mark = |cell: &String| {
+            cell.parse()
+                .ok()
+                .and_then(|own: usize| marks.get(own))
+                .unwrap_or(&'?')
+        };
+        let given = board
+            .cells("grid")
+            .iter()
+            .map(|row| String::from_iter(row.iter().map(mark)))
+            .collect_vec();
+        Ok(Nonogram {
+            rows: runs("left")?,
+            cols: runs("top")?,
+            given: Some(given).filter(|own| own.iter().any(|row| row.contains(|own| own != '?'))),
+            colours: colours.into_iter().collect(),
+        })
     }
 
     fn to_answer(&self, painted: &Painted) -> Answer {

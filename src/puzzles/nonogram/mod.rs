@@ -16,7 +16,7 @@ use crate::control::Control;
 use crate::encode::{Encoding, Int, Integers};
 use crate::error::{Error, Result};
 use crate::model::{board_cells, limit_entries};
-use crate::puzzle::{Dealer, Format, Game, Logic, Puzzle};
+use crate::puzzle::{Dealer, Editor, Format, Game, Logic, Puzzle};
 use crate::puzzles::OnGrid;
 use crate::show::{Picture, Text};
 use run::{BLACK, Run};
@@ -322,6 +322,10 @@ impl Puzzle for Nonogram {
 
     fn logic(&self) -> Option<Result<Box<dyn Logic + '_>>> {
         Some(self.grid_logic())
+    }
+
+    fn edit(&mut self, editor: &mut Editor) -> Option<Picture> {
+        self.grid_edit(editor)
     }
 
     fn game(&self) -> Option<Box<dyn Game<Self>>> {

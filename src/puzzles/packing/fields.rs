@@ -21,9 +21,9 @@ use crate::show::words::escaped;
 #[serde(deny_unknown_fields)]
 pub struct Packing {
     /// The cells to fill.
-    board: Space,
+    pub(super) board: Space,
     /// The pieces, or the name of a standard set.
-    pieces: Pieces,
+    pub(super) pieces: Pieces,
     /// The shape of the cells.
     #[serde(default, skip_serializing_if = "Lattice::is_squares")]
     pub(super) grid: Lattice,
@@ -50,7 +50,7 @@ fn yes() -> bool {
     untagged,
     expecting = "expected sizes such as [6, 10], a list of rows of `#` and `.`, or a list of such layers"
 )]
-enum Space {
+pub(super) enum Space {
     Drawn(Drawing),
     /// `[rows, columns]` or `[layers, rows, columns]`.
     Sizes(Vec<u64>),
@@ -58,7 +58,7 @@ enum Space {
 
 #[derive(Serialize, JsonSchema)]
 #[serde(untagged)]
-enum Pieces {
+pub(super) enum Pieces {
     /// One of each shape.
     #[schemars(extend("enum" = sets::NAMES))]
     Named(String),
@@ -191,6 +191,11 @@ impl Packing {
                 _ => Drawing::Flat(rows(sizes[0], sizes[1])),
             }),
         }
+    }
+
+    /// Whether its pieces are a standard set whose cells are no squares.
+    pub(super) fn has_set_of_another_grid(&self) -> bool {
+        matches!(&self.pieces, Pieces::Named(name) if sets::named(name).is_none_or(|own| !own.0.is_squares()))
     }
 
     pub(super) fn pieces(&self) -> &[Piece] {

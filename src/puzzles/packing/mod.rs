@@ -1,5 +1,6 @@
 //! Packing: pieces made of squares, cubes, triangles or hexagons on a board.
 
+mod editor;
 mod fields;
 mod geometry;
 mod lattice;
@@ -19,7 +20,7 @@ use crate::control::Control;
 use crate::encode::{Cover, Encoding};
 use crate::error::Result;
 use crate::model::limit_entries;
-use crate::puzzle::{Hint, Puzzle};
+use crate::puzzle::{Editor, Hint, Puzzle};
 use crate::show::words::escaped;
 use crate::show::{Picture, Text};
 pub use fields::Packing;
@@ -262,6 +263,10 @@ impl Puzzle for Packing {
 
     fn render(&self, tiling: &Tiling) -> Text {
         views::text(self, tiling)
+    }
+
+    fn edit(&mut self, editor: &mut Editor) -> Option<Picture> {
+        editor::edit(self, editor)
     }
 
     fn picture(&self, tiling: &Tiling) -> Option<Picture> {

@@ -1,5 +1,6 @@
 //! Peg solitaire.
 
+mod editor;
 mod rows;
 
 use std::collections::BTreeMap;
@@ -17,7 +18,7 @@ use crate::control::Control;
 use crate::encode::{Encoding, Operators};
 use crate::error::{Error, Result};
 use crate::model::Witness;
-use crate::puzzle::{Dealer, Format, Game, Hint, Puzzle};
+use crate::puzzle::{Dealer, Editor, Format, Game, Hint, Puzzle};
 use crate::show::words::{counted, escaped};
 use crate::show::{Colour, Picture, Text};
 
@@ -251,6 +252,10 @@ impl Puzzle for Pegs {
             jumps.len() as u64,
             self.text_with(next.map(|own| own.from), &words),
         ))
+    }
+
+    fn edit(&mut self, editor: &mut Editor) -> Option<Picture> {
+        editor::edit(self, editor)
     }
 
     fn game(&self) -> Option<Box<dyn Game<Self>>> {

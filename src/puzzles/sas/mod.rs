@@ -109,6 +109,8 @@ impl Sas {
 
 impl Puzzle for Sas {
     const NAME: &'static str = "sas";
+    const TITLE: Option<&'static str> = Some("Planning task");
+    const OBJECTIVE: &'static str = "a cost";
     const EXAMPLE: &'static str = include_str!("../../../models/sas.json");
     const FORMATS: &'static [Format<Self>] = &[Format::new(
         "sas",

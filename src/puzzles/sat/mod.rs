@@ -82,6 +82,7 @@ impl Sat {
 
 impl Puzzle for Sat {
     const NAME: &'static str = "sat";
+    const TITLE: Option<&'static str> = Some("SAT");
     const EXAMPLE: &'static str = include_str!("../../../models/sat.json");
     const FORMATS: &'static [Format<Self>] = &[dimacs::FORMAT];
     type Solution = Assignment;
@@ -177,6 +178,16 @@ impl Puzzle for Sat {
             text += &word;
         }
         (text + "\n").into()
+    }
+
+    fn render_plainly(&self, Assignment { literals }: &Assignment) -> Text {
+        let variables = |truth: bool| {
+            let own = literals.iter().filter(|&&own| (own > 0) == truth);
+            own.map(|own| own.unsigned_abs().to_string())
+                .pad_using(1, |_| "none".into())
+                .join(", ")
+        };
+        format!("True: {}\nFalse: {}\n", variables(true), variables(false)).into()
     }
 
     fn render_none(&self, is_proved: bool) -> Option<Text> {

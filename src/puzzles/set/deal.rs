@@ -14,12 +14,42 @@ const USUAL: [(&str, [&str; 3]); 4] = [
     ("shading", ["solid", "striped", "open"]),
 ];
 
+/// The values of each feature: those on the cards, and all of a usual feature that they are among.
+pub(super) fn pools(puzzle: &Set) -> Vec<Vec<Value>> {
+    let words = |words: &[&str; 3]| words.map(|own| Value::Text(own.into())).to_vec();
+    let numbers = [
+        words(&["1", "2", "3"]),
+        (1..=3).map(|own| Value::Number(own.into())).collect(),
+    ];
+    let usual = USUAL
+        .iter()
+        .map(|own| words(&own.1))
+        .chain(numbers)
+        .collect_vec();
+    let pool = |feature: usize| {
+        let shown = puzzle
+            .cards
+            .iter()
+            .map(|card| card[feature].clone())
+            .unique()
+            .collect_vec();
+        let whole = usual
+            .iter()
+            .find(|all| shown.iter().all(|own| all.contains(own)));
+        whole.cloned().unwrap_or_else(|| {
+            shown
+                .into_iter()
+                .sorted_by_cached_key(Value::to_string)
+                .collect()
+        })
+    };
+    (0..puzzle.features.len()).map(pool).collect()
+}
+
 pub(super) fn deal(dealer: &mut Dealer<'_, Set>) -> Result<Set> {
     if let Some(template) = dealer.template() {
-        let column = |at: usize| template.cards.iter().map(move |card| card[at].clone());
-        let pools = (0..template.features.len()).map(|at| column(at).unique().collect());
         return Ok(Set {
-            cards: draw(dealer, &pools.collect_vec(), template.cards.len())?,
+            cards: draw(dealer, &pools(template), template.cards.len())?,
             ..template.clone()
         });
     }
@@ -49,7 +79,8 @@ pub(super) fn deal(dealer: &mut Dealer<'_, Set>) -> Result<Set> {
     })
 }
 
-/// Cards with a value from each pool. None comes again before all have come.
+/// Cards with a value from each pool. None comes again before all have come. Every value shows if there
+/// are enough cards, as the next deal knows only the values that it sees.
 fn draw(
     dealer: &mut Dealer<'_, Set>,
     pools: &[Vec<Value>],
@@ -63,6 +94,21 @@ fn draw(
     let mut ticker = dealer.control().ticker();
     let possible = pools.iter().map(Vec::len).fold(1, usize::saturating_mul);
     let mut drawn = IndexSet::<Vec<usize>>::new();
+    // For each feature, the cards that must have some value.
+    let places = Vec::from_iter(pools.iter().map(|pool| {
+        let mut values = (0..wanted.max(pool.len()))
+            .map(|own| (own < pool.len()).then_some(own))
+            .collect_vec();
+        dealer.shuffle(&mut values);
+        values
+    }));
+    for card in 0..wanted {
+        ticker.tick()?;
+        let value = |(pool, own): (&Vec<Value>, &Vec<Option<usize>>)| {
+            own[card].unwrap_or_else(|| dealer.below(pool.len()))
+        };
+        drawn.insert(pools.iter().zip(&places).map(value).collect());
+    }
     while drawn.len() < wanted.min(possible) {
         ticker.tick()?;
         drawn.insert(pools.iter().map(|pool| dealer.below(pool.len())).collect());

@@ -3,6 +3,7 @@
 mod clauses;
 mod deal;
 mod deck;
+mod editor;
 mod game;
 mod lookup;
 mod marks;
@@ -19,7 +20,7 @@ use serde::{Deserialize, Serialize};
 use crate::control::Control;
 use crate::encode::Encoding;
 use crate::error::{Error, Result};
-use crate::puzzle::{Dealer, Encoder, Format, Game, Hint, Puzzle};
+use crate::puzzle::{Dealer, Editor, Encoder, Format, Game, Hint, Puzzle};
 use crate::show::words::{counted, escaped};
 use crate::show::{Picture, Text};
 use value::Value;
@@ -142,6 +143,10 @@ impl Puzzle for Set {
         text.push(format!("\nCard {first} is in a set."));
         let step = Solution { cards: vec![first] };
         Some(Hint::new(step, self.size as u64, text))
+    }
+
+    fn edit(&mut self, editor: &mut Editor) -> Option<Picture> {
+        editor::edit(self, editor)
     }
 
     fn game(&self) -> Option<Box<dyn Game<Self>>> {

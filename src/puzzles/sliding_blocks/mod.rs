@@ -1,6 +1,7 @@
 //! Klotski, Rush Hour and their kin.
 
 mod board;
+mod editor;
 mod encoder;
 mod rush;
 
@@ -15,7 +16,7 @@ use super::common::scene::{Cell, Ground, MOST_CELLS, Piece, Scene, between, mark
 use crate::control::Control;
 use crate::encode::Encoding;
 use crate::error::{Error, Result};
-use crate::puzzle::{Dealer, Format, Game, Hint, Puzzle, Score};
+use crate::puzzle::{Dealer, Editor, Format, Game, Hint, Puzzle, Score};
 use crate::show::words::{counted, escaped, grouped};
 use crate::show::{Colour, Picture, Text};
 
@@ -196,6 +197,10 @@ impl Puzzle for SlidingBlocks {
             moves.len() as u64,
             text,
         ))
+    }
+
+    fn edit(&mut self, editor: &mut Editor) -> Option<Picture> {
+        editor::edit(self, editor)
     }
 
     fn game(&self) -> Option<Box<dyn Game<Self>>> {

@@ -1,5 +1,6 @@
 //! The 15-puzzle and its kin.
 
+mod editor;
 mod table;
 
 use itertools::{Itertools, iproduct};
@@ -13,7 +14,7 @@ use crate::control::Control;
 use crate::encode::{Encoding, Operators};
 use crate::error::{Error, Result};
 use crate::model::Witness;
-use crate::puzzle::{Dealer, Format, Game, Hint, Puzzle, Score};
+use crate::puzzle::{Dealer, Editor, Format, Game, Hint, Puzzle, Score};
 use crate::show::words::counted;
 use crate::show::{Colour, Picture, Text};
 
@@ -230,6 +231,10 @@ impl Puzzle for SlidingTiles {
             moves.len() as u64,
             text,
         ))
+    }
+
+    fn edit(&mut self, editor: &mut Editor) -> Option<Picture> {
+        editor::edit(self, editor)
     }
 
     fn game(&self) -> Option<Box<dyn Game<Self>>> {

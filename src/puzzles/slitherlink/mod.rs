@@ -14,7 +14,7 @@ use super::common::lines::{self, Point};
 use crate::control::Control;
 use crate::encode::{Encoding, Integers};
 use crate::error::{Error, Result};
-use crate::puzzle::{Dealer, Format, Game, Logic, Puzzle};
+use crate::puzzle::{Dealer, Editor, Format, Game, Logic, Puzzle};
 use crate::puzzles::OnGrid;
 use crate::show::{Picture, Style, Text};
 
@@ -243,6 +243,10 @@ impl Puzzle for Slitherlink {
 
     fn logic(&self) -> Option<Result<Box<dyn Logic + '_>>> {
         Some(self.grid_logic())
+    }
+
+    fn edit(&mut self, editor: &mut Editor) -> Option<Picture> {
+        self.grid_edit(editor)
     }
 
     fn game(&self) -> Option<Box<dyn Game<Self>>> {

@@ -1,6 +1,7 @@
 //! Sokoban.
 
 mod deal;
+mod editor;
 mod encoder;
 mod level;
 mod xsb;
@@ -16,7 +17,7 @@ use super::common::scene::{
 use crate::control::Control;
 use crate::encode::Encoding;
 use crate::error::{Error, Result};
-use crate::puzzle::{Dealer, Format, Game, Hint, Puzzle, Score, Source};
+use crate::puzzle::{Dealer, Editor, Format, Game, Hint, Puzzle, Score, Source};
 use crate::show::words::{counted, escaped, grouped};
 use crate::show::{Colour, Picture, Text};
 use level::Level;
@@ -193,6 +194,10 @@ impl Puzzle for Sokoban {
         });
         let text = self.text_with(next.map(|(_, (from, step, _))| shifted(from, step)), &words);
         Some(Hint::new(first, steps.pushes() as u64, text))
+    }
+
+    fn edit(&mut self, editor: &mut Editor) -> Option<Picture> {
+        editor::edit(self, editor)
     }
 
     fn game(&self) -> Option<Box<dyn Game<Self>>> {

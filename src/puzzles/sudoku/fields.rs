@@ -128,7 +128,7 @@ impl Sudoku {
             .unwrap_or_else(|| [squarest(), side / squarest()])
     }
 
-    fn validate_grid(&self) -> Result<usize> {
+    pub(super) fn validate_grid(&self) -> Result<usize> {
         let parts = self.parts();
         let cells: usize = parts.iter().map(|part| part.chars().count()).sum();
         let side = if parts.len() == 1 {

@@ -1,5 +1,7 @@
 //! Sudoku on the grid layer.
 
+use std::ops::RangeInclusive;
+
 use itertools::Itertools;
 use serde_json::json;
 
@@ -42,13 +44,18 @@ pub(super) fn blank(dealer: &mut Dealer<'_, Sudoku>) -> Result<Sudoku> {
 }
 
 impl OnGrid for Sudoku {
+    const EDITED: Option<&'static [&'static str]> =
+        Some(&["grid", "regions", "diagonals", "cages", "sums"]);
+    const SIDES: RangeInclusive<usize> = SIDES;
+
     fn to_board(&self) -> Result<Board> {
-        let (side, clues) = (self.side(), self.clues());
+        let (side, clues) = (self.validate_grid()?, self.clues());
         let mut sums = vec![vec![None; side]; side];
         for cage in &self.cages {
             cage.cells
                 .iter()
                 .min()
+                .filter(|own| own[0] < side && own[1] < side)
                 .inspect(|&&[row, col]| sums[row][col] = Some(cage.sum));
         }
         let regions = self
@@ -79,13 +86,42 @@ impl OnGrid for Sudoku {
     }
 
     fn from_board(&self, board: &Board) -> Result<Self> {
+        let side = board.cells("grid").len();
         let clues = board
             .cells("grid")
             .concat()
             .iter()
-            .map(|own| own.parse().unwrap_or(0))
+            .map(|own| {
+                own.parse()
+                    .ok()
+                    .filter(|&own| usize::from(own) <= side)
+                    .unwrap_or(0)
+            })
             .collect_vec();
-        let (mut puzzle, sums) = (self.with_clues(&clues), board.cells("sums"));
+        let (mut puzzle, sums, regions) = (
+            self.with_clues(&clues),
+            board.cells("sums"),
+            board.cells("regions"),
+        );
+        puzzle.box_size = self.box_size.filter(|_| side == self.side());
+        puzzle.diagonals = board.fields().contains_key("diagonals");
+        if regions != self.to_board()?.cells("regions") {
+            let names = regions.iter().flatten().unique().collect_vec();
+            let letter = |name| {
+                ('a'..='z')
+                    .chain('A'..='Z')
+                    .chain('\u{100}'..)
+                    .zip(&names)
+                    .find(|own| *own.1 == name)
+                    .map(|own| own.0)
+            };
+            puzzle.regions = (!regions.is_empty()).then(|| {
+                regions
+                    .iter()
+                    .map(|row| row.iter().filter_map(letter).collect())
+                    .collect()
+            });
+        }
         let cages: Vec<Vec<[usize; 2]>> = board
             .fields()
             .remove("cages")

@@ -17,7 +17,7 @@ use serde::{Deserialize, Serialize};
 use crate::control::Control;
 use crate::encode::Encoding;
 use crate::error::Result;
-use crate::puzzle::{Dealer, Format, Game, Logic, Puzzle, Source};
+use crate::puzzle::{Dealer, Editor, Format, Game, Logic, Puzzle, Source};
 use crate::puzzles::OnGrid;
 use crate::show::{Picture, Text};
 pub use fields::Sudoku;
@@ -122,6 +122,10 @@ impl Puzzle for Sudoku {
 
     fn logic(&self) -> Option<Result<Box<dyn Logic + '_>>> {
         Some(self.grid_logic())
+    }
+
+    fn edit(&mut self, editor: &mut Editor) -> Option<Picture> {
+        self.grid_edit(editor)
     }
 
     fn game(&self) -> Option<Box<dyn Game<Self>>> {

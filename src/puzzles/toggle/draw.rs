@@ -131,55 +131,58 @@ pub(super) fn picture(puzzle: &Toggle, presses: &[u64]) -> Picture {
     picture
 }
 
-/// The board of a game, over a smaller target unless that is all zeros.
+/// Draws cells of this `side` with their states, from a top left corner.
+pub(super) fn add_cells(
+    picture: &mut Picture,
+    states: &[u8],
+    cols: usize,
+    [left, top]: [f64; 2],
+    side: f64,
+) {
+    for (at, &state) in states.iter().enumerate().filter(|cell| *cell.1 != HOLE) {
+        let ([x, y], fill) = (
+            [
+                left + side * (at % cols) as f64,
+                top + side * (at / cols) as f64,
+            ],
+            ground(state),
+        );
+        let square = Shape::rectangle(
+            [x + 0.04 * side, y + 0.04 * side],
+            [0.92 * side; 2],
+            0.1 * side,
+        );
+        picture.add(square.fill(fill).stroke(DARK, 0.02 * side));
+        picture.add(
+            Shape::label([x + side / 2.0, y + side / 2.0], 0.4 * side, state)
+                .fill(fill.contrasting()),
+        );
+    }
+}
+
+/// The board of a game, over a smaller target.
 pub(super) fn game(cells: &[u8], target: &[u8], cols: usize) -> Picture {
     let [width, height] = [cols as f64, (cells.len() / cols) as f64];
-    let has_target = target.iter().any(|&state| state != 0 && state != HOLE);
-    let (small, letters) = (0.4, (0.05 * width).max(0.14));
+    let (small, letters) = (0.3, (0.05 * width).max(0.14));
     let top = height + 2.5 * letters;
-    let mut picture = Picture::new(
-        width,
-        if has_target {
-            top + small * height
-        } else {
-            height
-        },
+    let mut picture = Picture::new(width, top + small * height);
+    add_cells(&mut picture, cells, cols, [0.0; 2], 1.0);
+    add_cells(
+        &mut picture,
+        target,
+        cols,
+        [(1.0 - small) * width / 2.0, top],
+        small,
     );
-    let mut draw = |states: &[u8], [left, top]: [f64; 2], side: f64| {
-        for (at, &state) in states.iter().enumerate().filter(|cell| *cell.1 != HOLE) {
-            let ([row, col], fill) = ([at / cols, at % cols], ground(state));
-            let [x, y] = [left + side * col as f64, top + side * row as f64];
-            picture.add(
-                Shape::rectangle(
-                    [x + 0.04 * side, y + 0.04 * side],
-                    [0.92 * side; 2],
-                    0.1 * side,
-                )
-                .fill(fill)
-                .stroke(DARK, 0.02 * side),
-            );
-            picture.add(
-                Shape::label([x + side / 2.0, y + side / 2.0], 0.4 * side, state)
-                    .fill(fill.contrasting()),
-            );
-            if side == 1.0 {
-                picture.add(Shape::spot(
-                    [x, y],
-                    [1.0; 2],
-                    at,
-                    format!("row {}, column {}: {state}", row + 1, col + 1),
-                ));
-            }
-        }
-    };
-    draw(cells, [0.0; 2], 1.0);
-    if has_target {
-        draw(target, [(1.0 - small) * width / 2.0, top], small);
-        picture.add(Shape::label(
-            [width / 2.0, height + 1.5 * letters],
-            letters,
-            "target",
-        ));
+    picture.add(Shape::label(
+        [width / 2.0, height + 1.5 * letters],
+        letters,
+        "target",
+    ));
+    for (at, state) in cells.iter().enumerate().filter(|cell| *cell.1 != HOLE) {
+        let [row, col] = [at / cols, at % cols];
+        let name = format!("row {}, column {}: {state}", row + 1, col + 1);
+        picture.add(Shape::spot([col as f64, row as f64], [1.0; 2], at, name));
     }
     picture
 }

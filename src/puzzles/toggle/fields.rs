@@ -10,7 +10,7 @@ use crate::show::words::{counted, escaped};
 
 /// What stands for a hole among the states of cells.
 pub(super) const HOLE: u8 = u8::MAX;
-const PATTERNS: [&str; 3] = ["plus", "diagonal", "square"];
+pub(super) const PATTERNS: [&str; 3] = ["plus", "diagonal", "square"];
 
 /// Turn the start into the target with the fewest presses, each of which flips a pattern of cells.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -59,7 +59,7 @@ pub(super) enum Board {
     Rows(Vec<String>),
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(
     untagged,
     expecting = "expected `plus`, `diagonal`, `square` or a list of [down, right] offsets"

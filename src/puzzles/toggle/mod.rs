@@ -1,6 +1,7 @@
 //! Lights Out and its relatives: each press flips a pattern of cells.
 
 mod draw;
+mod editor;
 mod encoder;
 mod fields;
 mod game;
@@ -13,7 +14,7 @@ use crate::control::Control;
 use crate::encode::Encoding;
 use crate::error::{Error, Result};
 use crate::model::board_cells;
-use crate::puzzle::{Dealer, Format, Game, Hint, Puzzle, Score};
+use crate::puzzle::{Dealer, Editor, Format, Game, Hint, Puzzle, Score};
 use crate::puzzles::common::MOST_PLAYED_CELLS;
 use crate::show::words::{counted, grouped};
 use crate::show::{Picture, Text};
@@ -28,6 +29,7 @@ pub struct Presses {
 
 impl Puzzle for Toggle {
     const NAME: &'static str = "toggle";
+    const TITLE: Option<&'static str> = Some("Toggle (Lights Out)");
     const EXAMPLE: &'static str = include_str!("../../../models/toggle.json");
     const FORMATS: &'static [Format<Self>] = &[parse::FORMAT];
     type Solution = Presses;
@@ -89,6 +91,10 @@ impl Puzzle for Toggle {
         draw::board(self, &step, &mut text);
         let left = presses.len() as u64;
         Some(Hint::new(Presses { presses: step }, left, text))
+    }
+
+    fn edit(&mut self, editor: &mut Editor) -> Option<Picture> {
+        editor::edit(self, editor)
     }
 
     fn game(&self) -> Option<Box<dyn Game<Self>>> {

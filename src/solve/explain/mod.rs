@@ -1,6 +1,7 @@
 //! Solves a puzzle of deduction as a person would.
 
 mod chain;
+mod playing;
 mod reasoner;
 #[cfg(test)]
 mod tests;
@@ -27,6 +28,7 @@ use crate::puzzle::erased::AnyPuzzle;
 use crate::puzzle::{Focus, Loader, Logic};
 use crate::show::Text;
 use crate::show::words::{counted, escaped};
+pub use playing::Reason;
 use reasoner::Reasoner;
 use wording::Teller;
 
@@ -39,6 +41,9 @@ const SEVERAL: &str = "several solutions remain, and they agree on no further va
 /// Hears of each step, with what is then known.
 type Visit<'a> = &'a mut dyn FnMut(Step, &Focus, &dyn Logic, &[Option<i64>]) -> ControlFlow<()>;
 
+/// Gives what has been entered already.
+type Entries<'a> = &'a dyn Fn(&dyn Logic) -> Result<Vec<Predicate>>;
+
 /// How a run of steps has ended.
 enum End {
     /// With whether the solution is unique, the number of variables that were open at the start, and
@@ -48,8 +53,8 @@ enum End {
         open: usize,
         costs: Vec<usize>,
     },
-    /// The puzzle or the position has no solution, for this reason.
-    Refuted(String),
+    /// The puzzle or the position has no solution, for this reason and by these entries.
+    Refuted(String, Vec<Predicate>),
 }
 
 /// From the cubic mean of the costs, as the hardest steps are what stops a person.
@@ -61,11 +66,7 @@ fn difficulty(costs: &[usize]) -> f64 {
 
 /// Names the first of `entries` that no solution has together with those before it. `core` are some
 /// that cannot all be right.
-fn mistake(
-    teller: &mut Teller<'_, '_>,
-    entries: &[Predicate],
-    core: &[Predicate],
-) -> Result<String> {
+fn mistake(teller: &mut Teller<'_, '_>, entries: &[Predicate], core: &[Predicate]) -> Result<End> {
     let suspects = entries
         .iter()
         .copied()
@@ -73,23 +74,25 @@ fn mistake(
         .collect_vec();
     for &own in &suspects {
         if let Reply::Refuted(_) = teller.reasoner.solve(&[own])? {
-            return Ok(format!(
+            let reason = format!(
                 "the position has a mistake: it is not so that {}",
                 teller.clauses(&[own])
-            ));
+            );
+            return Ok(End::Refuted(reason, vec![own]));
         }
     }
-    Ok(format!(
+    let reason = format!(
         "the position has a mistake: it cannot be that {}",
         teller.clauses(&suspects)
-    ))
+    );
+    Ok(End::Refuted(reason, suspects))
 }
 
 impl Engine {
     fn reason(
         &self,
         puzzle: &dyn AnyPuzzle,
-        position: Option<&Entry<'_>>,
+        entries: Entries<'_>,
         control: &Control,
         visit: Visit<'_>,
     ) -> Result<End> {
@@ -107,9 +110,7 @@ impl Engine {
         let (Model::Constraints(model), logic) = (&encoding.model, &*logic) else {
             return Err(unable());
         };
-        let entries =
-            position.map(|own| read_position(own, logic).map_err(|error| own.locate(error)));
-        let mut entries = entries.transpose()?.unwrap_or_default();
+        let mut entries = entries(logic)?;
         let variables = model.originals() - encoding.selectors.len();
         entries
             .iter()
@@ -122,7 +123,10 @@ impl Engine {
             .into_iter()
             .for_each(|given| reasoner.learn(given));
         if let Reply::Refuted(_) = reasoner.solve(&[])? {
-            return Ok(End::Refuted("the puzzle has no solution".into()));
+            return Ok(End::Refuted(
+                "the puzzle has no solution".into(),
+                Vec::new(),
+            ));
         }
         entries.retain(|own| {
             reasoner.known[own.variable as usize].is_none_or(|value| !own.holds_at(value))
@@ -130,7 +134,7 @@ impl Engine {
         let solution = match reasoner.solve(&entries)? {
             Reply::Solved(solution) => solution,
             Reply::Refuted(core) => {
-                return mistake(&mut Teller { reasoner, logic }, &entries, &core).map(End::Refuted);
+                return mistake(&mut Teller { reasoner, logic }, &entries, &core);
             }
             Reply::Paused => return Err(Error::internal("a solver with no budget has paused")),
         };
@@ -173,7 +177,7 @@ impl Engine {
         let (mut steps, mut pictures, mut shapes) = (Vec::new(), Vec::new(), 0);
         let end = self.reason(
             &*instance.puzzle,
-            position,
+            &|logic| entries_in(position, logic),
             control,
             &mut |step, focus, logic, known| {
                 steps.push(step);
@@ -182,7 +186,7 @@ impl Engine {
                     && let Some(picture) = logic.picture(known, focus)
                 {
                     shapes += picture.shapes.len();
-                    pictures.push(picture.captioned(steps.len()));
+                    pictures.push(picture);
                 }
                 ControlFlow::Continue(())
             },
@@ -206,7 +210,7 @@ impl Engine {
                 Some(SEVERAL.into()),
                 None,
             ),
-            Ok(End::Refuted(reason)) => (Status::Unsolvable, None, None, Some(reason), None),
+            Ok(End::Refuted(reason, _)) => (Status::Unsolvable, None, None, Some(reason), None),
             Err(error) if let ErrorKind::Stopped(stop) = error.kind() => {
                 (Status::Unknown, None, None, None, Some(stop))
             }
@@ -238,7 +242,7 @@ impl Engine {
         let (mut steps, mut shown) = (Vec::new(), None);
         let end = self.reason(
             &*instance.puzzle,
-            position,
+            &|logic| entries_in(position, logic),
             control,
             &mut |step, focus, logic, known| {
                 steps.push(step);
@@ -261,7 +265,7 @@ impl Engine {
             Ok(End::Reasoned {
                 is_unique, open, ..
             }) => (is_unique, open),
-            Ok(End::Refuted(reason)) => {
+            Ok(End::Refuted(reason, _)) => {
                 report.remark = Some(format!("unsolvable: {}", escaped(&reason)).into());
                 (report.status, report.reason) = (Status::Unsolvable, Some(reason));
                 return Ok(report);
@@ -294,6 +298,12 @@ impl Engine {
         (report.steps, report.remark) = (steps, Some(remark.into()));
         Ok(report)
     }
+}
+
+fn entries_in(position: Option<&Entry<'_>>, logic: &dyn Logic) -> Result<Vec<Predicate>> {
+    position.map_or(Ok(Vec::new()), |own| {
+        read_position(own, logic).map_err(|error| own.locate(error))
+    })
 }
 
 /// The entries of a bare solution, or of the first in a result.

@@ -46,11 +46,14 @@ impl Kind {
         )
     }
 
-    fn blank_of(&self, size: [usize; 2]) -> Result<Board> {
+    pub(super) fn blank_of(&self, size: [usize; 2]) -> Result<Board> {
         let mut data = Vec::from_iter(size.map(|side| Nested::Number(side as i64)));
         for (index, field) in self.file.fields.values().enumerate() {
             data.push(match self.forms[index].1 {
                 Form::Regions if field.default.is_none() => filled(size, 0),
+                Form::Runs => (0..super::fields::side_length(self.forms[index].0, size))
+                    .map(|_| Nested::List(Vec::new()))
+                    .collect(),
                 Form::Number if field.default.is_none() => {
                     field.numbers.map_or(0, |own| own[0]).into()
                 }

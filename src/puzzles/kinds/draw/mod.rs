@@ -6,13 +6,14 @@ mod text;
 
 use std::ops::RangeInclusive;
 
+use super::editor::Slot;
 use super::fields::{EMPTY, place_of};
 use super::file::{Form, Look, Looks};
 use super::rules::Unrolled;
 use super::{Board, Place};
 use crate::puzzle::Focus;
 use crate::puzzles::language::fields::Nested;
-use crate::show::Colour;
+use crate::show::{Colour, Picture};
 
 /// What the solver has written, beside what was given in ink.
 pub(crate) const WRITTEN: Colour = Colour::rgb(0x2a, 0x6f, 0xdb);
@@ -96,6 +97,8 @@ pub(super) struct View<'a> {
     /// For each variable, its colour among [`FOCUS`].
     emphasis: Vec<Option<Colour>>,
     trail: Vec<Place>,
+    /// Whether each side that may have clues has room for one.
+    is_edited: bool,
 }
 
 impl Board {
@@ -118,7 +121,32 @@ impl Board {
     }
 
     pub(super) fn view<'a>(&'a self, known: &'a [Option<i64>], focus: &Focus) -> Option<View<'a>> {
-        let unrolled = self.unrolled().ok()?;
+        Some(self.view_of(self.unrolled().ok()?, known, focus))
+    }
+
+    /// Its clues alone, whatever its rules say of them, with a spot for each of the `slots`.
+    pub(super) fn edited(&self, slots: &[Slot]) -> Option<Picture> {
+        let unrolled = Unrolled {
+            boxes: self.boxes().ok().flatten(),
+            ..Unrolled::default()
+        };
+        let view = View {
+            is_edited: true,
+            ..self.view_of(&unrolled, &[], &Focus::default())
+        };
+        let mut picture = view.picture(None)?;
+        for (spot, &slot) in slots.iter().enumerate() {
+            view.add_slot(&mut picture, spot, slot);
+        }
+        Some(picture)
+    }
+
+    fn view_of<'a>(
+        &'a self,
+        unrolled: &'a Unrolled,
+        known: &'a [Option<i64>],
+        focus: &Focus,
+    ) -> View<'a> {
         let mut emphasis = vec![None; unrolled.values.len()];
         for (variables, colour) in [&focus.found, &focus.grounds, &focus.scope]
             .into_iter()
@@ -130,14 +158,15 @@ impl Board {
                 .for_each(|&own| emphasis[own] = Some(colour));
         }
         let is_whole = !known.contains(&None) && focus.found.is_empty();
-        Some(View {
+        View {
             board: self,
             unrolled,
             known,
             is_whole,
             emphasis,
             trail: Vec::new(),
-        })
+            is_edited: false,
+        }
     }
 }
 
@@ -215,12 +244,7 @@ impl View<'_> {
                 .unwrap_or_default()
                 .chars()
                 .filter(|&own| own != '.')
-                .map(|own| {
-                    "><^vx/-"
-                        .find(own)
-                        .and_then(|at| "→←↑↓×÷−".chars().nth(at))
-                        .unwrap_or(own)
-                });
+                .map(glyph);
             let face = match (mark, look) {
                 (Some("?"), _) | (Some(_), Look::Number | Look::Corner) => board.face(value),
                 (Some(_), _) => String::new(),
@@ -309,10 +333,10 @@ impl View<'_> {
 
     /// The most clues beside one line on a side.
     fn depth(&self, side: &str) -> usize {
+        let least = usize::from(self.is_edited && self.board.datum(side).is_some());
         (0..super::fields::side_length(side, self.board.size))
             .map(|line| self.outside(side, line).len())
-            .max()
-            .unwrap_or(0)
+            .fold(least, usize::max)
     }
 
     /// The colour of this number, from 1, if the board has colours.
@@ -324,12 +348,21 @@ impl View<'_> {
             .entries()
             .get(usize::try_from(number - 1).ok()?)?
             .as_number()?;
-        Some(Colour::rgb(
-            (colour >> 16) as u8,
-            (colour >> 8) as u8,
-            colour as u8,
-        ))
+        Some(shade(colour))
     }
+}
+
+/// The colour that a field holds as `0xrrggbb`.
+pub(super) fn shade(colour: i64) -> Colour {
+    Colour::rgb((colour >> 16) as u8, (colour >> 8) as u8, colour as u8)
+}
+
+/// How a sign is drawn.
+pub(super) fn glyph(sign: char) -> char {
+    "><^vx/-"
+        .find(sign)
+        .and_then(|at| "→←↑↓×÷−".chars().nth(at))
+        .unwrap_or(sign)
 }
 
 /// A pale colour for each of many areas.

@@ -1,7 +1,9 @@
 //! A board as a picture.
 
+use itertools::Itertools;
+
 use super::figures::{self, Point};
-use super::{FAINT, FOCUS, Form, Look, Looks, Place, Spots, View, WRITTEN};
+use super::{FAINT, FOCUS, Form, Look, Looks, Place, Slot, Spots, View, WRITTEN};
 use crate::puzzle::Unknown;
 use crate::puzzles::common::tiles::mosaic;
 use crate::puzzles::kinds::fields::side_length;
@@ -139,7 +141,7 @@ impl View<'_> {
 
     fn draw_grid(&self, shapes: &mut Vec<Shape>, corner: &dyn Fn(Place) -> Point) {
         let [rows, cols] = self.board.size;
-        if self.board.has_corners() {
+        if self.board.has_corners() && !self.is_edited {
             return shapes.extend(
                 itertools::iproduct!(0..=rows, 0..=cols)
                     .map(|own| Shape::circle(corner(own.into()), 0.06).fill(FAINT)),
@@ -244,6 +246,49 @@ impl View<'_> {
                 }
             }
         }
+    }
+
+    /// Adds the spot of a place where a clue can be entered.
+    pub(super) fn add_slot(&self, picture: &mut Picture, spot: usize, slot: Slot) {
+        let ([left, top], [rows, cols]) = (self.origin(), self.board.size.map(|own| own as f64));
+        let (corner, size, name, clues) = match slot {
+            Slot::Cell(place @ [row, col]) => {
+                let face = |own: super::Figure| {
+                    if own.label.is_empty() {
+                        self.board.face(own.value)
+                    } else {
+                        own.label
+                    }
+                };
+                let name = format!("row {}, column {}", row + 1, col + 1);
+                (
+                    [left + col as f64, top + row as f64],
+                    [1.0; 2],
+                    name,
+                    self.figures(place).into_iter().map(face).collect_vec(),
+                )
+            }
+            Slot::Outside(field, line) => {
+                let (side, along) = (self.board.kind.forms[field].0, line as f64);
+                let depth = self.margin(side) - 0.1;
+                let (corner, size) = match side {
+                    "top" => ([left + along, 0.0], [1.0, depth]),
+                    "bottom" => ([left + along, top + rows + 0.1], [1.0, depth]),
+                    "left" => ([0.0, top + along], [depth, 1.0]),
+                    _ => ([left + cols + 0.1, top + along], [depth, 1.0]),
+                };
+                picture.add(Shape::rectangle(corner, size, 0.1).stroke(KEY, 0.03));
+                let clues = self.outside(side, line).into_iter().rev().map(|own| own.0);
+                (
+                    corner,
+                    size,
+                    format!("{side} {}", line + 1),
+                    clues.collect(),
+                )
+            }
+        };
+        let clues = clues.into_iter().pad_using(1, |_| "blank".into()).join(" ");
+        picture.add(Shape::spot(corner, size, spot, format!("{name}: {clues}")));
     }
 
     /// Returns the height of the keys, which are under the `page`.
