@@ -2,8 +2,11 @@ import js from "@eslint/js";
 import globals from "globals";
 
 export default [
-  { ignores: ["dist", "test-results"] },
+  { ignores: ["dist", "generated", "test-results"] },
   js.configs.recommended,
-  { languageOptions: { globals: globals.browser } },
+  {
+    files: ["**/*.{js,jsx}"],
+    languageOptions: { globals: globals.browser, parserOptions: { ecmaFeatures: { jsx: true } } },
+  },
   { ignores: ["page/**"], languageOptions: { globals: globals.node } },
 ];

@@ -45,7 +45,7 @@ pub struct Key {
     /// The colour that it stands for.
     pub colour: Option<Colour>,
     /// Other keys of a keyboard that press it, by the names that browsers give them.
-    pub shortcuts: &'static [&'static str],
+    pub shortcuts: Vec<String>,
 }
 
 impl Key {
@@ -54,8 +54,7 @@ impl Key {
         Key {
             label: label.to_string(),
             colour,
-            shortcuts: &[],
-        }
+            shortcuts: Vec::new() }
     }
 }
 
@@ -228,7 +227,8 @@ impl Editor {
     }
 
     /// The same for a key that has [shortcuts](Key::shortcuts).
-    pub fn key_with(&mut self, label: impl ToString, shortcuts: &'static [&'static str]) -> bool {
+    pub fn key_with(&mut self, label: impl ToString, shortcuts: &[&str]) -> bool {
+let shortcuts = shortcuts.iter().map(|&own| own.into()).collect();
         self.offer(Key {
             shortcuts,
             ..Key::new(label, None)

@@ -1,6 +1,5 @@
-import { expect, test } from "./fixtures.js";
+import { LEVEL, expect, test } from "./fixtures.js";
 
-const LEVEL = { puzzle: "colour-sort", tubes: [["red", "blue"], ["blue", "red"], []] };
 const LONG_RULER = {
   puzzle: "constraints",
   variables: { m: { range: [0, 300], shape: [15] } },
@@ -12,92 +11,109 @@ const LONG_RULER = {
   minimise: "m[14]",
 };
 
-test("moves are stepped through forwards and back, or played", async ({ page, app }) => {
-  await app.open(LEVEL, { view: "solve" });
-  await app.press("Next ▶");
-  await expect(app.spot(2)).toHaveAccessibleName(/red|blue/);
-  await app.press("◀ Back");
-  await expect(app.spot(2)).toHaveAccessibleName(/empty/);
-  await app.press("Play all");
-  await expect(page.getByText("3 of 3 moves made")).toBeVisible();
-});
-
 test("long work shows progress, and keeps its best when it is stopped", async ({ page, app }) => {
   await app.open(LONG_RULER, { view: "solve" });
   await expect(page.getByText(/Working for .* best so far/)).toBeVisible();
   await app.fits("working");
   await app.press("Stop");
   await expect(app.claim).toContainText("is not proved best");
+  await app.press("Text", "Solve");
+  await expect(app.claim).toContainText("is not proved best");
   await app.fits("stopped");
   await app.open({ puzzle: "queens", size: 19 }, { view: "count" });
-  await expect(page.getByText(/Working for/)).toBeVisible();
   await app.press("Stop");
-  await expect(app.claim).not.toContainText("Exactly");
-  await app.open(LEVEL, { view: "solve" });
-  await expect(app.claim).toContainText("3 moves");
+  await expect(app.claim).toContainText("The count was stopped");
 });
 
 test("running out of memory is a message, and the next solve works", async ({ page, app }) => {
   await page.addInitScript(() => Object.defineProperty(navigator, "deviceMemory", { value: 0.5 }));
   await app.open({ puzzle: "knights-tour", rows: 4000, cols: 4000 }, { view: "solve" });
   await expect(page.getByText("ran out of memory")).toBeVisible();
-  await app.open(LEVEL, { view: "solve" });
-  await expect(app.claim).toContainText("3 moves");
+  await app.press("Menu", "Example: knights-tour");
+  await app.button("Enter").waitFor();
+  await app.press("Solve");
+  await expect(app.claim).toContainText("✓ Solved");
 });
 
 test("the backends are compared as bars", async ({ page, app }) => {
   await app.open({ puzzle: "queens", size: 6 }, { view: "compare" });
-  await expect(app.claim).toContainText("agree");
+  await expect(app.claim).toContainText("that finished agree");
   await app.press("Counting");
-  await expect(app.claim).toContainText("agree");
+  await expect(app.claim).toContainText("that finished agree");
   await expect(page.locator(".bars")).toContainText(/the default.*bitset.*batsat/);
   await app.fits("compare");
 });
 
-for (const title of ["Colour sort", "Toggle (Lights Out)", "Knight’s tour", "Set", "Sudoku"]) {
-  test(`${title} is played with a hint, undone and dealt anew`, async ({ page, app }) => {
-    await app.choose(title);
-    await app.press("Play");
-    await expect(page.getByText(/Moves: 0 · .*needed/)).toBeVisible();
-    await app.press("Hint");
-    await expect(page.getByText("Hint: choose")).toBeVisible();
-    await app.fits(`play-${title.replace(/\W/g, "")}`);
-    for (let left = await page.locator(".hinted").count(); left > 0; left--) {
-      await app.touch(page.locator(".next"));
-      await expect(page.locator(".hinted")).toHaveCount(left - 1);
-    }
-    await page.reload();
-    await expect(page.getByText("Moves: 1 ·")).toBeVisible();
-    await app.press("Undo");
-    await expect(page.getByText("Moves: 0 ·")).toBeVisible();
-    const before = app.model();
-    await app.press("New deal");
-    await expect.poll(app.model).not.toEqual(before);
+test("backends that did not finish are not said to agree", async ({ app }) => {
+  await app.open(LONG_RULER, { view: "compare" });
+  await expect(app.claim).toHaveText("No backend finished by itself, so there is nothing to compare.", {
+    timeout: 50_000,
   });
-}
-
-test("a game is won by the keyboard alone", async ({ page, app }) => {
-  await app.open({ puzzle: "toggle", rows: 3, cols: 3, start: "010111010" }, { view: "play" });
-  await expect(page.getByText("Fewest still needed: 1")).toBeVisible();
-  await app.button("Compare").focus();
-  for (const key of ["Tab", "ArrowRight", "ArrowDown", "Enter"]) await page.keyboard.press(key);
-  await expect(app.claim).toContainText("Won in 1 move");
 });
 
-test("the answer comes into view, and a reload keeps its step", async ({ page, app }) => {
-  await app.choose("Colour sort");
+test("a list that is cut says so", async ({ app }) => {
+  await app.open(
+    { puzzle: "set", features: ["name"], cards: [..."abcdefghijkl"].map((own) => [own]) },
+    { view: "solve" },
+  );
+  await expect(app.claim).toContainText("220 solutions");
+  await expect(app.message).toContainText("Only the first 200 are shown");
+});
+
+test("Unique? says that it ignores the objective, and is offered only where it applies", async ({
+  page,
+  app,
+}) => {
+  await app.open(
+    { puzzle: "constraints", variables: { x: [0, 3] }, constraints: ["x > 1"], minimise: "x" },
+    { view: "unique" },
+  );
+  await expect(app.claim).toContainText("Not unique");
+  await expect(app.message).toContainText("not only the best ones");
+  await app.press("Next");
+  await expect(page.locator(".caption")).toHaveText("Solution 2 of 2");
+  await app.fits("not-unique");
+  for (const title of ["Colour sort", "Fillit", "Sokoban", "Jumping maze", "Moves"]) {
+    await app.choose(title);
+    await app.press("Solve");
+    await expect(page.getByRole("group", { name: "Question" }).getByRole("button")).toHaveText([
+      "Answer",
+      "Compare",
+    ]);
+  }
+});
+
+test("SAT and FlatZinc answer in words", async ({ page, app }) => {
+  await app.open("p cnf 2 2\n1 0\n-2 0\n", { view: "solve" });
+  await expect(page.locator(".stage pre")).toHaveText("True: 1\nFalse: 2\n");
+  await app.open("p cnf 1 2\n1 0\n-1 0\n", { view: "solve" });
+  await expect(app.claim).toContainText("no solution");
+  await expect(page.locator(".screen")).not.toContainText("UNSATISFIABLE");
+  await app.open("var 1..3: x :: output_var;\nsolve maximize x;\n", { view: "solve" });
+  await expect(page.locator(".stage pre")).toHaveText("x: 3\n");
+});
+
+test("a conflict is given in the words of its rules", async ({ app }) => {
+  await app.open(
+    { puzzle: "constraints", variables: { x: [0, 3] }, constraints: ["x > 1", "x != 0", "x < 1"] },
+    { view: "solve" },
+  );
+  await expect(app.message).toContainText(/These cannot all hold:.*x < 1/);
+});
+
+test("a logic puzzle is explained step by step", async ({ page, app }) => {
+  await app.choose("Akari");
+  await app.press("Solve", "Explain", "Next");
+  await expect(page.locator(".caption")).toContainText(/Step 2 of \d+\. \w/);
+  await app.fits("explain");
+});
+
+test("markup in a link stays text", async ({ page, app }) => {
+  const name = '<img src=x id="run">"&';
+  await app.open({ ...LEVEL, comment: name, tubes: [[name, "b"], ["b", name], []] });
+  await expect(app.button(name)).toBeVisible();
   await app.press("Solve");
-  await expect(page.locator(".board svg")).toBeInViewport({ ratio: 0.9 });
-  await app.press("Next ▶");
-  await page.reload();
-  await expect(page.getByText("1 of 16 moves made")).toBeVisible();
-  await expect(app.claim).toBeInViewport();
-});
-
-test("a digit is played in the cell that has the focus", async ({ page, app }) => {
-  await app.open({ puzzle: "sudoku", grid: "1234341221434..." }, { view: "play" });
-  await app.spot(14).focus();
-  await page.keyboard.press("2");
-  await expect(page.getByText("Moves: 1 ·")).toBeVisible();
-  await expect(app.spot(14)).toHaveAccessibleName(/2$/);
+  await expect(app.claim).toContainText("3 moves");
+  await expect(app.spot(0)).toHaveAccessibleName(/<img src=x id="run">"&/);
+  await expect(page.locator("#run")).toHaveCount(0);
 });

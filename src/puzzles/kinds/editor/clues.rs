@@ -93,7 +93,7 @@ impl Board {
             self.kind.forms.len(),
         );
         for sign in signs.chars() {
-            if editor.offer(Key::new(glyph(sign), None)) {
+            if editor.key_with(glyph(sign), &[&sign.to_string()]) {
                 match self.get(field, &path).and_then(Nested::as_number) {
                     Some(0..) if field == grid => self.put(
                         sign_field,

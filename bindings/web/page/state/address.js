@@ -1,0 +1,45 @@
+// The address follows the state. Browsers drop changes to it that come in a burst, so it follows at a
+// distance, and the tab's own storage has what it is about to be.
+
+const PAUSE_MILLISECONDS = 400;
+
+let timer = 0;
+/** @type {string | null} */
+let wanted = null;
+
+function write() {
+  timer = 0;
+  if (wanted === null || wanted === location.hash) return;
+  history.replaceState(null, "", wanted);
+  remember();
+  timer = window.setTimeout(write, PAUSE_MILLISECONDS);
+}
+
+function remember() {
+  try {
+    if (wanted === location.hash) sessionStorage.removeItem("address");
+    else sessionStorage.setItem("address", `${location.hash}\n${wanted}`);
+  } catch {
+    // Without storage, a reload is at most one pause behind.
+  }
+}
+
+/** @param {string} hash */
+export function showAddress(hash) {
+  wanted = hash;
+  if (timer) remember();
+  else write();
+}
+
+/** The fields of the address that the browser has gone to. */
+export function readAddress() {
+  clearTimeout(timer);
+  [timer, wanted] = [0, null];
+  try {
+    const [stale, fresh] = sessionStorage.getItem("address")?.split("\n") ?? [];
+    if (stale === location.hash) return new URLSearchParams(fresh.slice(1));
+  } catch {
+    // As above.
+  }
+  return new URLSearchParams(location.hash.slice(1));
+}

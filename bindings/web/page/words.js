@@ -1,0 +1,20 @@
+// Numbers and sentences as the page says them.
+
+/** @param {string | number} whole */
+export const grouped = (whole) => BigInt(whole).toLocaleString("en");
+
+/** @param {string | number} whole @param {string} noun */
+export const counted = (whole, noun) => `${grouped(whole)} ${noun}${String(whole) === "1" ? "" : "s"}`;
+
+/** @param {number} seconds */
+export const duration = (seconds) =>
+  seconds < 1 ? `${(1000 * seconds).toFixed(1)} ms` : `${seconds.toFixed(1)} s`;
+
+/** A description without the marks around code.
+ * @param {string} text */
+export const plain = (text) => text.replaceAll("`", "").replaceAll("\n", " ");
+
+/** The engine words its messages as clauses. A name such as `r1c2` or `a.json` stays as it is.
+ * @param {string} clause */
+export const sentence = (clause) =>
+  clause.replace(/^(?=[a-z]+ )./, (first) => first.toUpperCase()).replace(/(?<![.?!])$/, ".");

@@ -1,0 +1,115 @@
+import { expect, test } from "./fixtures.js";
+
+const SUDOKU = { puzzle: "sudoku", grid: ["12..", "34..", "21..", "43.1"] };
+
+for (const title of ["Colour sort", "Toggle (Lights Out)", "Knight’s tour", "Set", "Pegs"]) {
+  test(`${title} is played with a hint, undone and dealt anew`, async ({ page, app }) => {
+    await app.choose(title);
+    await app.press("Play");
+    await expect(app.message).toContainText(/Moves: 0 · .*needed/);
+    await app.press("Hint");
+    await expect(app.message).toContainText("Hint: choose");
+    for (let left = await page.locator(".hinted").count(); left > 0; left--) {
+      await app.tap(page.locator(".next"));
+      await expect(page.locator(".hinted")).toHaveCount(left - 1);
+    }
+    await page.reload();
+    await expect(app.message).toContainText("Moves: 1 ·");
+    await app.press("Undo");
+    await expect(app.message).toContainText("Moves: 0 ·");
+    const before = JSON.parse((await app.fields()).get("text"));
+    await app.press("New deal", ...(["Colour sort", "Toggle (Lights Out)"].includes(title) ? ["Hard"] : []));
+    await app.model().not.toEqual(before);
+  });
+}
+
+test("a win says how many moves were the fewest, and toggle shows its target", async ({ page, app }) => {
+  await app.open({ puzzle: "toggle", rows: 3, cols: 3, start: "010111010" }, { view: "play" });
+  await expect(page.locator(".board")).toContainText("target");
+  await app.spot(0).focus();
+  for (const key of ["Enter", "Enter", "ArrowRight", "ArrowDown", "Enter"]) await page.keyboard.press(key);
+  await expect(app.claim).toHaveText("✓ Won in 3 moves. The fewest is 1.");
+  await app.fits("won");
+});
+
+test("a number of two digits chooses its tube, card or digit", async ({ page, app }) => {
+  await app.open(
+    {
+      puzzle: "colour-sort",
+      tubes: [
+        ["A", "B"],
+        ["B", "A"],
+      ],
+      extra: 10,
+    },
+    { view: "play" },
+  );
+  await app.spot(0).focus();
+  for (const key of ["1", "Enter", "1", "2"]) await page.keyboard.press(key);
+  await expect(app.spot(11)).toHaveAccessibleName(/B$/);
+  await app.choose("Set");
+  await app.press("Play");
+  await app.spot(0).focus();
+  await page.keyboard.type("11");
+  await expect.poll(async () => (await app.fields()).get("spots")).toBe("11");
+  await app.open({ puzzle: "hidato", grid: ["1...", "....", "...."] }, { view: "play" });
+  await app.cell(2, 2).focus();
+  await page.keyboard.type("12");
+  await expect(app.cell(2, 2)).toHaveAccessibleName(/: 12$/);
+});
+
+test("Set's new deal has values that the last one lacked", async ({ app }) => {
+  const cards = ["oval", "diamond", "squiggle"].flatMap((shape) =>
+    ["one", "two"].map((number) => ["red", shape, number]),
+  );
+  await app.open({ puzzle: "set", features: ["colour", "shape", "number"], cards }, { view: "play" });
+  await app.press("New deal");
+  await expect
+    .poll(async () => (await app.fields()).get("text"))
+    .toMatch(/(?=.*purple)(?=.*green)(?=.*three)/s);
+});
+
+test("pencil marks are kept until their cell is filled", async ({ page, app }) => {
+  const key = (digit) => page.locator(`.board [aria-label="${digit}"]`);
+  await app.open(SUDOKU, { view: "play" });
+  await app.press("Pencil");
+  await app.tap(app.cell(1, 3), key(4), key(3), key(1), key(1));
+  await expect(page.locator(".pencil")).toHaveText(["3", "4"]);
+  await page.reload();
+  await expect(page.locator(".pencil")).toHaveText(["3", "4"]);
+  await app.fits("pencil");
+  await app.tap(key(3));
+  await expect(page.locator(".pencil")).toHaveCount(0);
+  await app.press("Undo");
+  await expect(page.locator(".pencil")).toHaveText(["3", "4"]);
+});
+
+test("a clash is marked, and a hint shows its reason or the mistake", async ({ page, app }) => {
+  await app.open(SUDOKU, { view: "play" });
+  await app.press("Hint");
+  await expect(app.message).toContainText(/has each digit once.* is \d/);
+  await expect(page.locator(".board .grounds").first()).toBeAttached();
+  await app.cell(1, 4).focus();
+  await page.keyboard.press("2");
+  await expect(app.message).toContainText("This breaks the rule that row 1 has each digit once");
+  await expect(page.locator(".board .clash")).toHaveCount(2);
+  await app.fits("clash");
+  await app.press("Hint");
+  await expect(app.message).toContainText("has a mistake");
+});
+
+test("a loop is drawn with one drag", async ({ app }) => {
+  await app.open({ puzzle: "slitherlink", grid: ["4"] }, { view: "play" });
+  await app.drag(app.spot("above"), app.spot("right"), app.spot("below"), app.spot("left"));
+  await expect(app.claim).toContainText("Won in 4 moves");
+});
+
+test("a logic puzzle is dealt at a difficulty", async ({ page, app }) => {
+  await app.open(SUDOKU, { view: "play" });
+  await app.press("New deal");
+  await app.fits("difficulty");
+  await app.press("Easy");
+  await app.model().not.toEqual(SUDOKU);
+  await app.press("Solve", "Unique?");
+  await expect(page.locator(".claim")).toContainText("Unique:");
+});
