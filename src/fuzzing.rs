@@ -10,6 +10,7 @@ use crate::io::read::{Document, Input};
 use crate::io::{model_file, svg};
 use crate::model::Query;
 use crate::puzzle::erased::AnyPuzzle;
+use crate::puzzle::{Edit, Selection};
 use crate::puzzles::Kind;
 use crate::solve::{Engine, Instance, Request, Status};
 
@@ -39,12 +40,15 @@ fn tolerated<T>(result: Result<T>) -> Option<T> {
 }
 
 /// Reads `content` as a file. Each puzzle in it must read back the same once written, and a
-/// solution that is found at once must pass its check and be drawn.
+/// solution that is found at once must pass its check and be drawn. One that is not valid goes to its editor too.
 pub fn file(content: &[u8], format: Option<&str>) {
     let Some(document) = tolerated(document(content, format)) else {
         return;
     };
     for entry in document.entries().take(4) {
+        if let Some(mut draft) = tolerated(ENGINE.draft(&entry)) {
+            draft.edit(Selection::default(), Some(Edit::Touch(vec![0, 1])));
+        }
         if let Some(instance) = tolerated(ENGINE.read(&entry)) {
             reads_back(&*instance.puzzle);
             solves(&instance);

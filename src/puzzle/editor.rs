@@ -54,7 +54,8 @@ impl Key {
         Key {
             label: label.to_string(),
             colour,
-            shortcuts: Vec::new() }
+            shortcuts: Vec::new(),
+        }
     }
 }
 
@@ -228,7 +229,7 @@ impl Editor {
 
     /// The same for a key that has [shortcuts](Key::shortcuts).
     pub fn key_with(&mut self, label: impl ToString, shortcuts: &[&str]) -> bool {
-let shortcuts = shortcuts.iter().map(|&own| own.into()).collect();
+        let shortcuts = shortcuts.iter().map(|&own| own.into()).collect();
         self.offer(Key {
             shortcuts,
             ..Key::new(label, None)

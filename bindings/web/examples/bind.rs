@@ -22,12 +22,13 @@ fn main() -> Result<(), Box<dyn Error>> {
         bindgen
             .input_path(built.join(module))
             .out_name(name)
-            .typescript(true).web(true)?;
+            .typescript(true)
+            .web(true)?;
         bindgen.remove_name_section(true).generate(folder)?;
     }
     let (whole, packed) = (folder.join("engine_bg.wasm"), folder.join("engine.wasm.xz"));
     let mut writer = XzWriter::new(File::create(packed)?, XzOptions::with_preset(6))?;
     writer.write_all(&fs::read(&whole)?)?;
     writer.finish()?;
-Ok(())
+    Ok(())
 }

@@ -61,12 +61,15 @@ export function Gallery() {
       <h1>
         <img src="icon.svg" alt="" /> Stuck on a puzzle?
       </h1>
-      <p>Choose one and enter your own. You get the best answer, or the reason why there is none.</p>
+      <p>
+        Choose one and enter your own, or paste its link from puzz.link or Simon Tatham’s collection. You get
+        the best answer, or the reason why there is none.
+      </p>
       <form class="row" role="search" onSubmit={submit}>
         <input
           type="search"
           aria-label="Search, or paste a link"
-          placeholder="Search, or paste a puzz.link or Tatham link"
+          placeholder="Search, or paste a link"
           value={search}
           onInput={({ currentTarget }) => setSearch(currentTarget.value)}
           onPaste={paste}

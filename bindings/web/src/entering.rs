@@ -15,11 +15,20 @@ const MOST_PRINTED: usize = 24;
 pub fn read(source: &Source, bytes: Vec<u8>, control: &Control) -> Value {
     let opened = match source.open(bytes, control) {
         Ok(opened) => opened,
-        Err(error) => return json!({"count": 1, "index": 0, "error": messages::of_error(&error), "otherErrors": [], "warnings": []}),
+        Err(error) => {
+            return json!({"count": 1, "index": 0, "error": messages::of_error(&error), "otherErrors": [], "warnings": []});
+        }
     };
     let (engine, instance) = (opened.engine(), opened.instance());
-    let others = opened.document.entries().enumerate().take(MOST_CHECKED).filter(|own| own.0 != opened.index);
-    let other_errors = others.filter_map(|own| engine.read(&own.1).err()).map(|own| messages::of_error(&own));
+    let others = opened
+        .document
+        .entries()
+        .enumerate()
+        .take(MOST_CHECKED)
+        .filter(|own| own.0 != opened.index);
+    let other_errors = others
+        .filter_map(|own| engine.read(&own.1).err())
+        .map(|own| messages::of_error(&own));
     let mut draft = opened.entry().and_then(|own| engine.draft(&own)).ok();
     let (valid, count) = (instance.as_ref().ok(), opened.document.entries().count());
     let warning = |text: &String| {
@@ -27,8 +36,12 @@ pub fn read(source: &Source, bytes: Vec<u8>, control: &Control) -> Value {
         message["isSlip"] = json!(!text.contains(": read as "));
         message
     };
-    let edited = draft.as_mut().and_then(|own| own.edit(Selection::default(), None));
-    let picture = valid.and_then(|own| own.picture()).or(edited.as_ref().map(|own| own.picture.clone()));
+    let edited = draft
+        .as_mut()
+        .and_then(|own| own.edit(Selection::default(), None));
+    let picture = valid
+        .and_then(|own| own.picture())
+        .or(edited.as_ref().map(|own| own.picture.clone()));
     json!({
         "count": count,
         "checked": count.min(MOST_CHECKED),
@@ -64,9 +77,30 @@ pub fn edit(opened: &Opened, selection: Selection, edit: Option<Edit>) -> Result
 /// The puzzles from the one that is shown, unsolved.
 pub fn sheet(opened: &Opened) -> Result<Value> {
     let mut pictures = Vec::new();
-    for entry in opened.document.entries().skip(opened.index).take(MOST_PRINTED) {
-        let drawn = || Some(opened.engine().draft(&entry).ok()?.edit(Selection::default(), None)?.picture);
-        pictures.extend(opened.engine().read(&entry)?.picture().or_else(drawn).map(|own| own.to_svg()));
+    for entry in opened
+        .document
+        .entries()
+        .skip(opened.index)
+        .take(MOST_PRINTED)
+    {
+        let drawn = || {
+            Some(
+                opened
+                    .engine()
+                    .draft(&entry)
+                    .ok()?
+                    .edit(Selection::default(), None)?
+                    .picture,
+            )
+        };
+        pictures.extend(
+            opened
+                .engine()
+                .read(&entry)?
+                .picture()
+                .or_else(drawn)
+                .map(|own| own.to_svg()),
+        );
     }
     Ok(json!({"svgs": pictures}))
 }

@@ -13,15 +13,26 @@ const REASON_SECONDS: f64 = 10.0;
 /// The game after `spots`, up to the first that is not allowed, and why that is not.
 pub fn played(opened: &Opened, spots: &[usize]) -> Result<(Play, Option<String>)> {
     let instance = opened.instance()?;
-    let mut game = instance.play().ok_or_else(|| Error::unsupported(format!("this {} cannot be played", instance.name())))?;
+    let mut game = instance
+        .play()
+        .ok_or_else(|| Error::unsupported(format!("this {} cannot be played", instance.name())))?;
     let refusal = spots.iter().find_map(|&spot| game.choose(spot).err());
     Ok((game, refusal))
 }
 
 /// The player has then `dragged` across some spots. `cursor` is the one that has the keyboard's focus.
-pub fn view(opened: &Opened, spots: &[usize], dragged: &[usize], cursor: Option<usize>) -> Result<Value> {
+pub fn view(
+    opened: &Opened,
+    spots: &[usize],
+    dragged: &[usize],
+    cursor: Option<usize>,
+) -> Result<Value> {
     let (mut game, refusal) = played(opened, spots)?;
-    let chosen = if dragged.is_empty() { Vec::new() } else { game.dragged(dragged) };
+    let chosen = if dragged.is_empty() {
+        Vec::new()
+    } else {
+        game.dragged(dragged)
+    };
     let refusal = refusal.or_else(|| chosen.into_iter().find_map(|spot| game.choose(spot).err()));
     Ok(json!({
         "svg": game.picture().map(|picture| picture.to_svg()),
@@ -40,13 +51,17 @@ pub fn view(opened: &Opened, spots: &[usize], dragged: &[usize], cursor: Option<
 }
 
 pub fn advise(opened: &Opened, spots: &[usize], control: &Control) -> Result<Value> {
-    Ok(match played(opened, spots)?.0.advice(opened.engine(), control)? {
-        Advice::Way(way, Length::Fewest) => json!({"way": way, "fewest": way.len()}),
-        Advice::Way(way, Length::NoneBelow(bound)) => json!({"way": way, "fewest": bound}),
-        Advice::Way(way, length) => json!({"way": way, "isUnfinished": length != Length::Whole}),
-        Advice::Lost(reason) => json!({"lost": reason}),
-        _ => json!({}),
-    })
+    Ok(
+        match played(opened, spots)?.0.advice(opened.engine(), control)? {
+            Advice::Way(way, Length::Fewest) => json!({"way": way, "fewest": way.len()}),
+            Advice::Way(way, Length::NoneBelow(bound)) => json!({"way": way, "fewest": bound}),
+            Advice::Way(way, length) => {
+                json!({"way": way, "isUnfinished": length != Length::Whole})
+            }
+            Advice::Lost(reason) => json!({"lost": reason}),
+            _ => json!({}),
+        },
+    )
 }
 
 /// Nothing is said where the time has not sufficed.
@@ -58,19 +73,27 @@ fn unless_stopped<T: Default>(outcome: Result<T>) -> Result<T> {
 }
 
 pub fn reason(opened: &Opened, spots: &[usize], options: Options) -> Result<Value> {
-    let reason = played(opened, spots)?.0.reason(opened.engine(), &within(REASON_SECONDS, options));
+    let reason = played(opened, spots)?
+        .0
+        .reason(opened.engine(), &within(REASON_SECONDS, options));
     Ok(json!({"reason": unless_stopped(reason)?}))
 }
 
 pub fn clashes(opened: &Opened, spots: &[usize], options: Options) -> Result<Value> {
-    let clashes = played(opened, spots)?.0.clashes(opened.engine(), &within(CLASH_SECONDS, options));
+    let clashes = played(opened, spots)?
+        .0
+        .clashes(opened.engine(), &within(CLASH_SECONDS, options));
     Ok(json!({"clashes": unless_stopped(clashes)?}))
 }
 
 /// The text with the puzzle as the player's answers have shown it to be.
 pub fn learnt(opened: &Opened, spots: &[usize]) -> Result<Value> {
     let mut draft = opened.engine().draft(&opened.entry()?)?;
-    played(opened, spots)?.0.learnt().into_iter().for_each(|own| draft.replace(own));
+    played(opened, spots)?
+        .0
+        .learnt()
+        .into_iter()
+        .for_each(|own| draft.replace(own));
     opened.rewritten(Some(&draft))
 }
 
@@ -82,6 +105,13 @@ pub fn deal(opened: &Opened, difficulty: Option<&str>, control: &Control) -> Res
         _ => Wishes::default(),
     };
     let (engine, mut model) = (opened.engine(), Vec::new());
-    engine.export(&engine.deal_with(&opened.instance()?, &wishes, control)?, "json", control, &mut model)?;
-    Ok(json!({"text": String::from_utf8_lossy(&model), "kind": opened.own.kind.as_ref().map(|own| own.text())}))
+    engine.export(
+        &engine.deal_with(&opened.instance()?, &wishes, control)?,
+        "json",
+        control,
+        &mut model,
+    )?;
+    Ok(
+        json!({"text": String::from_utf8_lossy(&model), "kind": opened.own.kind.as_ref().map(|own| own.text())}),
+    )
 }

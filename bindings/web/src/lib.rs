@@ -32,22 +32,52 @@ extern "C" {
 #[serde(tag = "task", rename_all = "kebab-case")]
 enum Task {
     Gallery,
-    About { puzzle: String },
-    Example { name: String },
+    About {
+        puzzle: String,
+    },
+    Example {
+        name: String,
+    },
     Decode,
     Read,
     Models,
     Sheet,
-    Edit { selection: Selection, edit: Option<Edit> },
-    View { spots: Vec<usize>, #[serde(default)] dragged: Vec<usize>, cursor: Option<usize> },
-    Advise { spots: Vec<usize>, seconds: f64 },
-    Reason { spots: Vec<usize> },
-    Clashes { spots: Vec<usize> },
-    Learnt { spots: Vec<usize> },
-    Deal { seed: u64, difficulty: Option<String> },
-    Solve { wish: Wish, spots: Vec<usize> },
+    Edit {
+        selection: Selection,
+        edit: Option<Edit>,
+    },
+    View {
+        spots: Vec<usize>,
+        #[serde(default)]
+        dragged: Vec<usize>,
+        cursor: Option<usize>,
+    },
+    Advise {
+        spots: Vec<usize>,
+        seconds: f64,
+    },
+    Reason {
+        spots: Vec<usize>,
+    },
+    Clashes {
+        spots: Vec<usize>,
+    },
+    Learnt {
+        spots: Vec<usize>,
+    },
+    Deal {
+        seed: u64,
+        difficulty: Option<String>,
+    },
+    Solve {
+        wish: Wish,
+        spots: Vec<usize>,
+    },
     Explain,
-    Compare { wish: Wish, seconds: f64 },
+    Compare {
+        wish: Wish,
+        seconds: f64,
+    },
 }
 
 #[derive(Deserialize)]
@@ -60,16 +90,23 @@ struct Question {
 
 #[wasm_bindgen(start)]
 fn start() {
-    std::panic::set_hook(Box::new(|panic| announce(&json!({"panic": panic.to_string()}).to_string())));
+    std::panic::set_hook(Box::new(|panic| {
+        announce(&json!({"panic": panic.to_string()}).to_string())
+    }));
 }
 
 /// Answers `question`. `bytes` are the file that it is about.
 #[wasm_bindgen]
 pub fn call(question: &str, bytes: Vec<u8>, memory_limit: u32) -> String {
-    let options = Options::default().threads(1).memory_limit(memory_limit.into());
-    let question = serde_json::from_str(question).map_err(|cause| Error::internal(cause.to_string()));
+    let options = Options::default()
+        .threads(1)
+        .memory_limit(memory_limit.into());
+    let question =
+        serde_json::from_str(question).map_err(|cause| Error::internal(cause.to_string()));
     let answer = question.and_then(|question| answer(question, bytes, options));
-    answer.unwrap_or_else(|error| json!({"refused": messages::of_error(&error)})).to_string()
+    answer
+        .unwrap_or_else(|error| json!({"refused": messages::of_error(&error)}))
+        .to_string()
 }
 
 fn answer(Question { source, task }: Question, bytes: Vec<u8>, options: Options) -> Result<Value> {
@@ -84,12 +121,22 @@ fn answer(Question { source, task }: Question, bytes: Vec<u8>, options: Options)
         Task::Models => open(bytes)?.rewritten(None),
         Task::Sheet => entering::sheet(&open(bytes)?),
         Task::Edit { selection, edit } => entering::edit(&open(bytes)?, selection, edit),
-        Task::View { spots, dragged, cursor } => games::view(&open(bytes)?, &spots, &dragged, cursor),
-        Task::Advise { spots, seconds } => games::advise(&open(bytes)?, &spots, &within(seconds, options)),
+        Task::View {
+            spots,
+            dragged,
+            cursor,
+        } => games::view(&open(bytes)?, &spots, &dragged, cursor),
+        Task::Advise { spots, seconds } => {
+            games::advise(&open(bytes)?, &spots, &within(seconds, options))
+        }
         Task::Reason { spots } => games::reason(&open(bytes)?, &spots, options),
         Task::Clashes { spots } => games::clashes(&open(bytes)?, &spots, options),
         Task::Learnt { spots } => games::learnt(&open(bytes)?, &spots),
-        Task::Deal { seed, difficulty } => games::deal(&open(bytes)?, difficulty.as_deref(), &Control::new(&options.seed(seed))),
+        Task::Deal { seed, difficulty } => games::deal(
+            &open(bytes)?,
+            difficulty.as_deref(),
+            &Control::new(&options.seed(seed)),
+        ),
         Task::Solve { wish, spots } => solving::solve(&open(bytes)?, wish, &spots, options),
         Task::Explain => solving::explain(&open(bytes)?, control),
         Task::Compare { wish, seconds } => solving::compare(&open(bytes)?, wish, seconds, options),

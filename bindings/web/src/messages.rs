@@ -7,8 +7,14 @@ use crate::source::{RULES, UNNAMED};
 
 /// What a message says of a flag or a command, and what the page says in its place.
 const REWORDED: [(&str, &str); 5] = [
-    ("name it with --format:", "choose its format in the menu, among"),
-    ("the file of a kind is read only for a model that is given by its path", "this model names a kind file, so open that file too"),
+    (
+        "name it with --format:",
+        "choose its format in the menu, among",
+    ),
+    (
+        "the file of a kind is read only for a model that is given by its path",
+        "this model names a kind file, so open that file too",
+    ),
     ("; --time-limit keeps dealing", ""),
     (" (-D goal=… asks for another)", ""),
     ("read as --format ", "read as "),
@@ -17,7 +23,10 @@ const REWORDED: [(&str, &str); 5] = [
 /// Takes `flag` out of `text`, and returns the words that followed it.
 fn take_flags(text: &mut String, flag: &str) -> Vec<String> {
     let is_in_word = |own: char| own.is_alphanumeric() || "-_=".contains(own);
-    let words = text.split(flag).skip(1).filter_map(|rest| rest.split(|own| !is_in_word(own)).next());
+    let words = text
+        .split(flag)
+        .skip(1)
+        .filter_map(|rest| rest.split(|own| !is_in_word(own)).next());
     let words = words.map(String::from).collect();
     *text = text.replace(flag, "");
     words
@@ -30,9 +39,13 @@ pub fn of_text(text: &str) -> Value {
         Some(rest) if rest.starts_with(':') => format!("line {}", &rest[1..]),
         _ => text.into(),
     };
-    let mut text = REWORDED.iter().fold(text, |text, (old, new)| text.replace(old, new));
+    let mut text = REWORDED
+        .iter()
+        .fold(text, |text, (old, new)| text.replace(old, new));
     let formats = take_flags(&mut text, "--format ").into_iter();
-    let mut offers = Vec::from_iter(formats.map(|own| json!({"label": format!("Read as {own}"), "format": own})));
+    let mut offers = Vec::from_iter(
+        formats.map(|own| json!({"label": format!("Read as {own}"), "format": own})),
+    );
     for setting in take_flags(&mut text, "-D ") {
         let offer = |(key, value): (&str, &str)| json!({"label": format!("Set {key} to {value}"), "settings": {key: value}});
         offers.extend(setting.split_once('=').map(offer));
@@ -50,6 +63,8 @@ pub fn of_error(error: &Error) -> Value {
 
 /// A reason for "unsolvable" without the setting of its remedy, which the page offers as a button.
 pub fn without_setting(reason: &str) -> String {
-    let parts = reason.split_once(" (-D ").and_then(|(before, rest)| Some([before, rest.split_once(')')?.1]));
+    let parts = reason
+        .split_once(" (-D ")
+        .and_then(|(before, rest)| Some([before, rest.split_once(')')?.1]));
     parts.map_or_else(|| reason.into(), |own| own.concat())
 }

@@ -59,13 +59,12 @@ fn claims(report: &Report) -> Value {
         "atLeast": report.at_least,
         "unique": report.unique,
         "reason": report.reason.as_deref().map(without_setting),
-"hasRemedy": report.has_remedy,
+    "hasRemedy": report.has_remedy,
         "stopped": report.stopped,
         "backend": report.backend,
         "seconds": report.elapsed.as_secs_f64(),
     })
 }
-
 
 fn frame(solution: &Solution) -> Value {
     json!({"text": solution.plain_text().to_string(), "svg": solution.picture().map(|own| own.to_svg())})
@@ -73,13 +72,25 @@ fn frame(solution: &Solution) -> Value {
 
 /// Answers `wish` about what is left of the puzzle after the choices `spots` of its game.
 pub fn solve(opened: &Opened, wish: Wish, spots: &[usize], options: Options) -> Result<Value> {
-    let (engine, entry, control) = (opened.engine(), opened.entry()?, Control::new(&watched(options.clone())));
-    let (whole, game) = (opened.instance()?, played(opened, spots).ok().map(|own| own.0));
+    let (engine, entry, control) = (
+        opened.engine(),
+        opened.entry()?,
+        Control::new(&watched(options.clone())),
+    );
+    let (whole, game) = (
+        opened.instance()?,
+        played(opened, spots).ok().map(|own| own.0),
+    );
     let instance = match &game {
         Some(game) if !spots.is_empty() => game.remaining()?,
         _ => whole,
     };
-    let way = |solutions: &[Solution]| game.as_ref().filter(|_| wish == Wish::Solve && !solutions.is_empty())?.moves_of(solutions).ok();
+    let way = |solutions: &[Solution]| {
+        game.as_ref()
+            .filter(|_| wish == Wish::Solve && !solutions.is_empty())?
+            .moves_of(solutions)
+            .ok()
+    };
     let (mut solutions, mut found) = (Vec::new(), 0);
     let report = engine.stream(&instance, &wish.request(), &control, |_, solution| {
         // Where there is an objective, each solution takes the place of the one before.
@@ -97,14 +108,36 @@ pub fn solve(opened: &Opened, wish: Wish, spots: &[usize], options: Options) -> 
     });
     let report = report.map_err(|error| entry.locate(error))?;
     let (mut answer, way) = (claims(&report), way(&solutions));
-    let sample = || engine.report(&instance, &Request::list(Some(1)), &within(1.0, options)).ok()?.solutions.pop();
-    let has_objective = || solutions.first().map_or_else(|| sample()?.objective(), Solution::objective).is_some();
+    let sample = || {
+        engine
+            .report(&instance, &Request::list(Some(1)), &within(1.0, options))
+            .ok()?
+            .solutions
+            .pop()
+    };
+    let has_objective = || {
+        solutions
+            .first()
+            .map_or_else(|| sample()?.objective(), Solution::objective)
+            .is_some()
+    };
     answer["ignoresObjective"] = json!(wish != Wish::Solve && has_objective());
     answer["endsInQuestion"] = json!(way.as_ref().zip(game).is_some_and(|(way, mut game)| {
-        way.concat().into_iter().all(|spot| game.choose(spot).is_ok()) && game.question().is_some()
+        way.concat()
+            .into_iter()
+            .all(|spot| game.choose(spot).is_ok())
+            && game.question().is_some()
     }));
-    let rules = report.conflict.as_ref().map(|_| instance.rules()).unwrap_or_default();
-    let conflict = report.conflict.iter().flatten().filter_map(|&own| rules.get(own));
+    let rules = report
+        .conflict
+        .as_ref()
+        .map(|_| instance.rules())
+        .unwrap_or_default();
+    let conflict = report
+        .conflict
+        .iter()
+        .flatten()
+        .filter_map(|&own| rules.get(own));
     answer["conflict"] = json!(match &report.conflict_cases[..] {
         [] => Vec::from_iter(conflict),
         cases => Vec::from_iter(cases),
@@ -115,20 +148,33 @@ pub fn solve(opened: &Opened, wish: Wish, spots: &[usize], options: Options) -> 
 }
 
 pub fn explain(opened: &Opened, control: &Control) -> Result<Value> {
-    let explanation = opened.engine().explain(&opened.instance()?, None, true, control)?;
+    let explanation = opened
+        .engine()
+        .explain(&opened.instance()?, None, true, control)?;
     let steps = explanation.steps.iter().enumerate();
     let frames = steps.map(|(at, step)| json!({"text": step.text, "svg": explanation.pictures().get(at).map(|own| own.to_svg())}));
-    Ok(json!({"frames": Vec::from_iter(frames), "reason": explanation.reason, "stopped": explanation.stopped, "difficulty": explanation.difficulty}))
+    Ok(
+        json!({"frames": Vec::from_iter(frames), "reason": explanation.reason, "stopped": explanation.stopped, "difficulty": explanation.difficulty}),
+    )
 }
 
 /// Announces each run as it begins and ends, and answers whether they all agree.
 pub fn compare(opened: &Opened, wish: Wish, seconds: f64, options: Options) -> Result<Value> {
-    let (engine, instance, mut reports) = (opened.engine(), opened.instance()?, Vec::<Report>::new());
-    let (catalogue, mut agree) = (crate::source::ENGINE.catalogue(&Control::new(&options))?, true);
-    for name in ["auto"].into_iter().chain(catalogue.backends.iter().map(|backend| backend.name)) {
+    let (engine, instance, mut reports) =
+        (opened.engine(), opened.instance()?, Vec::<Report>::new());
+    let (catalogue, mut agree) = (
+        crate::source::ENGINE.catalogue(&Control::new(&options))?,
+        true,
+    );
+    for name in ["auto"]
+        .into_iter()
+        .chain(catalogue.backends.iter().map(|backend| backend.name))
+    {
         announce(&json!({"running": name}).to_string());
         let control = within(seconds, options.clone().backend(name));
-        let report = match engine.stream(&instance, &wish.request(), &control, |_, _| Ok(ControlFlow::Continue(()))) {
+        let report = match engine.stream(&instance, &wish.request(), &control, |_, _| {
+            Ok(ControlFlow::Continue(()))
+        }) {
             Err(error) if error.kind() == ErrorKind::Unsupported && name != "auto" => continue,
             report => report?,
         };

@@ -68,7 +68,11 @@ impl Source {
             None => None,
         };
         let engine = kind.iter().cloned().fold(ENGINE.clone(), Engine::kind);
-        Ok(Equipped { engine, kind, is_kind })
+        Ok(Equipped {
+            engine,
+            kind,
+            is_kind,
+        })
     }
 
     pub fn open(&self, bytes: Vec<u8>, control: &Control) -> Result<Opened> {
@@ -80,12 +84,26 @@ impl Source {
                 model.insert("puzzle".into(), kind.reference().into());
                 Input::bytes("a blank board", Value::from(model).to_string())
             }
-            None => self.format.iter().fold(Input::bytes(self.name(), bytes), Input::format),
+            None => self
+                .format
+                .iter()
+                .fold(Input::bytes(self.name(), bytes), Input::format),
         };
-        let input = self.settings.iter().fold(input, |input, (key, value)| input.set(key, value));
+        let input = self
+            .settings
+            .iter()
+            .fold(input, |input, (key, value)| input.set(key, value));
         let document = own.engine.open(input, control)?;
-        let index = document.entries().take(self.index.saturating_add(1)).count().saturating_sub(1);
-        Ok(Opened { own, document, index })
+        let index = document
+            .entries()
+            .take(self.index.saturating_add(1))
+            .count()
+            .saturating_sub(1);
+        Ok(Opened {
+            own,
+            document,
+            index,
+        })
     }
 }
 
@@ -95,7 +113,10 @@ impl Opened {
     }
 
     pub fn entry(&self) -> Result<Entry<'_>> {
-        self.document.entries().nth(self.index).ok_or_else(|| Error::input("there is no puzzle"))
+        self.document
+            .entries()
+            .nth(self.index)
+            .ok_or_else(|| Error::input("there is no puzzle"))
     }
 
     pub fn instance(&self) -> Result<Instance> {
@@ -104,7 +125,9 @@ impl Opened {
 
     /// The text as models, with a `draft` in the place of the puzzle, and the kind file if it was one.
     pub fn rewritten(&self, draft: Option<&Draft>) -> Result<Value> {
-        let text = self.engine().model_file(&self.document, draft.map(|own| (self.index, own)))?;
+        let text = self
+            .engine()
+            .model_file(&self.document, draft.map(|own| (self.index, own)))?;
         let kind = self.own.kind.as_ref().map(Kind::text);
         Ok(json!({"text": text, "kind": kind}))
     }

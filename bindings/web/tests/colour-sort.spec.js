@@ -26,7 +26,7 @@ test("each move is shown as a pour, with words", async ({ page, app }) => {
   await expect(page.locator(".caption")).toHaveText(/Move 1 of 3: pour 1 \w+ from tube \d into tube 3/);
   await expect(page.locator(".board .arrow")).toBeAttached();
   await app.press("Next");
-  await expect(page.locator(".board animateTransform").first()).toBeAttached();
+  await expect.poll(() => page.locator(".board").innerHTML()).toContain('repeatCount="1"');
   await expect(app.spot(2)).toHaveAccessibleName(/red|blue/);
   await page.reload();
   await expect(page.locator(".caption")).toContainText("Move 2 of 3");
@@ -108,7 +108,7 @@ test("a mistyped level gets no green claim, and its warning is in view", async (
 
 test("a level with hidden items is warned of too", async ({ app }) => {
   await app.open({ puzzle: "colour-sort", tubes: tubes("?AA ?AA BB CCC -") });
-  await expect(app.message).toContainText("`A` appears 4 times");
+  await expect(app.message).toContainText("A appears 4 times");
 });
 
 test("an empty level is not called solved", async ({ app }) => {

@@ -116,7 +116,8 @@ test("a Sokoban level is drawn and played", async ({ app }) => {
   await app.tap(app.cell(1, 3));
   await app.model().toMatchObject({ level: ["@$. "] });
   await app.press("Play");
-  await app.tap(app.spot("$"));
+  await app.button("Hint").waitFor();
+  await app.tap(app.cell(1, 2));
   await expect(app.claim).toContainText("Won in 1 move");
 });
 

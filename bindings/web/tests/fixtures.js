@@ -35,11 +35,11 @@ export const test = base.extend({
     const button = (name) => page.getByRole("button", { name, exact: typeof name === "string" });
     const settled = () => expect(page.locator(".screen[aria-busy=false]")).toBeVisible();
     const middle = async (target) => {
-      await target.waitFor();
-      return target.evaluate((own) => {
+      const measure = (own) => {
         const { x, y, width, height } = own.getBoundingClientRect();
-        return [x + width / 2, y + height / 2];
-      });
+        return own.isConnected && [x + width / 2, y + height / 2];
+      };
+      return (await target.evaluate(measure)) || middle(target);
     };
     const app = {
       faults,

@@ -56,7 +56,7 @@ test("the gallery is grouped and searched", async ({ page, app }) => {
 
 test("a link of puzz.link or of Tatham's is pasted", async ({ page, app }) => {
   for (const [link, title] of [
-    ["https://puzz.link/p?nurikabe/3/3/1n", "Nurikabe"],
+    ["https://puzz.link/p?nurikabe/3/3/j1j", "Nurikabe"],
     ["https://www.chiark.greenend.org.uk/~sgtatham/puzzles/js/lightup.html#3x3:d4d", "Akari"],
   ]) {
     await page.goto("/");

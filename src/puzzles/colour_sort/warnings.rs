@@ -36,7 +36,11 @@ pub(super) fn miscounted(puzzle: &ColourSort) -> Vec<(&str, usize, usize)> {
     let hidden = totals.shift_remove(HIDDEN);
     let frequencies = totals.values().copied().counts().into_iter();
     let usual = frequencies.max_by_key(|&(total, colours)| (colours, total == capacity, total));
-    let usual = usual.map_or(0, |usual| usual.0);
+    // A number that only some colours share is more likely a slip than the capacity is.
+    let is_shared = |&(total, colours): &(usize, usize)| {
+        colours == totals.len() || total > 1 && 2 * colours > totals.len()
+    };
+    let usual = usual.filter(is_shared).map_or(capacity, |usual| usual.0);
     let lacking: usize = totals
         .values()
         .map(|&own| capacity.saturating_sub(own))

@@ -235,9 +235,9 @@ impl Scene {
         );
         for (&[row, col], _) in self.ground.iter().filter(|own| *own.1 != Ground::Wall) {
             let name = format!(
-                "{}, {}",
-                occupants.get(&[row, col]).map_or("empty", |own| &own.label),
-                named([row, col])
+                "{}: {}",
+                named([row, col]),
+                occupants.get(&[row, col]).map_or("empty", |own| &own.label)
             );
             picture.add(Shape::spot(
                 [col.into(), row.into()],

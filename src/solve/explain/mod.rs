@@ -89,10 +89,12 @@ fn mistake(teller: &mut Teller<'_, '_>, entries: &[Predicate], core: &[Predicate
 }
 
 impl Engine {
+    /// No step tells more than `most_facts`.
     fn reason(
         &self,
         puzzle: &dyn AnyPuzzle,
         entries: Entries<'_>,
+        most_facts: usize,
         control: &Control,
         visit: Visit<'_>,
     ) -> Result<End> {
@@ -144,8 +146,14 @@ impl Engine {
             .count();
         reasoner.survey(solution)?;
         let mut costs = Vec::new();
-        while let Some(deduction) = reasoner.next()? {
+        while let Some(mut deduction) = reasoner.next()? {
             control.check()?;
+            if deduction.facts.len() > most_facts {
+                deduction.facts.sort_by_key(|own| {
+                    !(own.is_within && logic.shows(own.variable as usize, own.low))
+                });
+                deduction.facts.truncate(most_facts);
+            }
             let globals = deduction
                 .rules
                 .iter()
@@ -178,6 +186,7 @@ impl Engine {
         let end = self.reason(
             &*instance.puzzle,
             &|logic| entries_in(position, logic),
+            usize::MAX,
             control,
             &mut |step, focus, logic, known| {
                 steps.push(step);
@@ -243,6 +252,7 @@ impl Engine {
         let end = self.reason(
             &*instance.puzzle,
             &|logic| entries_in(position, logic),
+            usize::MAX,
             control,
             &mut |step, focus, logic, known| {
                 steps.push(step);

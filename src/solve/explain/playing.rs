@@ -12,6 +12,9 @@ use crate::error::Result;
 use crate::puzzle::Loader;
 use crate::solve::{Engine, Play};
 
+/// One rule may settle the whole board, which is more than a hint should give away.
+const MOST_HINTED: usize = 6;
+
 /// Something that is proved of a position, with the spots that it is about.
 #[derive(Clone, Debug, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -59,6 +62,7 @@ impl Play {
         let end = engine.reason(
             &*self.instance().puzzle,
             &|_| Ok(entries.clone()),
+            MOST_HINTED,
             control,
             &mut |step, focus, _, known| {
                 texts.push(step.text);

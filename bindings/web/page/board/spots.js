@@ -61,7 +61,7 @@ export function pencilMarks(cell, signs) {
 export function arrow(from, to) {
   const [[ax, ay], [bx, by]] = [from, to]
     .map(boxOf)
-    .map(({ middle, y, width, height }) => [middle[0], y + Math.min(width, height) / 2]);
+    .map(({ middle, y, width, height }) => [middle[0], y + (height > 1.5 * width ? width / 4 : height / 2)]);
   const [size, length] = [boxOf(to).width / 4, Math.hypot(bx - ax, by - ay)];
   const bend = (Math.min(length / 4, 3 * size) / length) * (bx < ax ? -1 : 1);
   const [cx, cy] = [(ax + bx) / 2 + (by - ay) * bend, (ay + by) / 2 - (bx - ax) * bend];

@@ -14,7 +14,11 @@ import { help } from "./help.js";
 /** @import {Text} from "@codemirror/state" */
 /** @import {Message, Schema} from "../engine/answers.js" */
 
-const [JSON_LANGUAGE, TOML_LANGUAGE] = [json(), StreamLanguage.define(toml)];
+// The lines of any other text may be the rows of a grid, so they are not wrapped.
+const [JSON_LANGUAGE, TOML_LANGUAGE] = [json(), StreamLanguage.define(toml)].map((own) => [
+  own,
+  EditorView.lineWrapping,
+]);
 
 /** @param {string} text */
 function languageOf(text) {

@@ -4,7 +4,7 @@ import { useEffect, useState } from "preact/hooks";
 
 import { useWork } from "../engine/hooks.js";
 import { Segments } from "../puzzle/controls.jsx";
-import { Remark, Remarks } from "../puzzle/remarks.jsx";
+import { Remark, Remarks, Worded } from "../puzzle/remarks.jsx";
 import { amend, current, inTurn } from "../state/store.js";
 import { counted, duration, grouped, sentence } from "../words.js";
 import { STOPS, claim } from "./claims.js";
@@ -64,7 +64,11 @@ function Claim({ state, reading, about, result }) {
       {result.ignoresObjective && (
         <p>This takes every solution that keeps the rules, and not only the best ones.</p>
       )}
-      {reason && <p>Why: {reason}.</p>}
+      {reason && (
+        <p>
+          <Worded text={`Why: ${reason}.`} />
+        </p>
+      )}
       {conflict.length > 0 && <p>These cannot all hold:</p>}
       {conflict.map((rule) => (
         <p class="listed">{rule}</p>
@@ -116,7 +120,7 @@ function Search({ children, ...shown }) {
     </>
   );
   const { remedy } = reading;
-  const credit = result?.backend && `By ${result.backend} in ${duration(result.seconds ?? 0)}`;
+  const credit = result?.backend && `${result.backend}, ${duration(result.seconds ?? 0)}`;
   return (
     <Steps {...shown} result={result} done={done} message={message} credit={credit} wishes={children}>
       {work.isRunning && <button onClick={work.stop}>Stop</button>}

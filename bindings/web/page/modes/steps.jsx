@@ -118,13 +118,18 @@ export function Steps({ state, source, reading, result, done, message, credit, w
     : isExplained
       ? frame && `Step ${place}. ${frame.text}`
       : last > 0 && `Solution ${place}`;
+  // A logic puzzle has better steps in its explanation.
+  const hasSteps = !way || !reading.hasLogic || state.step !== null;
   const name = (reading.puzzle ?? "puzzle").replace(".toml", "");
   const more = (
     <p class="note">
       {credit}
       {text && svg && <button onClick={() => setText(!isText)}>{isText ? "As a picture" : "As text"}</button>}
-      {frame?.svg && <button onClick={() => saveFile(`${name}.svg`, frame.svg ?? "")}>Save picture</button>}
-      {text && <button onClick={() => saveFile(`${name}.txt`, text)}>Save text</button>}
+      {frame?.svg && !isText ? (
+        <button onClick={() => saveFile(`${name}.svg`, frame.svg ?? "")}>Save picture</button>
+      ) : (
+        text && <button onClick={() => saveFile(`${name}.txt`, text)}>Save text</button>
+      )}
     </p>
   );
   return (
@@ -140,7 +145,7 @@ export function Steps({ state, source, reading, result, done, message, credit, w
           onPress={(at) => inTurn(() => answer(question.answers[at][1]))}
         />
       )}
-      {last > 0 && <Stepper step={step} last={last} onGo={(own) => amend({ step: own })} />}
+      {last > 0 && hasSteps && <Stepper step={step} last={last} onGo={(own) => amend({ step: own })} />}
       <div class="keys">{children}</div>
       {!question && wishes}
     </Mode>

@@ -27,11 +27,17 @@ function goTo(error) {
   amend({ view: error.isInRules ? "rules" : "text" });
 }
 
+/** The engine puts what it quotes between backticks.
+ * @param {{text: string}} props */
+export const Worded = ({ text }) => (
+  <>{text.split(/`([^`]*)`/).map((part, at) => (at % 2 ? <code>{part}</code> : part))}</>
+);
+
 /** @param {{message: Message, tone: string, hasPlace?: boolean}} props */
 export function Remark({ message, tone, hasPlace = true }) {
   return (
     <p class={tone} role={tone === "problem" ? "alert" : undefined}>
-      {sentence(message.text)}
+      <Worded text={sentence(message.text)} />
       {message.offers?.map((offer) => (
         <button onClick={() => accept(offer)}>{offer.label}</button>
       ))}

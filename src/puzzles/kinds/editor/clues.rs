@@ -67,6 +67,8 @@ impl Board {
             None if has_numbers.is_some() => "Tap a cell to mark it. For a clue beside the grid, tap its place and press its key.",
             None => "Tap a cell to mark it. Tap it again for its next mark.",
         });
+        let has_long_numbers =
+            self.faces.is_empty() && has_numbers.as_ref().is_some_and(|own| *own.end() > 9);
         self.paint(editor, grid, slots);
 
         // What the pressed key writes, and whether the clue is then whole.
@@ -103,6 +105,10 @@ impl Board {
                     _ => editor.refuse("type the number first"),
                 }
             }
+        }
+        // A number that could go on does not move the cursor by itself.
+        if has_long_numbers && editor.key_with("Next", &[" ", ","]) {
+            editor.move_cursor(next);
         }
         match editor.eraser().then_some((EMPTY, true)).or(written) {
             Some((value, _))
@@ -159,7 +165,9 @@ impl Board {
     }
 
     fn enter_runs(&mut self, editor: &mut Editor, field: usize, line: usize, next: usize) {
-        editor.instruct("Tap the place of a line's clue, and type its runs. Press Space between two that could be read as one number.");
+        editor.instruct(
+            "Tap beside a line, and type its runs. Space parts a 1 from a 2, which would make 12.",
+        );
         let runs = self.get(field, &[line]).map_or(&[][..], Nested::entries);
         let mut runs = runs.iter().filter_map(place_of).collect_vec();
         if let Some(typed) = self.numbers(field).and_then(|own| editor.digits(own)) {
