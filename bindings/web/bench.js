@@ -23,7 +23,7 @@ const KERNELS = [
 ];
 
 const server = spawn("python3", config.webServer.command.split(" ").slice(1), { stdio: "ignore" });
-const browser = await chromium.launch(config.use?.launchOptions);
+const browser = await chromium.launch(config.projects[0].use.launchOptions);
 try {
   await sleep(500);
   const page = await browser.newPage({ baseURL: config.use?.baseURL });
@@ -33,7 +33,7 @@ try {
     await page.goto(
       `/#${new URLSearchParams({ text: native(`generate colour-sort -D colours=12 --seed ${seed}`) })}`,
     );
-    await page.locator("button.primary:enabled").waitFor();
+    await page.locator(".palette").waitFor();
     taps.push(await page.evaluate(tapToPicture));
   }
   console.log(
@@ -44,7 +44,10 @@ try {
     const content = native(making);
     let [own, other] = [Infinity, Infinity];
     for (let run = 0; run < RUNS; run++) {
-      own = Math.min(own, await page.evaluate(solvingSeconds, { content, wish }));
+      await page.goto("about:blank");
+await page.goto(`/#${new URLSearchParams({ view: wish, text: content })}`);
+const [, time, unit] = (await page.locator(".credit").textContent({ timeout: 120_000 })).match(/([\d.]+) (m?s)$/);
+own = Math.min(own, unit === "s" ? Number(time) : time / 1000);
       other = Math.min(other, JSON.parse(native(`${wish} - --threads 1 --json`, content)).stats.seconds);
     }
     console.log(`| ${job} | ${own.toFixed(3)} s | ${other.toFixed(3)} s | ${(own / other).toFixed(2)} |`);
@@ -56,14 +59,8 @@ try {
 
 async function tapToPicture() {
   const began = performance.now();
-  document.querySelector("button.primary")?.dispatchEvent(new Event("click"));
-  while (!document.querySelector(".board svg")) await new Promise(requestAnimationFrame);
+  [...document.querySelectorAll("button")].find((own) => own.textContent === "Solve")?.click();
+while (!document.querySelector(".board .arrow")) await new Promise(requestAnimationFrame);
   return performance.now() - began;
 }
 
-/** @param {{content: string, wish: string}} question */
-async function solvingSeconds({ content, wish }) {
-  const { solver } = await import(new URL("js/engine.js", location.href).href);
-  return (await solver.ask("solve", { source: { name: "model", content, format: null, index: 0 }, wish }))
-    .seconds;
-}

@@ -28,7 +28,7 @@ pub(super) struct Generate {
     /// Deal until a puzzle is proved to need this many moves
     #[arg(long, value_name = "N")]
     min_moves: Option<u64>,
-    /// For a logic puzzle, deal several and take the easiest, the middle or the hardest one
+    /// For a puzzle of logic or of moves, deal several and take the easiest, the middle or the hardest one
     #[arg(long, value_name = "LEVEL", value_parser = ["easy", "medium", "hard"])]
     difficulty: Option<String>,
     /// Deal this many, one a line

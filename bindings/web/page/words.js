@@ -8,7 +8,7 @@ export const counted = (whole, noun) => `${grouped(whole)} ${noun}${String(whole
 
 /** @param {number} seconds */
 export const duration = (seconds) =>
-  seconds < 1 ? `${(1000 * seconds).toFixed(1)} ms` : `${seconds.toFixed(1)} s`;
+  seconds < 1 ? `${(1000 * seconds).toFixed(1)} ms` : `${seconds.toFixed(2)} s`;
 
 /** A description without the marks around code.
  * @param {string} text */

@@ -123,8 +123,8 @@ export function Steps({ state, source, reading, result, done, message, credit, w
   const name = (reading.puzzle ?? "puzzle").replace(".toml", "");
   const more = (
     <p class="note">
-      {credit}
-      {text && svg && <button onClick={() => setText(!isText)}>{isText ? "As a picture" : "As text"}</button>}
+      {credit && <span class="credit">{credit}</span>}
+{text && svg && <button onClick={() => setText(!isText)}>{isText ? "As a picture" : "As text"}</button>}
       {frame?.svg && !isText ? (
         <button onClick={() => saveFile(`${name}.svg`, frame.svg ?? "")}>Save picture</button>
       ) : (
