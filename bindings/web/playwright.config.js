@@ -2,7 +2,8 @@ import { defineConfig } from "@playwright/test";
 
 const PORT = 8137;
 const chromium = { launchOptions: { executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium" } };
-// Playwright drives an ordinary Firefox by WebDriver BiDi.
+// Playwright drives an ordinary Firefox by WebDriver BiDi. Its version is pinned, because later ones
+// send commands that Debian's Firefox does not know.
 const firefox = {
   browserName: "firefox",
   channel: "moz-firefox",

@@ -200,7 +200,7 @@ fn pass_over_gaps(text: &str, parts: &[Range<usize>]) -> Result<()> {
     Source::new(text, 1).pass_over(&mut gaps, &mut rows)
 }
 
-fn is_content(line: &str) -> bool {
+pub(super) fn is_content(line: &str) -> bool {
     line.trim_start().chars().next().is_some_and(|c| c != '#')
 }
 

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::document::is_content;
 use crate::error::{Error, Result};
 use crate::puzzle::{Format, Splitter, Verifier};
 
@@ -114,7 +115,12 @@ pub(super) fn guessed(ending: &str, text: &str, formats: &[KnownFormat]) -> Resu
         return Ok(Choice::JsonLines);
     }
     let opened = text.trim_start().strip_prefix('{').map(str::trim_start);
-    if ending == "json" || opened.is_some_and(|rest| rest.starts_with('"')) {
+    // A collection may begin with comments.
+    let first = text.lines().map(str::trim).find(|line| is_content(line));
+    if ending == "json"
+        || opened.is_some_and(|rest| rest.starts_with('"'))
+        || first.is_some_and(|line| line.starts_with("{\""))
+    {
         return Ok(Choice::Json);
     }
     let own = formats.iter().filter(|format| !format.is_json());
@@ -185,6 +191,7 @@ mod tests {
         assert_eq!(guess("A.ONE.xz", "2"), "ones");
         assert_eq!(guess("a.txt", "2"), "twos?");
         assert_eq!(guess("a.one", "{ \"puzzle\""), "json");
+        assert_eq!(guess("a", "# week 1\n{\"puzzle\""), "json");
     }
 
     #[test]
