@@ -45,9 +45,11 @@ try {
     let [own, other] = [Infinity, Infinity];
     for (let run = 0; run < RUNS; run++) {
       await page.goto("about:blank");
-await page.goto(`/#${new URLSearchParams({ view: wish, text: content })}`);
-const [, time, unit] = (await page.locator(".credit").textContent({ timeout: 120_000 })).match(/([\d.]+) (m?s)$/);
-own = Math.min(own, unit === "s" ? Number(time) : time / 1000);
+      await page.goto(`/#${new URLSearchParams({ view: wish, text: content })}`);
+      const [, time, unit] = (await page.locator(".credit").textContent({ timeout: 120_000 })).match(
+        /([\d.]+) (m?s)$/,
+      );
+      own = Math.min(own, unit === "s" ? Number(time) : time / 1000);
       other = Math.min(other, JSON.parse(native(`${wish} - --threads 1 --json`, content)).stats.seconds);
     }
     console.log(`| ${job} | ${own.toFixed(3)} s | ${other.toFixed(3)} s | ${(own / other).toFixed(2)} |`);
@@ -60,7 +62,6 @@ own = Math.min(own, unit === "s" ? Number(time) : time / 1000);
 async function tapToPicture() {
   const began = performance.now();
   [...document.querySelectorAll("button")].find((own) => own.textContent === "Solve")?.click();
-while (!document.querySelector(".board .arrow")) await new Promise(requestAnimationFrame);
+  while (!document.querySelector(".board .arrow")) await new Promise(requestAnimationFrame);
   return performance.now() - began;
 }
-

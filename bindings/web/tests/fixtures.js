@@ -75,7 +75,8 @@ export const test = base.extend({
         if (await page.locator(".fold").isVisible()) await touch(page.locator(".fold"));
       },
       async set(name, value) {
-        await page.getByLabel(name, { exact: true }).fill(String(value));
+        await page.getByLabel(name, { exact: true }).press("Control+a");
+        await page.keyboard.type(String(value));
       },
       async open(model, fields = {}) {
         const text = typeof model === "string" ? model : JSON.stringify(model);

@@ -67,7 +67,6 @@ export function Board(props) {
   useLayoutEffect(() => {
     const [drawing, hadFocus] = [parsed(svg), hasFocus()];
     if (moves !== undefined) settle(drawing, moves - 1 === shownMoves.current);
-    shownMoves.current = moves;
     element.current?.replaceChildren(drawing);
     for (const rect of spots()) {
       rect.setAttribute("role", onTouch ? "button" : "img");
@@ -75,6 +74,7 @@ export function Board(props) {
     }
     rest(cursor ?? focused.current, hadFocus);
   }, [svg, !onTouch]);
+  useLayoutEffect(() => void (shownMoves.current = moves), [moves]);
   useLayoutEffect(() => void (cursor !== undefined && rest(cursor, hasFocus())), [cursor]);
   useLayoutEffect(
     () => void (element.current && decorate(element.current, props)),

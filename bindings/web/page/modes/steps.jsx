@@ -124,7 +124,7 @@ export function Steps({ state, source, reading, result, done, message, credit, w
   const more = (
     <p class="note">
       {credit && <span class="credit">{credit}</span>}
-{text && svg && <button onClick={() => setText(!isText)}>{isText ? "As a picture" : "As text"}</button>}
+      {text && svg && <button onClick={() => setText(!isText)}>{isText ? "As a picture" : "As text"}</button>}
       {frame?.svg && !isText ? (
         <button onClick={() => saveFile(`${name}.svg`, frame.svg ?? "")}>Save picture</button>
       ) : (

@@ -6,6 +6,10 @@ const PAUSE_MILLISECONDS = 400;
 let timer = 0;
 /** @type {string | null} */
 let wanted = null;
+/** A reload takes the address that it began with, even if that has changed since. */
+let isReloaded = performance
+  .getEntriesByType("navigation")
+  .some((own) => "type" in own && own.type === "reload");
 
 function write() {
   timer = 0;
@@ -17,8 +21,7 @@ function write() {
 
 function remember() {
   try {
-    if (wanted === location.hash) sessionStorage.removeItem("address");
-    else sessionStorage.setItem("address", `${location.hash}\n${wanted}`);
+    sessionStorage.setItem("address", `${location.hash}\n${wanted}`);
   } catch {
     // Without storage, a reload is at most one pause behind.
   }
@@ -27,17 +30,18 @@ function remember() {
 /** @param {string} hash */
 export function showAddress(hash) {
   wanted = hash;
-  if (timer) remember();
-  else write();
+  if (!timer) write();
+  remember();
 }
 
 /** The fields of the address that the browser has gone to. */
 export function readAddress() {
   clearTimeout(timer);
-  [timer, wanted] = [0, null];
+  const mayBeStale = isReloaded && location.hash !== "";
+  [timer, wanted, isReloaded] = [0, null, false];
   try {
     const [stale, fresh] = sessionStorage.getItem("address")?.split("\n") ?? [];
-    if (stale === location.hash) return new URLSearchParams(fresh.slice(1));
+    if (fresh && (mayBeStale || stale === location.hash)) return new URLSearchParams(fresh.slice(1));
   } catch {
     // As above.
   }
