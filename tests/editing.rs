@@ -1,6 +1,7 @@
 //! Entering puzzles by touch, and what a game says beside its moves.
 
 use engine::edit::{Edit, Edited, Selection, Widget};
+use engine::play::{Advice, Length};
 use engine::{Control, Difficulty, Engine, ErrorKind, Input, Instance, Options, Request, Wishes};
 use proptest::prelude::*;
 use proptest::sample::Index;
@@ -268,4 +269,78 @@ fn a_deck_of_its_own_keeps_every_value_from_deal_to_deal() {
             .all(|own| model.contains(&format!("\"{own}\""))),
         "{model}"
     );
+}
+
+#[test]
+fn tiles_keep_their_places_when_the_board_grows_and_shrinks() {
+    let tiles =
+        json!({"puzzle": "sliding-tiles", "tiles": [[3, 0], [1, 2]], "target": [[0, 1], [2, 3]]});
+    let rows = |count| Edit::Set("Rows".into(), count);
+    assert_eq!(
+        after(tiles.clone(), &[rows(3)])["tiles"],
+        json!([[3, 0], [1, 2], [4, 5]])
+    );
+    assert_eq!(after(tiles.clone(), &[rows(3), rows(2)]), tiles);
+}
+
+#[test]
+fn a_value_of_set_keeps_its_key_when_no_card_has_it() {
+    let deck =
+        json!({"puzzle": "set", "features": ["animal"], "cards": [["cat"], ["dog"], ["fox"]]});
+    let edited = after(
+        deck,
+        &[
+            Edit::Touch(vec![2]),
+            key("cat"),
+            Edit::Touch(vec![0]),
+            key("fox"),
+        ],
+    );
+    assert_eq!(edited["cards"], json!([["fox"], ["dog"], ["cat"]]));
+}
+
+#[test]
+fn cages_that_overlap_are_mended_as_text() {
+    let cage = |other: [u8; 2], sum: u8| json!({"cells": [[0, 0], other], "sum": sum});
+    let sudoku = json!({"puzzle": "sudoku", "grid": ["....", "....", "....", "...."], "cages": [cage([0, 1], 3), cage([1, 0], 4)]});
+    assert!(
+        edit(
+            &Engine::standard(),
+            &sudoku.to_string(),
+            0,
+            Selection::default(),
+            None
+        )
+        .is_none()
+    );
+}
+
+#[test]
+fn an_edit_keeps_the_text_of_a_neighbour_that_cannot_be_read() {
+    let engine = Engine::standard();
+    let input = Input::bytes("two.sudoku", "1234341221434..9\n1234341221434...\n");
+    let document = engine.open(input, &control()).unwrap();
+    let draft = engine.draft(&document.entries().nth(1).unwrap()).unwrap();
+    let models = engine.model_file(&document, Some((1, &draft))).unwrap();
+    let lines = Vec::from_iter(models.lines());
+    assert!(
+        lines[0].contains("1234341221434..9") && lines[1].contains("sudoku"),
+        "{models}"
+    );
+}
+
+#[test]
+fn the_cheapest_way_is_called_the_shortest_only_where_every_move_costs_one() {
+    for (cost, length) in [(1, Length::Fewest), (10, Length::Whole)] {
+        let model = json!({"puzzle": "moves", "variables": {"x": [0, 3]}, "start": {"x": 0}, "goal": "x == 3",
+            "moves": {"step": {"if": "x < 3", "set": {"x": "x + 1"}}, "jump": {"if": "x == 0", "set": {"x": "3"}, "cost": cost}}});
+        let advice = load(model)
+            .play()
+            .unwrap()
+            .advice(&Engine::standard(), &control());
+        assert!(
+            matches!(advice, Ok(Advice::Way(_, own)) if own == length),
+            "{advice:?}"
+        );
+    }
 }

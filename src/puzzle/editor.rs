@@ -34,6 +34,8 @@ pub struct Selection {
     pub spots: Vec<usize>,
     /// The number that a further digit would be added to.
     pub typed: Option<i64>,
+    /// Anything else that the editor wants to know next time.
+    pub memo: serde_json::Value,
 }
 
 /// A key under a board.

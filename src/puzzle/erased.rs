@@ -279,6 +279,7 @@ pub(crate) trait AnyGame: Send {
     fn numbers(&self, cursor: usize) -> Vec<(usize, Vec<usize>)>;
     fn dragged(&self, spots: &[usize]) -> Vec<usize>;
     fn last_move(&self) -> Option<String>;
+    fn unit(&self) -> Option<&'static str>;
     fn question(&self) -> Option<Question>;
     fn learnt(&self) -> Option<Arc<dyn AnyPuzzle>>;
     fn entries(&self) -> Vec<Predicate>;
@@ -316,6 +317,10 @@ impl<P: Puzzle> AnyGame for Box<dyn Game<P>> {
 
     fn last_move(&self) -> Option<String> {
         (**self).last_move()
+    }
+
+    fn unit(&self) -> Option<&'static str> {
+        (**self).unit()
     }
 
     fn question(&self) -> Option<Question> {

@@ -74,6 +74,12 @@ pub trait Game<P: Puzzle>: Send {
         None
     }
 
+    /// What a move is called, if the puzzle's cost is the number of moves. A game whose moves differ in
+    /// cost must give `None`, as its cheapest way need not be its shortest.
+    fn unit(&self) -> Option<&'static str> {
+        Some("move")
+    }
+
     /// How many whole moves have been made.
     fn moves_made(&self) -> u64;
 

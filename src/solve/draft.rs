@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 use super::registry::REMARKS;
 use super::{Engine, Instance};
@@ -131,8 +131,8 @@ impl Engine {
     }
 
     /// All the puzzles of `document` as a file of models, in which a draft may take the place of the
-    /// one of some index. What is JSON already stays as it is written. It is an error if any other
-    /// puzzle cannot be read, as that would be lost.
+    /// one of some index. What is JSON already stays as it is written. Any other puzzle that
+    /// cannot be read is an error or, beside a draft, keeps its place as a `comment` with its text.
     pub fn model_file(
         &self,
         document: &Document,
@@ -158,6 +158,10 @@ impl Engine {
         let model = |(index, entry): (usize, Entry<'_>)| {
             let model = match changed {
                 Some((own, draft)) if own == index => draft.model(is_collection),
+                Some(_) if self.draft(&entry).is_err() => Ok(
+                    json!({"comment": ["This could not be read.", entry.text.trim_end()]})
+                        .to_string(),
+                ),
                 _ => self.draft(&entry)?.model(is_collection),
             };
             Ok(model? + "\n")

@@ -50,7 +50,7 @@ pub enum Length {
     Fewest,
     /// There may be a shorter way, but none of fewer moves than this.
     NoneBelow(u64),
-    /// The puzzle minimises nothing.
+    /// The puzzle does not minimise the number of moves.
     Whole,
     /// Further moves may have to follow.
     Unfinished,
@@ -98,7 +98,9 @@ impl Engine {
             }
             _ if rest.lists_all() && is_cut => Length::Unfinished,
             // The cost speaks of the moves only where it is their number.
-            _ if outcome.objective != Some(moves.len() as i128) => Length::Whole,
+            _ if game.unit().is_none() || outcome.objective != Some(moves.len() as i128) => {
+                Length::Whole
+            }
             (Status::Optimal, _) => Length::Fewest,
             _ => bound.map_or(Length::Whole, Length::NoneBelow),
         };

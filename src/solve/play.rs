@@ -80,6 +80,11 @@ impl Play {
         self.game.last_move()
     }
 
+    /// What a move is called, if the puzzle's cost is the number of moves.
+    pub fn unit(&self) -> Option<&'static str> {
+        self.game.unit()
+    }
+
     /// What the player must say before the game can go on. An answer is listed among the
     /// [moves](Self::moves), though the game does not count it.
     pub fn question(&self) -> Option<Question> {

@@ -4,7 +4,10 @@
 export const grouped = (whole) => BigInt(whole).toLocaleString("en");
 
 /** @param {string | number} whole @param {string} noun */
-export const counted = (whole, noun) => `${grouped(whole)} ${noun}${String(whole) === "1" ? "" : "s"}`;
+export const counted = (whole, noun) => `${grouped(whole)} ${String(whole) === "1" ? noun : plural(noun)}`;
+
+/** @param {string} noun */
+export const plural = (noun) => noun + (/(s|sh|ch|x)$/.test(noun) ? "es" : "s");
 
 /** @param {number} seconds */
 export const duration = (seconds) =>

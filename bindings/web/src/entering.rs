@@ -4,6 +4,7 @@ use engine::edit::{Edit, Selection};
 use engine::{Control, Result};
 use serde_json::{Value, json};
 
+use crate::games::learnt;
 use crate::messages;
 use crate::source::{Opened, Source};
 
@@ -60,8 +61,14 @@ pub fn read(source: &Source, bytes: Vec<u8>, control: &Control) -> Value {
     })
 }
 
-pub fn edit(opened: &Opened, selection: Selection, edit: Option<Edit>) -> Result<Value> {
-    let mut draft = opened.engine().draft(&opened.entry()?)?;
+/// What a game has learnt in the choices `spots` is part of what is edited, and so outlasts the edit.
+pub fn edit(
+    opened: &Opened,
+    spots: &[usize],
+    selection: Selection,
+    edit: Option<Edit>,
+) -> Result<Value> {
+    let mut draft = learnt(opened, spots)?;
     let Some(edited) = draft.edit(selection, edit) else {
         return Ok(json!({"svg": null}));
     };
@@ -74,7 +81,7 @@ pub fn edit(opened: &Opened, selection: Selection, edit: Option<Edit>) -> Result
     }))
 }
 
-/// The puzzles from the one that is shown, unsolved.
+/// The puzzles that can be read, from the one that is shown, unsolved.
 pub fn sheet(opened: &Opened) -> Result<Value> {
     let mut pictures = Vec::new();
     for entry in opened
@@ -96,9 +103,9 @@ pub fn sheet(opened: &Opened) -> Result<Value> {
         pictures.extend(
             opened
                 .engine()
-                .read(&entry)?
-                .picture()
-                .or_else(drawn)
+                .read(&entry)
+                .ok()
+                .and_then(|own| own.picture().or_else(drawn))
                 .map(|own| own.to_svg()),
         );
     }

@@ -1,7 +1,8 @@
 //! A game after some choices: what it looks like, and how to win it.
 
+use engine::edit::Draft;
 use engine::play::{Advice, Length, Play};
-use engine::{Control, Difficulty, Error, ErrorKind, Options, Result, Wishes};
+use engine::{Control, Difficulty, Error, ErrorKind, Input, Options, Result, Wishes};
 use serde_json::{Value, json};
 
 use crate::source::Opened;
@@ -40,6 +41,7 @@ pub fn view(
         "moves": game.moves(),
         "movesMade": game.moves_made(),
         "lastMove": game.last_move(),
+        "unit": game.unit().unwrap_or("move"),
         "begun": game.begun(),
         "filled": game.filled(),
         "isWon": game.is_won(),
@@ -86,17 +88,18 @@ pub fn clashes(opened: &Opened, spots: &[usize], options: Options) -> Result<Val
     Ok(json!({"clashes": unless_stopped(clashes)?}))
 }
 
-/// The text with the puzzle as the player's answers have shown it to be.
-pub fn learnt(opened: &Opened, spots: &[usize]) -> Result<Value> {
+/// The puzzle as the player's answers among `spots` have shown it to be.
+pub fn learnt(opened: &Opened, spots: &[usize]) -> Result<Draft> {
     let mut draft = opened.engine().draft(&opened.entry()?)?;
-    played(opened, spots)?
-        .0
-        .learnt()
-        .into_iter()
-        .for_each(|own| draft.replace(own));
-    opened.rewritten(Some(&draft))
+    if !spots.is_empty()
+        && let Some(learnt) = played(opened, spots).ok().and_then(|own| own.0.learnt())
+    {
+        draft.replace(learnt);
+    }
+    Ok(draft)
 }
 
+/// The text with a new deal in the place of the puzzle.
 pub fn deal(opened: &Opened, difficulty: Option<&str>, control: &Control) -> Result<Value> {
     let wishes = match difficulty {
         Some("Easy") => Wishes::default().difficulty(Difficulty::Easy),
@@ -111,7 +114,6 @@ pub fn deal(opened: &Opened, difficulty: Option<&str>, control: &Control) -> Res
         control,
         &mut model,
     )?;
-    Ok(
-        json!({"text": String::from_utf8_lossy(&model), "kind": opened.own.kind.as_ref().map(|own| own.text())}),
-    )
+    let dealt = engine.open(Input::bytes("the deal", model), control)?;
+    opened.rewritten(Some(&engine.draft(&dealt.only()?)?))
 }

@@ -45,6 +45,7 @@ enum Task {
     Edit {
         selection: Selection,
         edit: Option<Edit>,
+        spots: Vec<usize>,
     },
     View {
         spots: Vec<usize>,
@@ -120,7 +121,11 @@ fn answer(Question { source, task }: Question, bytes: Vec<u8>, options: Options)
         Task::Read => Ok(entering::read(&source, bytes, control)),
         Task::Models => open(bytes)?.rewritten(None),
         Task::Sheet => entering::sheet(&open(bytes)?),
-        Task::Edit { selection, edit } => entering::edit(&open(bytes)?, selection, edit),
+        Task::Edit {
+            selection,
+            edit,
+            spots,
+        } => entering::edit(&open(bytes)?, &spots, selection, edit),
         Task::View {
             spots,
             dragged,
@@ -131,7 +136,10 @@ fn answer(Question { source, task }: Question, bytes: Vec<u8>, options: Options)
         }
         Task::Reason { spots } => games::reason(&open(bytes)?, &spots, options),
         Task::Clashes { spots } => games::clashes(&open(bytes)?, &spots, options),
-        Task::Learnt { spots } => games::learnt(&open(bytes)?, &spots),
+        Task::Learnt { spots } => {
+            let opened = open(bytes)?;
+            opened.rewritten(Some(&games::learnt(&opened, &spots)?))
+        }
         Task::Deal { seed, difficulty } => games::deal(
             &open(bytes)?,
             difficulty.as_deref(),

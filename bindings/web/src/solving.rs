@@ -59,7 +59,7 @@ fn claims(report: &Report) -> Value {
         "atLeast": report.at_least,
         "unique": report.unique,
         "reason": report.reason.as_deref().map(without_setting),
-    "hasRemedy": report.has_remedy,
+        "hasRemedy": report.has_remedy,
         "stopped": report.stopped,
         "backend": report.backend,
         "seconds": report.elapsed.as_secs_f64(),
@@ -122,6 +122,7 @@ pub fn solve(opened: &Opened, wish: Wish, spots: &[usize], options: Options) -> 
             .is_some()
     };
     answer["ignoresObjective"] = json!(wish != Wish::Solve && has_objective());
+    answer["unit"] = json!(game.as_ref().and_then(|own| own.unit()));
     answer["endsInQuestion"] = json!(way.as_ref().zip(game).is_some_and(|(way, mut game)| {
         way.concat()
             .into_iter()

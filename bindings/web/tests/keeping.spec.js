@@ -146,3 +146,65 @@ test("the links of version 1 still open", async ({ page, app }) => {
   }, LEVEL);
   await expect(app.claim).toContainText("3 moves");
 });
+
+test("a second tab adds to the history, and takes nothing from it", async ({ page, context, app }) => {
+  const other = await context.newPage();
+  await other.goto(`/#${new URLSearchParams({ text: JSON.stringify(LEVEL) })}`);
+  await expect(other.getByRole("heading", { level: 1 })).toHaveText("Colour sort");
+  await page.bringToFront();
+  await app.open(SUDOKU);
+  await app.tap(app.cell(4, 2));
+  await app.press("3");
+  await expect(app.cell(4, 2)).toHaveAccessibleName(/3$/);
+  await page.goto("about:blank");
+  await other.bringToFront();
+  await other.getByRole("button", { name: "Solve", exact: true }).click();
+  await expect(other.locator(".claim")).toContainText("Solved");
+  await other.getByRole("button", { name: "Undo" }).click();
+  await expect(other.locator('[aria-label="row 4, column 2: 3"]')).toBeAttached();
+});
+
+test("a number past its limit takes back what its first digit did", async ({ page, app }) => {
+  await app.choose("Sudoku");
+  await app.fold();
+  const before = JSON.parse((await app.fields()).get("text"));
+  await app.set("Size", 4);
+  await app.model().not.toEqual(before);
+  await page.keyboard.type("9");
+  await app.model().toEqual(before);
+});
+
+test("a new deal leaves the other puzzles of a collection", async ({ app }) => {
+  const line = JSON.stringify({ ...LEVEL, comment: "kept" });
+  await app.open(`${line}\n${line}\n${line}\n`, { view: "play", index: 1 });
+  await app.press("New deal", "Any");
+  const kept = async () =>
+    (await app.fields())
+      .get("text")
+      .trim()
+      .split("\n")
+      .map((own) => own === line);
+  await expect.poll(kept).toEqual([true, false, true]);
+});
+
+test("an edit keeps the colours that were named", async ({ app }) => {
+  await app.open(
+    { puzzle: "colour-sort", capacity: 2, tubes: [["?", "A"], ["?", "B"], ["A"]] },
+    { view: "solve" },
+  );
+  await app.press("Next", "red");
+  await expect(app.claim).toContainText("no solution from here");
+  await app.press("Enter");
+  await app.fold();
+  await app.press("Rows of tubes: one more");
+  await app.model().toMatchObject({ rows: 2, tubes: [["red", "A"], ["?", "B"], ["A"]] });
+});
+
+test("Ctrl-Z undoes a tick", async ({ page, app }) => {
+  await app.open(SUDOKU);
+  await app.fold();
+  await page.getByLabel("Diagonals").click();
+  await app.model().toMatchObject({ diagonals: true });
+  await page.keyboard.press("Control+z");
+  await app.model().toEqual(SUDOKU);
+});

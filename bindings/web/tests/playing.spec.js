@@ -113,3 +113,32 @@ test("a logic puzzle is dealt at a difficulty", async ({ page, app }) => {
   await app.press("Solve", "Unique?");
   await expect(page.locator(".claim")).toContainText("Unique:");
 });
+
+test("the cheapest moves are not called the fewest, and Sokoban counts pushes", async ({ app }) => {
+  const moves = {
+    step: { if: "x < 3", set: { x: "x + 1" } },
+    jump: { if: "x == 0", set: { x: "3" }, cost: 10 },
+  };
+  await app.open(
+    { puzzle: "moves", variables: { x: [0, 3] }, start: { x: 0 }, moves, goal: "x == 3" },
+    { view: "solve" },
+  );
+  await expect(app.claim).toContainText("a cost of 3, which is proved the best");
+  await app.press("Play");
+  await expect(app.message).toContainText("Moves: 0 · Still needed: 3");
+  await app.choose("Sokoban");
+  await app.press("Solve");
+  await expect(app.claim).toContainText(/\d+ pushes, which is proved the fewest/);
+});
+
+test("an empty or mistyped level gets no green win", async ({ page, app }) => {
+  await app.open({ puzzle: "colour-sort", capacity: 4, tubes: [[], []] }, { view: "play" });
+  await expect(app.claim).toContainText("nothing to do");
+  await app.open(
+    { puzzle: "colour-sort", tubes: [["A", "A", "A"], ["B", "B", "B"], ["C"], ["C"]] },
+    { view: "play" },
+  );
+  await app.tap(app.spot(2), app.spot(3));
+  await expect(app.claim).toContainText("Check the puzzle. As it is entered: Won in 1 move");
+  await expect(page.locator(".good")).toHaveCount(0);
+});

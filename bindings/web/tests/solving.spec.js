@@ -117,3 +117,8 @@ test("markup in a link stays text", async ({ page, app }) => {
   await expect(app.spot(0)).toHaveAccessibleName(/<img src=x id="run">"&/);
   await expect(page.locator("#run")).toHaveCount(0);
 });
+
+test("a question that does not apply gives way to the answer", async ({ app }) => {
+  await app.open({ puzzle: "colour-sort", tubes: [["A", "B"], ["B", "A"], []] }, { view: "unique" });
+  await expect(app.claim).toContainText("3 moves");
+});

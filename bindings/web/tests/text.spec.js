@@ -112,3 +112,18 @@ test("the rules of a built-in kind are edited", async ({ app }) => {
   await app.press("Solve");
   await expect(app.claim).toContainText("✓ Solved");
 });
+
+test("every unknown or mistyped field of a model is marked", async ({ page, app }) => {
+  await app.open(
+    { puzzle: "colour-sort", foo: 1, tubes: [["A", true], null], rule: "tip", bar: 2 },
+    { view: "text" },
+  );
+  await expect(page.locator(".cm-lintRange-error")).toHaveText(['"foo"', "true", "null", '"tip"', '"bar"']);
+});
+
+test("the rules of a kind do not stick to another puzzle", async ({ app }) => {
+  await app.choose("Akari");
+  await app.press("Menu", "Edit the rules", "The puzzle");
+  await app.replaceText('{"puzzle": "queens", "size": 4}');
+  await expect(app.button("Its rules")).toHaveCount(0);
+});

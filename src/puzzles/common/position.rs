@@ -15,6 +15,8 @@ pub(crate) enum Choice<P> {
 /// A puzzle that is also the position of its game.
 pub(crate) trait Position: Puzzle + Clone {
     const INSTRUCTIONS: &'static str;
+    /// What the moves that count are called.
+    const UNIT: &'static str = "move";
 
     fn scene(&self) -> Scene;
 
@@ -88,6 +90,10 @@ impl<P: Position> Game<P> for Playing<P> {
             Some(Choice::Leads(_, 1..)) => spots[..1].into(),
             _ => Vec::from_iter(ends[1].copied()),
         }
+    }
+
+    fn unit(&self) -> Option<&'static str> {
+        Some(P::UNIT)
     }
 
     fn moves_made(&self) -> u64 {

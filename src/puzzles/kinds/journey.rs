@@ -294,6 +294,10 @@ impl Game<Journey> for OnBoard {
         self.walk.last_move()
     }
 
+    fn unit(&self) -> Option<&'static str> {
+        self.walk.unit()
+    }
+
     fn moves_made(&self) -> u64 {
         self.walk.moves_made()
     }

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::numbers::{self, BOX, WIDTH};
 use super::{Moves, Plan};
 use crate::puzzle::{Game, Puzzle};
-use crate::puzzles::language::fields::Nested;
+use crate::puzzles::language::fields::{Amount, Nested};
 use crate::show::{Colour, Picture, Shape, Style, Text};
 
 /// A model with more moves than this is not played.
@@ -109,6 +109,12 @@ impl Game<Moves> for Walk {
 
     fn last_move(&self) -> Option<String> {
         self.last.clone()
+    }
+
+    fn unit(&self) -> Option<&'static str> {
+        let mut costs = self.model.moves.values().map(|own| &own.cost);
+        let are_alike = costs.all(|own| matches!(own, None | Some(Amount::Number(1))));
+        are_alike.then_some("move")
     }
 
     fn moves_made(&self) -> u64 {

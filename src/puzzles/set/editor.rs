@@ -1,7 +1,10 @@
 //! Laying out the cards.
 
+use itertools::Itertools;
+use serde::Deserialize;
+
 use super::deal::pools;
-use super::{Set, picture};
+use super::{Set, Value, picture};
 use crate::puzzle::{Editor, Key, Puzzle};
 use crate::puzzles::common::palette;
 use crate::show::Picture;
@@ -10,7 +13,7 @@ const MOST_CARDS: usize = 100;
 const MOST_VALUES: usize = 26;
 
 pub(super) fn edit(puzzle: &mut Set, editor: &mut Editor) -> Option<Picture> {
-    let pools = puzzle
+    let mut pools = puzzle
         .validate()
         .ok()
         .filter(|()| (1..=MOST_CARDS).contains(&puzzle.cards.len()))
@@ -18,6 +21,12 @@ pub(super) fn edit(puzzle: &mut Set, editor: &mut Editor) -> Option<Picture> {
     if pools.iter().any(|own| own.len() > MOST_VALUES) {
         return None;
     }
+    // A value keeps its key when its last card is changed.
+    let earlier = Vec::<Vec<Value>>::deserialize(&editor.selection.memo).unwrap_or_default();
+    for (pool, earlier) in pools.iter_mut().zip(earlier) {
+        *pool = earlier.into_iter().chain(pool.drain(..)).unique().collect();
+    }
+    editor.selection.memo = serde_json::to_value(&pools).ok()?;
     editor.instruct("Tap a card, and then press its value in each row.");
     let count = editor.number("Cards", puzzle.cards.len(), 1..=MOST_CARDS);
     puzzle.cards.resize(count, puzzle.cards.last()?.clone());

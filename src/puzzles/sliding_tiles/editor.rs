@@ -6,6 +6,19 @@ use crate::puzzles::common::canvas;
 use crate::puzzles::common::position::Position;
 use crate::show::Picture;
 
+/// Each tile that is still in the game keeps its cell if that is, and the others fill the rest in order.
+fn resized(tiles: &[Vec<usize>], [rows, cols]: [usize; 2]) -> Vec<usize> {
+    let ordered = |cells: usize| (1..cells).chain([0]);
+    let is_untouched = ordered(tiles.len() * tiles[0].len()).eq(tiles.concat());
+    let kept = |at: usize| {
+        let tile = *tiles.get(at / cols)?.get(at % cols)?;
+        (!is_untouched && tile < rows * cols).then_some(tile)
+    };
+    let kept = Vec::from_iter((0..rows * cols).map(kept));
+    let mut others = ordered(rows * cols).filter(|&own| !kept.contains(&Some(own)));
+    Vec::from_iter(kept.iter().filter_map(|own| own.or_else(|| others.next())))
+}
+
 pub(super) fn edit(puzzle: &mut SlidingTiles, editor: &mut Editor) -> Option<Picture> {
     puzzle.validate().ok()?;
     let old = [puzzle.tiles.len(), puzzle.tiles[0].len()];
@@ -16,7 +29,8 @@ pub(super) fn edit(puzzle: &mut SlidingTiles, editor: &mut Editor) -> Option<Pic
         |tiles: &[usize]| Vec::from_iter(tiles.chunks(size[1]).map(Vec::from)),
     );
     if size != old {
-        (puzzle.tiles, puzzle.target) = (rows(&ordered), None);
+        puzzle.tiles = rows(&resized(&puzzle.tiles, size));
+        puzzle.target = puzzle.target.as_ref().map(|own| rows(&resized(own, size)));
     }
     let is_target = editor.tool(&["Start", "Target"]) == 1;
     let mut tiles = if is_target {

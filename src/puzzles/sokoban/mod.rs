@@ -210,8 +210,8 @@ impl Puzzle for Sokoban {
 }
 
 impl Position for Sokoban {
-    const INSTRUCTIONS: &'static str =
-        "Push every box onto a goal: choose a cell to walk to, or a box beside you to push it.";
+    const INSTRUCTIONS: &'static str = "Push every box onto a goal: choose a cell to walk to, or a box beside you to push it. Only pushes count.";
+    const UNIT: &'static str = "push";
 
     fn scene(&self) -> Scene {
         let level = Level::of(self);

@@ -50,6 +50,10 @@ impl OnGrid for Sudoku {
 
     fn to_board(&self) -> Result<Board> {
         let (side, clues) = (self.validate_grid()?, self.clues());
+        // A board has one sum for a cell, so cages that overlap would mix theirs up.
+        if !self.cages.iter().flat_map(|own| &own.cells).all_unique() {
+            self.validate_fields()?;
+        }
         let mut sums = vec![vec![None; side]; side];
         for cage in &self.cages {
             cage.cells

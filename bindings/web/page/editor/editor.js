@@ -9,6 +9,7 @@ import { Compartment, Transaction } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 
+import { faultsOf } from "./faults.js";
 import { help } from "./help.js";
 
 /** @import {Text} from "@codemirror/state" */
@@ -109,11 +110,12 @@ export class TextEditor {
   mark(errors, request) {
     const { state } = this.#view;
     const unique = errors.filter((own, at) => errors.findIndex(({ text }) => text === own.text) === at);
-    const marks = unique.map((own) => ({
-      ...rangeOf(state.doc, own),
-      severity: /** @type {const} */ ("error"),
-      message: own.text,
-    }));
+    const known = unique.map((own) => ({ ...rangeOf(state.doc, own), message: own.text }));
+    const further = known.length > 0 && this.#schema ? faultsOf(state.doc.toString(), this.#schema) : [];
+    const marks = [
+      ...known,
+      ...further.filter(({ from, to }) => !known.some((own) => own.from < to && from < own.to)),
+    ].map((own) => ({ ...own, severity: /** @type {const} */ ("error") }));
     this.#view.dispatch(setDiagnostics(state, marks));
     const isRequested = request && request !== this.#request;
     this.#request = request;

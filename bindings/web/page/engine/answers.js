@@ -84,6 +84,7 @@
  * @property {number[]} begun Those since the last.
  * @property {number} movesMade
  * @property {string | null} lastMove
+ * @property {string} unit What a move that counts is called.
  * @property {number[]} filled
  * @property {boolean} isWon
  * @property {{text: string, spot: number, answers: [Key, number][]} | null} question
@@ -110,6 +111,7 @@
  * @property {string | null} [reason]
  * @property {string[]} [conflict]
  * @property {boolean} [hasRemedy]
+ * @property {string | null} [unit] What a move is called, if the objective may be their number.
  * @property {string | null} [stopped]
  * @property {string} [backend]
  * @property {number} [seconds]

@@ -6,7 +6,7 @@ import { useAnswer } from "../engine/hooks.js";
 import { solver } from "../engine/lanes.js";
 import { counted, grouped } from "../words.js";
 
-/** @import {Advice, Source} from "../engine/answers.js" */
+/** @import {Advice, Source, View} from "../engine/answers.js" */
 
 /**
  * The advice after some `moves`, which is not asked for while they are null. It keeps to one way for as
@@ -56,9 +56,9 @@ export function stillNeeded(advice) {
   return `Fewest still needed: ${fewest < way.length ? `${grouped(fewest)} to ` : ""}${grouped(way.length)}`;
 }
 
-/** @param {number} moves @param {Advice | undefined} best The advice at the start. */
-export function win(moves, best) {
-  const [won, { way, fewest }] = [`✓ Won in ${counted(moves, "move")}`, best ?? {}];
+/** @param {View} view @param {Advice | undefined} best The advice at the start. */
+export function win({ movesMade: moves, unit }, best) {
+  const [won, { way, fewest }] = [`Won in ${counted(moves, unit)}`, best ?? {}];
   if (!way || fewest === undefined) return `${won}.`;
   if (moves === fewest) return `${won}, which is the fewest.`;
   const most = Math.min(moves, way.length);

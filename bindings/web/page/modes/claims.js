@@ -4,6 +4,8 @@ import { counted, grouped } from "../words.js";
 
 /** @import {Result} from "../engine/answers.js" */
 
+export const NOTHING_TO_DO = "There is nothing to do, as the puzzle stands solved.";
+
 /** @type {Record<string, string>} */
 export const STOPS = {
   interrupt: "The search was stopped.",
@@ -19,9 +21,10 @@ export const STOPS = {
  * @returns {[string, "good" | "bad" | "open"]}
  */
 export function claim(result, measure, isMidway) {
-  const { status, objective, bound, isMaximised, count, atLeast, unique, found = 1, way } = result;
-  const [isMoves, whence] = [objective === String(way?.length), isMidway ? " from here" : ""];
-  const value = objective && (isMoves ? counted(objective, "move") : `${measure} of ${grouped(objective)}`);
+  const { status, objective, bound, isMaximised, count, atLeast, unique, found = 1, way, unit } = result;
+  const isMoves = unit && objective === String(way?.length);
+  const whence = isMidway ? " from here" : "";
+  const value = objective && (isMoves ? counted(objective, unit) : `${measure} of ${grouped(objective)}`);
   if (status === "unsolvable") return [`There is no solution${whence}, and that is proved.`, "bad"];
   if (count) return [`Exactly ${counted(count, "solution")}.`, "good"];
   if (atLeast) return [`At least ${counted(atLeast, "solution")}; the count is not complete.`, "open"];
@@ -37,10 +40,7 @@ export function claim(result, measure, isMidway) {
       "open",
     ];
   if (way?.length === 0)
-    return [
-      isMidway ? "No move is left to make." : "There is nothing to do, as the puzzle stands solved.",
-      isMidway ? "good" : "open",
-    ];
+    return [isMidway ? "No move is left to make." : NOTHING_TO_DO, isMidway ? "good" : "open"];
   if (status === "optimal")
     return [`Solved${whence} with ${value}, which is proved ${isMoves ? "the fewest" : "the best"}.`, "good"];
   if (status === "solved" && !result.stopped)

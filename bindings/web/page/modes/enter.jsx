@@ -19,6 +19,10 @@ import { sentence } from "../words.js";
  * @type {{tag?: string, state?: State}} */
 let base = {};
 
+/** The choices in which the player may have named hidden items.
+ * @param {State} state */
+const answeredIn = ({ done, spots }) => (done.length > 0 ? done : spots);
+
 /** Returns why the edit changes nothing, if the engine says that.
  * @param {Edit} edit @param {string} [tag] @param {Partial<State>} [kept] What the edit leaves as it is. */
 export async function applyEdit(edit, tag, kept) {
@@ -29,7 +33,11 @@ export async function applyEdit(edit, tag, kept) {
     changed,
     selection = {},
     refusal,
-  } = await quick.ask("edit", sourceOf(state), { selection: state.selection, edit });
+  } = await quick.ask("edit", sourceOf(state), {
+    selection: state.selection,
+    edit,
+    spots: kept ? [] : answeredIn(state),
+  });
   if (current().text !== before.text) return null;
   if (changed) change({ ...rewriting(changed), selection, ...kept }, tag);
   else if (state.text !== before.text) change(state, tag);
@@ -57,7 +65,10 @@ function Setting({ widget, onSet }) {
 
 /** @param {Shown} shown */
 export function Enter({ state, source, reading }) {
-  const { latest, error } = useAnswer(quick, "edit", source, { selection: state.selection });
+  const { latest, error } = useAnswer(quick, "edit", source, {
+    selection: state.selection,
+    spots: answeredIn(state),
+  });
   const [[refusal, setRefusal], [showsSettings, setShowsSettings]] = [
     useState(/** @type {string | null} */ (null)),
     useState(false),

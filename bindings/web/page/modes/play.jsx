@@ -8,11 +8,12 @@ import { useTyping } from "../board/typing.js";
 import { useAnswer } from "../engine/hooks.js";
 import { helper, quick, solver } from "../engine/lanes.js";
 import { Keys, Mode } from "../puzzle/controls.jsx";
-import { Remark } from "../puzzle/remarks.jsx";
-import { UNNAMED, UNPLAYED } from "../state/state.js";
+import { Remark, Success } from "../puzzle/remarks.jsx";
+import { UNNAMED } from "../state/state.js";
 import { change, current, inTurn, rewriting, sourceOf } from "../state/store.js";
-import { grouped, sentence } from "../words.js";
+import { grouped, plural, sentence } from "../words.js";
 import { stillNeeded, useAdvice, win } from "./advice.js";
+import { NOTHING_TO_DO } from "./claims.js";
 
 /** @import {View} from "../engine/answers.js" */
 /** @import {Shown} from "../puzzle/screen.jsx" */
@@ -62,7 +63,7 @@ async function choose(chosen, dragged, isPencil) {
 }
 
 /** @param {Shown & {onEnd: () => void}} props */
-function Dealer({ source, about, onEnd }) {
+function Dealer({ source, reading, about, onEnd }) {
   const seeded = (/** @type {string} */ difficulty) => ({
     difficulty,
     seed: crypto.getRandomValues(new Uint32Array(1))[0],
@@ -71,7 +72,7 @@ function Dealer({ source, about, onEnd }) {
   const { value, error } = useAnswer(solver, "deal", source, wish);
   useLayoutEffect(() => {
     if (!value) return;
-    change({ ...UNPLAYED, ...UNNAMED, ...value, selection: {} });
+    change({ ...rewriting(value), ...(reading.count === 1 && UNNAMED), selection: {} });
     onEnd();
   }, [value]);
   return (
@@ -182,7 +183,8 @@ export function Play(shown) {
   const isThinking = wantsHint && isOpen && !reason && !advice;
   const message = (
     <>
-      {isWon && <p class="claim good">{win(view.movesMade, best)}</p>}
+      {isWon && moves.length === 0 && <p class="claim">{NOTHING_TO_DO}</p>}
+      {isWon && moves.length > 0 && <Success reading={reading} text={win(view, best)} />}
       {question && <p class="claim">{question.text}</p>}
       {refusal && <p class="problem">{sentence(refusal)}</p>}
       {reason && <p class={reason.isMistake ? "problem" : "hint"}>{sentence(reason.text)}</p>}
@@ -190,7 +192,7 @@ export function Play(shown) {
       {!reason && clashes.length > 0 && <p class="problem">This breaks the rule that {clashes[0].text}.</p>}
       {!isWon && !question && (
         <p>
-          Moves: {grouped(view.movesMade)}
+          {plural(view.unit).replace(/./, (first) => first.toUpperCase())}: {grouped(view.movesMade)}
           {(isAdvised || isThinking) && ` · ${stillNeeded(advice)}`}
         </p>
       )}

@@ -4,7 +4,7 @@ import { useEffect, useState } from "preact/hooks";
 
 import { useWork } from "../engine/hooks.js";
 import { Segments } from "../puzzle/controls.jsx";
-import { Remark, Remarks, Worded } from "../puzzle/remarks.jsx";
+import { Remark, Remarks, Success, Worded } from "../puzzle/remarks.jsx";
 import { amend, current, inTurn } from "../state/store.js";
 import { counted, duration, grouped, sentence } from "../words.js";
 import { STOPS, claim } from "./claims.js";
@@ -50,16 +50,21 @@ function Progress({ gathered: { best, progress } = {}, isCount }) {
 /** @param {Shown & {result: Result}} props */
 function Claim({ state, reading, about, result }) {
   const { reason, stopped, conflict = [], found = 0, frames = [] } = result;
-  const isDoubted = reading.warnings.some((own) => own.isSlip);
   const [text, tone] = claim(
     result,
     about?.objective ?? "an objective",
     state.view === "solve" && state.done.length > 0,
   );
-  const mark = { good: isDoubted ? "Check the puzzle. As it is entered: " : "✓ ", bad: "✗ ", open: "" }[tone];
   return (
     <>
-      <p class={`claim ${isDoubted && tone === "good" ? "warning" : tone}`}>{mark + text}</p>
+      {tone === "good" ? (
+        <Success reading={reading} text={text} />
+      ) : (
+        <p class={`claim ${tone}`}>
+          {tone === "bad" && "✗ "}
+          {text}
+        </p>
+      )}
       <Remarks reading={{ ...reading, warnings: reading.warnings.filter((own) => own.isSlip) }} />
       {result.ignoresObjective && (
         <p>This takes every solution that keeps the rules, and not only the best ones.</p>
@@ -149,15 +154,22 @@ export function Solve(shown) {
     count: about?.counts,
     compare: true,
   };
-  const options = Object.entries(WISHES).filter(([view]) => applies[view]);
+  // A link, or the puzzle before in a collection, may have asked what does not apply.
+  const isKnown = shown.isRead && about?.name === reading.puzzle;
+  const view = isKnown && !applies[state.view] ? "solve" : state.view;
+  const options = Object.entries(WISHES).filter(([own]) => applies[own]);
   const wishes = (
     <Segments
       label="Question"
       options={options}
-      value={state.view}
-      onChoose={(view) => amend({ view, step: null })}
+      value={view}
+      onChoose={(own) => amend({ view: own, step: null })}
     />
   );
-  const Work = state.view === "compare" ? Compare : Search;
-  return <Work {...shown}>{wishes}</Work>;
+  const Work = view === "compare" ? Compare : Search;
+  return (
+    <Work {...shown} state={{ ...state, view }}>
+      {wishes}
+    </Work>
+  );
 }

@@ -4,11 +4,12 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 
 import { Board } from "../board/board.jsx";
 import { TextEditor } from "../editor/editor.js";
+import { kindFileOf } from "../files.jsx";
 import { useValue } from "../observable.js";
 import { Mode, Segments } from "../puzzle/controls.jsx";
 import { Remark, Remarks, pointedOut } from "../puzzle/remarks.jsx";
 import { UNNAMED, UNPLAYED } from "../state/state.js";
-import { amend, change } from "../state/store.js";
+import { amend, change, current } from "../state/store.js";
 import { grouped } from "../words.js";
 
 /** @import {Shown} from "../puzzle/screen.jsx" */
@@ -23,7 +24,8 @@ function type(isRules, text, { isPasted, isNew }) {
   if (isPasted || isNew || performance.now() - lastTyped > BURST_MILLISECONDS) burst++;
   lastTyped = isPasted ? 0 : performance.now();
   // A text that takes the place of a file's has nothing to do with that file.
-  const changes = isRules ? { kind: text } : { text, view: "text", ...(isNew && UNNAMED) };
+  const kind = isNew && text.trim() && !kindFileOf(text) ? null : current().kind;
+  const changes = isRules ? { kind: text } : { text, kind, view: "text", ...(isNew && UNNAMED) };
   change({ ...UNPLAYED, puzzle: null, selection: {}, ...changes }, `typing ${burst}`);
 }
 
@@ -54,7 +56,7 @@ export function Text({ state, source, reading, isRead, about }) {
       own && !isBlank && !!own.isInRules === isRules ? [own] : [],
     );
     if (isRead) editor.current?.mark(all, extra && pointed);
-  }, [isRules, isRead, reading, pointed]);
+  }, [isRules, isRead, reading, pointed, about]);
 
   const lastSvg = useRef(reading.svg);
   // While a fault is being typed away, the board stays as it was.

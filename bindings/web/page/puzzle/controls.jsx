@@ -67,12 +67,18 @@ let edits = 0;
  * @param {{name: string, value: number, least: number, most: number, onSet: (value: number, edit: string) => void, children?: ComponentChildren}} props
  */
 export function NumberField({ name, value, least, most, onSet, children }) {
-  const [input, edit] = [useRef(/** @type {HTMLInputElement | null} */ (null)), useRef("")];
+  const input = useRef(/** @type {HTMLInputElement | null} */ (null));
+  const typing = useRef({ edit: "", before: value, last: value });
   const show = () => input.current && (input.current.value = String(value));
   useLayoutEffect(() => void (document.activeElement !== input.current && show()), [value]);
-  /** @param {number} typed */
-  const type = (typed) =>
-    Number.isInteger(typed) && typed >= least && typed <= most && onSet(typed, edit.current);
+  /** A number that is refused also takes back what its first digits did.
+   * @param {HTMLInputElement} field */
+  function type(field) {
+    const { edit, before, last } = typing.current;
+    const wanted = field.value && field.validity.valid ? field.valueAsNumber : before;
+    if (wanted !== last) onSet((typing.current.last = wanted), edit);
+    if (field.validity.rangeOverflow) field.reportValidity();
+  }
   const step = (/** @type {number} */ by) => () => onSet(value + by, `number ${++edits}`);
   return (
     <div class="field">
@@ -88,10 +94,10 @@ export function NumberField({ name, value, least, most, onSet, children }) {
         min={least}
         max={most}
         onFocus={({ currentTarget }) => {
-          edit.current = `number ${++edits}`;
+          typing.current = { edit: `number ${++edits}`, before: value, last: value };
           currentTarget.select();
         }}
-        onInput={({ currentTarget }) => type(currentTarget.valueAsNumber)}
+        onInput={({ currentTarget }) => type(currentTarget)}
         onBlur={show}
       />
       <button aria-label={`${name}: one more`} disabled={value >= most} onClick={step(1)}>

@@ -57,3 +57,12 @@ export function Remarks({ reading: { error, warnings }, hasPlace }) {
     </>
   );
 }
+
+/** Good news, which is not green if the puzzle looks mistyped.
+ * @param {{reading: Reading, text: string}} props */
+export const Success = ({ reading, text }) =>
+  reading.warnings.some((own) => own.isSlip) ? (
+    <p class="claim warning">Check the puzzle. As it is entered: {text}</p>
+  ) : (
+    <p class="claim good">✓ {text}</p>
+  );

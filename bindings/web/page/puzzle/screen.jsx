@@ -27,7 +27,7 @@ function travelByKey(event) {
   const steps = isCommand
     ? { z: event.shiftKey ? 1 : -1, y: 1 }[key]
     : key === "backspace" && !isForField(event) && -1;
-  if (!steps || event.target instanceof HTMLInputElement) return;
+  if (!steps || (event.target instanceof HTMLInputElement && isForField(event))) return;
   event.preventDefault();
   travel(steps);
 }

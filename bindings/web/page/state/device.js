@@ -4,12 +4,11 @@
 
 import { get, getMany, promisifyRequest, createStore } from "idb-keyval";
 
-import { EMPTY } from "./history.js";
 import { BLANK } from "./state.js";
 
 /** @import {History} from "./history.js" */
 /** @import {State} from "./state.js" */
-/** @typedef {{states: State[], at: number}} Stored A history in which each text is its name. */
+/** @typedef {{states: State[], at: number, stamp?: number}} Stored A history in which each text is its name. */
 
 const store = createStore("puzzle-engine", "states");
 const TEXTS = IDBKeyRange.bound("text:", "text;");
@@ -44,11 +43,18 @@ async function withTexts(stored) {
   return stored.map((own) => ({ ...BLANK, ...own, text: texts.get(own.text) ?? "" }));
 }
 
-/** @returns {Promise<History>} */
-export async function loadHistory() {
-  /** @type {Stored} */
-  const { states, at } = (await get("history", store)) ?? EMPTY;
-  return { states: await withTexts(states), at };
+/** That of the history as this tab last read or wrote it.
+ * @type {number | undefined} */
+let stamp;
+
+/** The stored history, unless this tab has seen it already.
+ * @returns {Promise<History | null>} */
+export async function unseenHistory() {
+  /** @type {Stored | undefined} */
+  const stored = await get("history", store);
+  if (!stored || stored.stamp === stamp) return null;
+  stamp = stored.stamp;
+  return { states: await withTexts(stored.states), at: stored.at };
 }
 
 /** @param {string} puzzle @returns {Promise<State | undefined>} */
@@ -70,7 +76,8 @@ export function save({ states, at }, lastStates) {
   const texts = new Map([...states, ...lastStates].map(({ text }) => [`text:${nameOf(text)}`, text]));
   names.forEach((name, text) => texts.has(`text:${name}`) || names.delete(text));
   return store("readwrite", (own) => {
-    own.put({ states: states.map(named), at }, "history");
+    stamp = Math.random();
+    own.put({ states: states.map(named), at, stamp }, "history");
     lastStates.forEach((state) => own.put(named(state), `last:${state.puzzle}`));
     const [last, present] = [own.getAll(LAST_STATES), own.getAllKeys(TEXTS)];
     present.onsuccess = () => {

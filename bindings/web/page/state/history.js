@@ -38,3 +38,10 @@ export function advanced(history, state, tag) {
 
 /** @param {History} history @param {number} steps @returns {History} */
 export const moved = ({ states, at }, steps) => ({ states, at: states[at + steps] ? at + steps : at });
+
+/** The history that another tab has stored, and then the steps of this one from the place `since`.
+ * @param {History} other @param {History} history @param {number} since @returns {History} */
+export function merged(other, { states, at }, since) {
+  const first = Math.max(0, Math.min(at, since));
+  return { states: [...other.states, ...states.slice(first)], at: other.states.length + at - first };
+}

@@ -3,8 +3,8 @@
 import { messageOf } from "../engine/lanes.js";
 import { Observable } from "../observable.js";
 import { readAddress, showAddress } from "./address.js";
-import { lastState, loadHistory, nameOf, save, textNamed } from "./device.js";
-import { EMPTY, advanced, amended, moved, present } from "./history.js";
+import { lastState, nameOf, save, textNamed, unseenHistory } from "./device.js";
+import { EMPTY, advanced, amended, merged, moved, present } from "./history.js";
 import { BLANK, LONGEST_LINKED, UNPLAYED, link, stateOf } from "./state.js";
 
 /** @import {Rewritten, Source} from "../engine/answers.js" */
@@ -23,7 +23,7 @@ const addressOf = (state) => link(state, state.text.length > LONGEST_LINKED ? na
 
 /** @type {Map<string, State>} */
 const unsaved = new Map();
-let [isSaving, isSaved, hasFailed] = [false, true, false];
+let [isSaving, isSaved, hasFailed, savedAt] = [false, true, false, 0];
 
 function cannotKeep() {
   if (!hasFailed)
@@ -36,9 +36,11 @@ async function keep() {
   isSaved = false;
   if (isSaving) return;
   for (isSaving = true; !isSaved;) {
+    const other = await unseenHistory().catch(cannotKeep);
+    if (other) history.value = merged(other, history.value, savedAt);
     const states = [...unsaved.values()];
     unsaved.clear();
-    isSaved = true;
+    [isSaved, savedAt] = [true, history.value.at];
     await save(history.value, states).catch(cannotKeep);
   }
   isSaving = false;
@@ -98,7 +100,10 @@ export function sourceOf({ text, name, format, index, settings, kind }) {
   return source;
 }
 
-const loaded = loadHistory().then((kept) => void (history.value = kept), cannotKeep);
+const loaded = unseenHistory().then((kept) => {
+  history.value = kept ?? EMPTY;
+  savedAt = history.value.at;
+}, cannotKeep);
 
 /** @param {State} state */
 function show(state) {
