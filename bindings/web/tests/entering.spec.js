@@ -118,7 +118,7 @@ test("a Sokoban level is drawn and played", async ({ app }) => {
   await app.press("Play");
   await app.button("Hint").waitFor();
   await app.tap(app.cell(1, 2));
-  await expect(app.claim).toContainText("Won in 1 move");
+  await expect(app.claim).toContainText("Won in 1 push");
 });
 
 test("sliding blocks are drawn, given a target and dragged there", async ({ app }) => {
