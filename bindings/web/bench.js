@@ -33,7 +33,7 @@ try {
     await page.goto(
       `/#${new URLSearchParams({ text: native(`generate colour-sort -D colours=12 --seed ${seed}`) })}`,
     );
-    await page.locator(".palette").waitFor();
+    await page.locator(".board rect[data-spot]").first().waitFor();
     taps.push(await page.evaluate(tapToPicture));
   }
   console.log(

@@ -84,7 +84,7 @@ export function Text({ state, source, reading, isRead, about }) {
     </>
   );
   return (
-    <Mode isSteady stage={stage} message={message}>
+    <Mode isSteady={!reading.error?.offers?.length} stage={stage} message={message}>
       {state.kind !== null && (
         <Segments
           label="Text"
