@@ -79,8 +79,8 @@ pub(super) fn deal(dealer: &mut Dealer<'_, Set>) -> Result<Set> {
     })
 }
 
-/// Cards with a value from each pool. None comes again before all have come. Every value shows if there
-/// are enough cards, as the next deal knows only the values that it sees.
+/// Cards with a value from each pool. None comes again before all have come. In a deal like another,
+/// every value shows if there are enough cards, as the next deal knows only the values that it sees.
 fn draw(
     dealer: &mut Dealer<'_, Set>,
     pools: &[Vec<Value>],
@@ -94,20 +94,22 @@ fn draw(
     let mut ticker = dealer.control().ticker();
     let possible = pools.iter().map(Vec::len).fold(1, usize::saturating_mul);
     let mut drawn = IndexSet::<Vec<usize>>::new();
-    // For each feature, the cards that must have some value.
-    let places = Vec::from_iter(pools.iter().map(|pool| {
-        let mut values = (0..wanted.max(pool.len()))
-            .map(|own| (own < pool.len()).then_some(own))
-            .collect_vec();
-        dealer.shuffle(&mut values);
-        values
-    }));
-    for card in 0..wanted {
-        ticker.tick()?;
-        let value = |(pool, own): (&Vec<Value>, &Vec<Option<usize>>)| {
-            own[card].unwrap_or_else(|| dealer.below(pool.len()))
-        };
-        drawn.insert(pools.iter().zip(&places).map(value).collect());
+    if dealer.template().is_some() {
+        // For each feature, the cards that must have some value.
+        let places = Vec::from_iter(pools.iter().map(|pool| {
+            let mut values = (0..wanted.max(pool.len()))
+                .map(|own| (own < pool.len()).then_some(own))
+                .collect_vec();
+            dealer.shuffle(&mut values);
+            values
+        }));
+        for card in 0..wanted {
+            ticker.tick()?;
+            let value = |(pool, own): (&Vec<Value>, &Vec<Option<usize>>)| {
+                own[card].unwrap_or_else(|| dealer.below(pool.len()))
+            };
+            drawn.insert(pools.iter().zip(&places).map(value).collect());
+        }
     }
     while drawn.len() < wanted.min(possible) {
         ticker.tick()?;
