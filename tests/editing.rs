@@ -151,13 +151,17 @@ fn an_edit_changes_only_its_own_puzzle_of_a_collection() {
 }
 
 #[test]
-fn a_collection_is_not_rewritten_without_a_puzzle_that_cannot_be_read() {
-    let engine = Engine::standard();
-    let input = Input::bytes("two.sudoku", "1234341221434...\n1234341221434..9\n");
-    let error = engine
-        .model_file(&engine.open(input, &control()).unwrap(), None)
-        .unwrap_err();
+fn a_puzzle_that_cannot_be_read_is_never_dropped_from_its_collection() {
+    let (engine, good, bad) = (Engine::standard(), ".".repeat(81), "7".repeat(80));
+    let input = Input::bytes("three.sudoku", format!("{good}\n{bad}\n{good}\n"));
+    let document = engine.open(input, &control()).unwrap();
+    let error = engine.model_file(&document, None).unwrap_err();
     assert_eq!(error.place().line, Some(2));
+
+    let draft = engine.draft(&document.entries().nth(2).unwrap()).unwrap();
+    let models = engine.model_file(&document, Some((2, &draft))).unwrap();
+    let kept = Vec::from_iter(models.lines().map(|own| own.contains(&bad)));
+    assert_eq!(kept, [false, true, false], "{models}");
 }
 
 #[test]
@@ -312,20 +316,6 @@ fn cages_that_overlap_are_mended_as_text() {
             None
         )
         .is_none()
-    );
-}
-
-#[test]
-fn an_edit_keeps_the_text_of_a_neighbour_that_cannot_be_read() {
-    let engine = Engine::standard();
-    let input = Input::bytes("two.sudoku", "1234341221434..9\n1234341221434...\n");
-    let document = engine.open(input, &control()).unwrap();
-    let draft = engine.draft(&document.entries().nth(1).unwrap()).unwrap();
-    let models = engine.model_file(&document, Some((1, &draft))).unwrap();
-    let lines = Vec::from_iter(models.lines());
-    assert!(
-        lines[0].contains("1234341221434..9") && lines[1].contains("sudoku"),
-        "{models}"
     );
 }
 
