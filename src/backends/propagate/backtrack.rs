@@ -13,7 +13,7 @@ use super::relaxation::Relaxation;
 use super::search::depth_first::DepthFirst;
 use super::search::{Incumbent, Progress};
 use super::store::Domains;
-use super::tuning::{self, SETUP_WORK_PER_TICK, work};
+use super::tuning::{self, NEAR_PACE, SETUP_WORK_PER_TICK, work};
 use super::{Job, prepare};
 use crate::backend::{Findings, Log};
 use crate::control::Ticker;
@@ -73,9 +73,10 @@ impl Backtracker<'_, '_> {
             best.values = plan.values_in(answer, &problem.root.store);
         }
         let (review, mut reviewed) = (plan.effort + tuning.first_review(plan.effort), None);
-        let mut pace = 100;
+        let has_cost = plan.objective.is_some();
+        let mut pace = tuning::first_pace(self.method, has_cost);
+        self.job.control.set_pace(pace);
         loop {
-            self.job.control.set_pace(pace);
             let work = self.stretch.saturating_mul(pace.min(100)).div_ceil(100);
             if self.run(problem, &mut search, work)? {
                 return Ok(None);
@@ -90,9 +91,13 @@ impl Backtracker<'_, '_> {
             self.stretch = self.stretch.saturating_add(self.stretch.div_ceil(2));
             pace = match self.method {
                 Method::BranchAndBound => tuning::relaxed_pace(self.closed_gap(problem, &search))
-                    .max(tuning::pace(search.outlook(), self.stretch) / 2),
+                    .max(tuning::pace(search.outlook(), self.stretch).min(NEAR_PACE) / 2),
                 _ => tuning::pace(search.outlook(), self.stretch),
             };
+            let done = search.solver.store.work;
+            self.job
+                .control
+                .set_pace(tuning::early_pace(pace, done, has_cost));
             let may_restart = match self.method {
                 Method::BranchAndBound => search.remaining().is_finite(),
                 method => method == Method::DepthFirst,

@@ -109,7 +109,7 @@ impl Backend for Finder {
         findings: &mut Findings<'_>,
     ) -> Result<()> {
         let job = Job::new(model, query, &self.tuning, control)?;
-
+        control.set_pace(tuning::first_pace(self.method, job.model.cost().is_some()));
         if self.method == Method::Walking {
             return walk(job, findings);
         }

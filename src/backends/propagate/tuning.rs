@@ -115,13 +115,15 @@ pub fn share(model: &Model, query: Query) -> Share {
 }
 
 /// The part of one of its searches in that. All but the first wait until the model is likely to be
-/// compiled, and an easy model is over before it has paid for a relaxation. One learner is a little
-/// quicker than two, so the twin waits for about a second.
+/// compiled, and an easy model is over before it has paid for those that suit hard ones. One learner is
+/// a little quicker than two, so the twin waits for about a second.
 pub fn share_of_search(method: Method, is_first: bool, model: &Model) -> Share {
     let wait = match method {
         Method::Twin => 8_000_000,
-        Method::Walking => 100_000,
-        Method::BranchAndBound => 30_000,
+        Method::Walking => 300_000,
+        Method::Cores | Method::Neighbourhoods => 150_000,
+        Method::Relaxed => 100_000,
+        Method::BranchAndBound => 10_000,
         _ => 15_000,
     };
     let has_cost = model.objective() != Objective::Any;
@@ -151,10 +153,35 @@ pub const RELAXED_TRIAL_PACE: u64 = 50;
 pub const BROKEN_PROMISE: f64 = 2.0;
 pub const OVERRUN_FACTOR: f64 = 1000.0;
 
-/// The pace of a depth-first search, in percent of learning's, when it has about so much work left.
+/// At this pace, a depth-first search has about as much time as learning.
+pub const NEAR_PACE: u64 = 400;
+
+/// The pace of a search until its first stretch is over.
+pub fn first_pace(method: Method, has_cost: bool) -> u64 {
+    match method {
+        Method::BranchAndBound => NEAR_PACE,
+        Method::Advised | Method::DepthFirst if !has_cost => NEAR_PACE,
+        _ => 100,
+    }
+}
+
+/// What becomes of the `pace` of a depth-first search that has done only so much `work`. Small models are
+/// often its to win, and a large one hardly feels the loss.
+pub fn early_pace(pace: u64, work: u64, has_cost: bool) -> u64 {
+    match (has_cost, work) {
+        // The size of a tree says little about how soon a solution turns up in it.
+        (false, ..50_000_000) => pace.max(NEAR_PACE),
+        (true, ..15_000_000) if pace >= 30 => (8 * pace).min(3 * NEAR_PACE),
+        _ => pace,
+    }
+}
+
+/// The pace of a depth-first search, in percent of its share, when it has about so much work left.
 pub fn pace(remaining: f64, turn: u64) -> u64 {
     match remaining / turn as f64 {
-        ..30.0 => 400,
+        ..8.0 => 1200,
+        ..30.0 => NEAR_PACE,
+        ..150.0 => 100,
         ..1000.0 => 20,
         _ => 8,
     }
