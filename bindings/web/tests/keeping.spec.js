@@ -147,6 +147,14 @@ test("the links of version 1 still open", async ({ page, app }) => {
   await expect(app.claim).toContainText("3 moves");
 });
 
+const storedOnDevice = () =>
+  new Promise((resolve) => {
+    indexedDB.open("puzzle-engine").onsuccess = ({ target }) => {
+      const request = target.result.transaction("states").objectStore("states").getAll();
+      request.onsuccess = () => resolve(JSON.stringify(request.result));
+    };
+  });
+
 test("a second tab adds to the history, and takes nothing from it", async ({ page, context, app }) => {
   const other = await context.newPage();
   await other.goto(`/#${new URLSearchParams({ text: JSON.stringify(LEVEL) })}`);
@@ -156,6 +164,7 @@ test("a second tab adds to the history, and takes nothing from it", async ({ pag
   await app.tap(app.cell(4, 2));
   await app.press("3");
   await expect(app.cell(4, 2)).toHaveAccessibleName(/3$/);
+  await expect.poll(() => page.evaluate(storedOnDevice)).toContain("43..");
   await page.goto("about:blank");
   await other.bringToFront();
   await other.getByRole("button", { name: "Solve", exact: true }).click();
