@@ -217,3 +217,13 @@ test("Ctrl-Z undoes a tick", async ({ page, app }) => {
   await page.keyboard.press("Control+z");
   await app.model().toEqual(SUDOKU);
 });
+
+test("a late change of the state does not undo a navigation", async ({ page, app }) => {
+  await app.open(LEVEL);
+  await page.waitForTimeout(500);
+  await page.evaluate(() => {
+    location.hash = "puzzle=queens";
+    [...document.querySelectorAll("button")].find((own) => own.textContent === "Text").click();
+  });
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("Queens");
+});

@@ -6,22 +6,25 @@ const PAUSE_MILLISECONDS = 400;
 let timer = 0;
 /** @type {string | null} */
 let wanted = null;
+/** The address that the state belongs to. Any other is a navigation that has yet to be followed. */
+let own = "";
 /** A reload takes the address that it began with, even if that has changed since. */
 let isReloaded = performance
   .getEntriesByType("navigation")
-  .some((own) => "type" in own && own.type === "reload");
+  .some((entry) => "type" in entry && entry.type === "reload");
 
 function write() {
   timer = 0;
-  if (wanted === null || wanted === location.hash) return;
+  if (wanted === null || wanted === own || location.hash !== own) return;
   history.replaceState(null, "", wanted);
+  own = location.hash;
   remember();
   timer = window.setTimeout(write, PAUSE_MILLISECONDS);
 }
 
 function remember() {
   try {
-    sessionStorage.setItem("address", `${location.hash}\n${wanted}`);
+    sessionStorage.setItem("address", `${own}\n${wanted}`);
   } catch {
     // Without storage, a reload is at most one pause behind.
   }
@@ -29,6 +32,7 @@ function remember() {
 
 /** @param {string} hash */
 export function showAddress(hash) {
+  if (wanted === null) own = location.hash;
   wanted = hash;
   if (!timer) write();
   remember();
