@@ -158,11 +158,13 @@ impl Engine {
         let model = |(index, entry): (usize, Entry<'_>)| {
             let model = match changed {
                 Some((own, draft)) if own == index => draft.model(is_collection),
-                Some(_) if self.draft(&entry).is_err() => Ok(
-                    json!({"comment": ["This could not be read.", entry.text.trim_end()]})
-                        .to_string(),
-                ),
-                _ => self.draft(&entry)?.model(is_collection),
+                _ => match self.draft(&entry) {
+                    Err(_) if changed.is_some() => {
+                        let comment = ["This could not be read.", entry.text.trim_end()];
+                        Ok(json!({"comment": comment}).to_string())
+                    }
+                    draft => draft?.model(is_collection),
+                },
             };
             Ok(model? + "\n")
         };

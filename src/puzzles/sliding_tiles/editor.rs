@@ -1,6 +1,6 @@
 //! Laying out the tiles. Each is always there once, as a tile is placed by a swap.
 
-use super::{MOST_CELLS, SlidingTiles};
+use super::{MOST_CELLS, SlidingTiles, in_order};
 use crate::puzzle::{Editor, Puzzle};
 use crate::puzzles::common::canvas;
 use crate::puzzles::common::position::Position;
@@ -8,14 +8,13 @@ use crate::show::Picture;
 
 /// Each tile that is still in the game keeps its cell if that is, and the others fill the rest in order.
 fn resized(tiles: &[Vec<usize>], [rows, cols]: [usize; 2]) -> Vec<usize> {
-    let ordered = |cells: usize| (1..cells).chain([0]);
-    let is_untouched = ordered(tiles.len() * tiles[0].len()).eq(tiles.concat());
+    let is_untouched = in_order(tiles.len() * tiles[0].len()).eq(tiles.concat());
     let kept = |at: usize| {
         let tile = *tiles.get(at / cols)?.get(at % cols)?;
         (!is_untouched && tile < rows * cols).then_some(tile)
     };
     let kept = Vec::from_iter((0..rows * cols).map(kept));
-    let mut others = ordered(rows * cols).filter(|&own| !kept.contains(&Some(own)));
+    let mut others = in_order(rows * cols).filter(|&own| !kept.contains(&Some(own)));
     Vec::from_iter(kept.iter().filter_map(|own| own.or_else(|| others.next())))
 }
 
@@ -24,10 +23,9 @@ pub(super) fn edit(puzzle: &mut SlidingTiles, editor: &mut Editor) -> Option<Pic
     let old = [puzzle.tiles.len(), puzzle.tiles[0].len()];
     let size = canvas::size(editor, old, MOST_CELLS.isqrt())?;
     let cells = size[0] * size[1];
-    let (ordered, rows) = (
-        Vec::from_iter((1..cells).chain([0])),
-        |tiles: &[usize]| Vec::from_iter(tiles.chunks(size[1]).map(Vec::from)),
-    );
+    let (ordered, rows) = (Vec::from_iter(in_order(cells)), |tiles: &[usize]| {
+        Vec::from_iter(tiles.chunks(size[1]).map(Vec::from))
+    });
     if size != old {
         puzzle.tiles = rows(&resized(&puzzle.tiles, size));
         puzzle.target = puzzle.target.as_ref().map(|own| rows(&resized(own, size)));

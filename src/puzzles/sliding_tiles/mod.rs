@@ -36,6 +36,11 @@ pub struct Slides {
     moves: Vec<usize>,
 }
 
+/// The tiles of a solved board, row by row.
+fn in_order(cells: usize) -> impl Iterator<Item = usize> {
+    (1..cells).chain([0])
+}
+
 /// Refuses `rows` unless they have each number from 0 once.
 fn validate_tiles(rows: &[Vec<usize>], field: &str) -> Result<()> {
     validate_rectangle(rows.iter().map(Vec::len), field)?;
@@ -71,7 +76,7 @@ impl SlidingTiles {
     /// Row by row.
     fn wanted(&self) -> Vec<usize> {
         self.target.as_ref().map_or_else(
-            || (1..self.cells().count()).chain([0]).collect(),
+            || in_order(self.cells().count()).collect(),
             |own| own.concat(),
         )
     }
