@@ -14,8 +14,6 @@ const desktop = { viewport: { width: 1280, height: 800 } };
 export default defineConfig({
   testDir: "tests",
   workers: 2,
-  // A browser on a busy machine sometimes stalls. A test that needs its second try is reported as flaky.
-  retries: 1,
   timeout: 60_000,
   expect: { timeout: 15_000 },
   reporter: "line",
