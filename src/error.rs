@@ -1,5 +1,6 @@
 //! Why something was refused or did not finish.
 
+mod gather;
 mod nearest;
 
 use std::fmt;
@@ -70,10 +71,11 @@ struct Details {
     cause: String,
     place: Place,
     help: Option<String>,
+    others: Vec<Error>,
 }
 
 /// Where in the input a fault is. Lines and columns count characters from 1.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Place {
     /// The name of the input.
@@ -97,6 +99,7 @@ impl Error {
             cause,
             place: Place::default(),
             help: None,
+            others: Vec::new(),
         }))
     }
 
@@ -117,9 +120,8 @@ impl Error {
 
     /// Names the field at fault by its JSON path, such as `tubes[2][0]`.
     #[must_use]
-    pub fn in_field(mut self, path: impl Into<String>) -> Self {
-        self.0.place.field = Some(path.into());
-        self
+    pub fn in_field(self, path: impl Into<String>) -> Self {
+        self.placed(path.into(), |place, path| place.field = Some(path))
     }
 
     /// Names the character at fault, from 1, in the string that its field holds.
@@ -145,8 +147,18 @@ impl Error {
 
     /// Names the file at fault, unless one is named already.
     #[must_use]
-    pub fn in_file(mut self, name: impl Into<String>) -> Self {
-        self.0.place.file.get_or_insert_with(|| name.into());
+    pub fn in_file(self, name: impl Into<String>) -> Self {
+        self.placed(name.into(), |place, name| {
+            _ = place.file.get_or_insert(name)
+        })
+    }
+
+    /// Its others are in the same field or file.
+    fn placed(mut self, name: String, set: fn(&mut Place, String)) -> Self {
+        for other in &mut self.0.others {
+            set(other.place_mut(), name.clone());
+        }
+        set(self.place_mut(), name);
         self
     }
 

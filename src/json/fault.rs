@@ -14,6 +14,9 @@ pub(crate) struct Fault {
     pub error: Error,
     /// Whether it is a number where one is wanted, but none that the field can hold.
     pub is_out_of_range: bool,
+    pub(super) is_unknown_field: bool,
+    /// How far from the end of the text the entry or the member begins that can be passed over.
+    pub(super) from_end: Option<usize>,
 }
 
 impl From<Error> for Fault {
@@ -21,6 +24,8 @@ impl From<Error> for Fault {
         Fault {
             error,
             is_out_of_range: false,
+            is_unknown_field: false,
+            from_end: None,
         }
     }
 }
@@ -42,7 +47,7 @@ impl std::error::Error for Fault {}
 impl Fault {
     /// Puts the name of a field, or an index in brackets, before the path of the fault.
     #[cold]
-    pub(super) fn within(self, step: &str) -> Self {
+    pub(super) fn within(self, step: &str, from_end: Option<usize>) -> Self {
         let path = match self.error.place().field.as_deref() {
             None => step.into(),
             Some(rest) if rest.starts_with('[') => format!("{step}{rest}"),
@@ -50,12 +55,20 @@ impl Fault {
         };
         Fault {
             error: self.error.in_field(path),
+            from_end: self.from_end.or(from_end),
             ..self
         }
     }
 }
 
-pub(super) fn unknown(what: &str, name: &str, known: &[&str]) -> Fault {
+pub(super) fn unknown_field(name: &str, known: &[&str]) -> Fault {
+    Fault {
+        is_unknown_field: true,
+        ..unknown("field", name, known)
+    }
+}
+
+fn unknown(what: &str, name: &str, known: &[&str]) -> Fault {
     let listed = known.iter().map(|name| format!("`{name}`")).join(", ");
     let error = Error::input(format!("unknown {what} `{name}`"));
     let help = (!known.is_empty()).then(|| format!("expected one of {listed}"));
@@ -88,6 +101,6 @@ impl de::Error for Fault {
     }
 
     fn unknown_field(name: &str, known: &'static [&'static str]) -> Self {
-        unknown("field", name, known)
+        unknown_field(name, known)
     }
 }

@@ -1,11 +1,15 @@
 //! JSON to and from the fields of puzzles and solutions.
 
 mod fault;
+mod faults;
 mod read;
+#[cfg(test)]
+mod tests;
 mod write;
 
 pub(crate) use fault::Fault;
-pub(crate) use read::{read, read_without};
+pub(crate) use faults::{LONGEST_READ_AGAIN, is_within};
+pub(crate) use read::{read, read_file};
 pub(crate) use write::write;
 
 /// The deepest that lists and objects may nest.

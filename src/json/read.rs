@@ -10,7 +10,8 @@ use serde::de::value::MapAccessDeserializer;
 use serde::de::{self, DeserializeOwned, DeserializeSeed, Deserializer, IntoDeserializer, Visitor};
 use serde_json::value::RawValue;
 
-use super::fault::{Fault, unknown};
+use super::fault::{Fault, unknown_field};
+use super::faults::{LONGEST_READ_AGAIN, with_others};
 use super::{MOST_LEVELS, TOO_DEEP};
 use crate::error::Error;
 use crate::show::words::{counted, escaped, grouped};
@@ -20,16 +21,34 @@ const EXACT: f64 = (1u64 << 53) as f64;
 
 /// The value that `json` holds.
 pub(crate) fn read<T: DeserializeOwned>(json: &RawValue) -> Result<T, Fault> {
-    read_without(json.get(), &[])
+    read_without(json.get(), &[], &[])
 }
 
-/// The same for a text that is known to be well-formed. The fields at its top that are named in
-/// `left_out` are passed over.
-pub(crate) fn read_without<T: DeserializeOwned>(
+/// The same for a well-formed file, whose error has its others. The fields at its top that are named
+/// in `left_out` are passed over. `validate` is only asked for more errors of a file that has some.
+pub(crate) fn read_file<T: DeserializeOwned>(
     json: &str,
-    left_out: &'static [&'static str],
+    left_out: Names,
+    validate: fn(&T) -> Result<(), Error>,
+) -> Result<T, Fault> {
+    let again = |passed: &[usize], is_whole: bool| {
+        let value = read_without(json, left_out, passed)?;
+        Ok(if is_whole { validate(&value) } else { Ok(()) })
+    };
+    read_without(json, left_out, &[]).map_err(|first| match json.len() <= LONGEST_READ_AGAIN {
+        true => with_others(first, &again),
+        false => first,
+    })
+}
+
+#[inline(never)]
+fn read_without<T: DeserializeOwned>(
+    json: &str,
+    left_out: Names,
+    passed: &[usize],
 ) -> Result<T, Fault> {
     T::deserialize(&mut Reader {
+        passed,
         rest: json.trim_start(),
         levels: 0,
         left_out,
@@ -43,7 +62,9 @@ struct Reader<'de> {
     /// What is still to be read. It begins with a value or a bracket.
     rest: &'de str,
     levels: usize,
-    left_out: &'static [&'static str],
+    left_out: Names,
+    /// The entries and members to pass over, by how far from the end of the text they begin.
+    passed: &'de [usize],
     /// The key of a map is in quotes even where it is a number.
     is_at_key: bool,
     /// Whether the type has had no use for the last value.
@@ -184,6 +205,8 @@ impl<'de> Reader<'de> {
             known,
             taken: 0,
             key: "".into(),
+            from_end: None,
+            is_tuple: false,
         })
     }
 
@@ -191,7 +214,10 @@ impl<'de> Reader<'de> {
     fn open_tuple(&mut self, length: usize) -> Result<Inside<'_, 'de>, Fault> {
         let found = Reader { ..*self }.open('[', &[])?.close_at_end();
         match found == length {
-            true => self.open('[', &[]),
+            true => self.open('[', &[]).map(|inside| Inside {
+                is_tuple: true,
+                ..inside
+            }),
             false => Err(wrong_length(length, found)),
         }
     }
@@ -211,6 +237,10 @@ struct Inside<'r, 'de> {
     known: Names,
     taken: usize,
     key: Cow<'de, str>,
+    /// How far from the end of the text the entry or the member in hand begins.
+    from_end: Option<usize>,
+    /// A tuple is passed over as a whole, since its entries may differ in type.
+    is_tuple: bool,
 }
 
 impl Inside<'_, '_> {
@@ -240,11 +270,32 @@ impl Inside<'_, '_> {
         }
     }
 
+    /// Notes where the next entry or member begins, and says whether it is to be read.
+    fn begin(&mut self) -> bool {
+        let from_end = self.reader.rest.len();
+        self.from_end = (!self.is_tuple).then_some(from_end);
+        !self.reader.passed.contains(&from_end)
+    }
+
+    /// Goes to the next entry, and says whether there is one.
+    fn find_entry(&mut self) -> bool {
+        while !self.is_at_end() {
+            (self.taken, self.reader.may_ignore) = (self.taken + 1, true);
+            if self.begin() {
+                return true;
+            }
+            self.reader.skip();
+        }
+        false
+    }
+
     /// Goes to the next key, and says whether there is one.
     fn find_key(&mut self) -> Result<bool, Fault> {
         while !self.is_at_end() {
             self.key = self.reader.text()?.0;
-            if self.reader.levels > 1 || !self.reader.left_out.contains(&&*self.key) {
+            if self.begin()
+                && (self.reader.levels > 1 || !self.reader.left_out.contains(&&*self.key))
+            {
                 self.reader.is_at_key = true;
                 self.reader.may_ignore = self.known.contains(&&*self.key);
                 return Ok(true);
@@ -257,15 +308,16 @@ impl Inside<'_, '_> {
 
     #[cold]
     fn at_element(&self, fault: Fault) -> Fault {
-        fault.within(&format!("[{}]", self.taken - 1))
+        fault.within(&format!("[{}]", self.taken - 1), self.from_end)
     }
 
     #[cold]
     fn at_member(&mut self, fault: Fault) -> Fault {
-        match std::mem::take(&mut self.reader.is_ignored) {
-            true => unknown("field", &self.key, self.known).within(&self.key),
-            false => fault.within(&self.key),
-        }
+        let fault = match std::mem::take(&mut self.reader.is_ignored) {
+            true => unknown_field(&self.key, self.known),
+            false => fault,
+        };
+        fault.within(&self.key, self.from_end)
     }
 }
 
@@ -276,10 +328,9 @@ impl<'de> de::SeqAccess<'de> for Inside<'_, 'de> {
         &mut self,
         seed: S,
     ) -> Result<Option<S::Value>, Fault> {
-        if self.is_at_end() {
+        if !self.find_entry() {
             return Ok(None);
         }
-        (self.taken, self.reader.may_ignore) = (self.taken + 1, true);
         match seed.deserialize(&mut *self.reader) {
             Ok(value) => Ok(Some(value)),
             Err(fault) => Err(self.at_element(fault)),
@@ -428,157 +479,5 @@ impl<'de> Deserializer<'de> for &mut Reader<'de> {
 
     serde::forward_to_deserialize_any! {
         bool f32 f64 char str string bytes byte_buf unit unit_struct tuple_struct
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use std::collections::BTreeMap;
-
-    use proptest::prelude::*;
-    use serde::Deserialize;
-    use serde_json::Value;
-
-    use super::*;
-
-    #[derive(Debug, PartialEq, Deserialize)]
-    enum Way {
-        North,
-    }
-
-    #[derive(Debug, Default, PartialEq, Deserialize)]
-    #[serde(default)]
-    struct Fields {
-        size: u8,
-        cells: Vec<[i32; 2]>,
-        way: Option<Way>,
-        name: String,
-    }
-
-    fn read(text: &str) -> Result<Fields, Fault> {
-        super::read(serde_json::from_str(text).unwrap())
-    }
-
-    #[test]
-    fn a_whole_number_may_have_a_point_or_an_exponent() {
-        let fields = read(r#"{"size": 4.0, "cells": [[-1.0, 1e2]], "way": "North"}"#).unwrap();
-        assert_eq!(
-            (fields.size, fields.cells, fields.way),
-            (4, vec![[-1, 100]], Some(Way::North))
-        );
-    }
-
-    #[test]
-    fn keys_may_be_numbers_and_variants_may_have_content() {
-        #[derive(Debug, PartialEq, Deserialize)]
-        enum Step {
-            Wait,
-            Go(u8, u8),
-            Say { word: String },
-        }
-        let text =
-            r#" { "1" : "Wait", "2": {"Go": [3, 4]}, "5": { "Say": {"word": "\u00e9\""} } }"#;
-        let steps: BTreeMap<u8, Step> = super::read(serde_json::from_str(text).unwrap()).unwrap();
-        assert_eq!(steps, serde_json::from_str(text).unwrap());
-    }
-
-    fn values() -> impl Strategy<Value = Value> {
-        let leaves = prop_oneof![
-            Just(Value::Null),
-            any::<bool>().prop_map(Value::from),
-            any::<i64>().prop_map(Value::from),
-            (0..99).prop_map(|half| Value::from(f64::from(half) + 0.5)),
-            any::<String>().prop_map(Value::from),
-        ];
-        leaves.prop_recursive(3, 20, 4, |inner| {
-            let members = prop::collection::vec((any::<String>(), inner.clone()), 0..4);
-            prop_oneof![
-                prop::collection::vec(inner, 0..4).prop_map(Value::from),
-                members.prop_map(Value::from_iter),
-            ]
-        })
-    }
-
-    proptest! {
-        #![proptest_config(crate::seeded::cases(300))]
-
-        #[test]
-        fn any_value_reads_back_however_it_is_spaced(value in values()) {
-            for text in [format!("{value}"), format!("{value:#}")] {
-                prop_assert_eq!(&super::read::<Value>(serde_json::from_str(&text)?)?, &value);
-            }
-        }
-    }
-
-    #[test]
-    fn faults_are_in_the_terms_of_json() {
-        for (text, said, is_out_of_range) in [
-            (
-                r#"{"size":4.5}"#,
-                "size: expected a whole number from 0 to 255, not 4.5",
-                true,
-            ),
-            (
-                r#"{"size":-1}"#,
-                "size: expected a whole number from 0 to 255, not -1",
-                true,
-            ),
-            (
-                r#"{"size":"4"}"#,
-                "size: expected a whole number, not the text \"4\"",
-                false,
-            ),
-            (
-                r#"{"cells":{}}"#,
-                "cells: expected a list, not an object",
-                false,
-            ),
-            (
-                r#"{"cells":[[1,2,3]]}"#,
-                "cells[0]: expected a list of 2 values, not of 3",
-                false,
-            ),
-            (
-                r#"{"way":"Norht"}"#,
-                "way: unknown value `Norht` (did you mean `North`?)",
-                false,
-            ),
-            (r#"{"way":1}"#, "way: expected one of `North`, not 1", false),
-            (
-                r#"{"name":null}"#,
-                "name: expected a string, not null",
-                false,
-            ),
-            (
-                r#"{"nmae":1}"#,
-                "nmae: unknown field `nmae` (did you mean `name`?)",
-                false,
-            ),
-            ("[1]", "expected an object, not a list", false),
-        ] {
-            let fault = read(text).unwrap_err();
-            assert_eq!(
-                (&*fault.to_string(), fault.is_out_of_range),
-                (said, is_out_of_range)
-            );
-        }
-    }
-
-    #[test]
-    fn a_type_may_ignore_a_value_of_its_own_but_no_unknown_field() {
-        #[derive(serde::Deserialize)]
-        struct Own {
-            _note: de::IgnoredAny,
-            list: Vec<de::IgnoredAny>,
-        }
-        let own = |text| super::read::<Own>(serde_json::from_str(text).unwrap());
-        assert_eq!(
-            own(r#"{"_note": {"a": 1}, "list": [1, [2]]}"#)
-                .unwrap()
-                .list
-                .len(),
-            2
-        );
-        assert!(own(r#"{"_note": 1, "list": [1], "other": 1}"#).is_err());
     }
 }

@@ -1,5 +1,6 @@
 //! A source that is TOML.
 
+use itertools::Itertools;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use serde_json::value::to_raw_value;
@@ -33,22 +34,44 @@ fn step<'v, 't, 'p>(
 impl Source<'_> {
     /// Reads the whole text as TOML. An error names its field and its line.
     pub fn read_toml<T: DeserializeOwned>(&self) -> Result<T> {
-        let value: Value = toml::from_str(self.text()).map_err(|cause| {
+        let value: Value =
+            toml::from_str(self.text()).map_err(|cause| self.syntax_errors(&cause))?;
+        let json = to_raw_value(&value).map_err(|cause| Error::internal(cause.to_string()))?;
+        json::read_file(json.get(), &[], |_| Ok(()))
+            .map_err(|fault| self.locate_in_toml(fault.error))
+    }
+
+    /// One for each line that has any, of which the parser has found the `first`.
+    fn syntax_errors(&self, first: &toml::de::Error) -> Error {
+        let placed = |cause: &toml::de::Error| {
             let rest = cause.span().and_then(|span| self.text().get(span.start..));
             self.error(rest.unwrap_or(self.text()), cause.message())
-        })?;
-        let json = to_raw_value(&value).map_err(|cause| Error::internal(cause.to_string()))?;
-        json::read(&json).map_err(|fault| self.locate_in_toml(fault.error))
+        };
+        let others = match self.text().len() <= json::LONGEST_READ_AGAIN {
+            true => DeTable::parse_recoverable(self.text()).1,
+            false => Vec::new(),
+        };
+        // The parser finds slips in its tokens before those in its values.
+        let mut all = Vec::from_iter([first].into_iter().chain(&others));
+        all.sort_by_key(|own| own.span().map(|span| span.start));
+        let all = all.into_iter().map(placed);
+        Error::all(all.unique_by(|own| own.place().line))
+            .err()
+            .unwrap_or_else(|| placed(first))
     }
 
     /// Gives an error the line and column of its field, where the text is TOML.
-    pub fn locate_in_toml(&self, mut error: Error) -> Error {
-        let (Some(path), Ok(table)) = (error.place().field.clone(), DeTable::parse(self.text()))
-        else {
+    pub fn locate_in_toml(&self, error: Error) -> Error {
+        let Ok(table) = DeTable::parse(self.text()) else {
             return error;
         };
         let whole = DeValue::Table(table.into_inner());
-        let (mut value, mut rest, mut found) = (&whole, &path[..], None);
+        error.map_each(&|own| self.locate_in_table(&whole, own))
+    }
+
+    fn locate_in_table(&self, whole: &DeValue<'_>, mut error: Error) -> Error {
+        let path = error.place().field.clone().unwrap_or_default();
+        let (mut value, mut rest, mut found) = (whole, &path[..], None);
         while let Some((start, inner, after)) = step(value, rest).filter(|_| !rest.is_empty()) {
             let written = self.text().get(inner.span()).unwrap_or_default();
             let inside = ["\"\"\"\n", "'''\n", "\"\"\"", "'''", "\"", "'"]

@@ -55,14 +55,18 @@ impl Puzzle for Gf2 {
     type Solution = Ones;
 
     fn validate(&self) -> Result<()> {
-        match self.equations.iter().find_position(|e| e.equals > 1) {
-            Some((at, equation)) => Err(Error::input(format!(
-                "a sum modulo 2 is 0 or 1, not {}",
-                equation.equals
-            ))
-            .in_field(format!("equations[{at}].equals"))),
-            None => Ok(()),
-        }
+        Error::all(
+            self.equations
+                .iter()
+                .positions(|own| own.equals > 1)
+                .map(|at| {
+                    let cause = format!(
+                        "a sum modulo 2 is 0 or 1, not {}",
+                        self.equations[at].equals
+                    );
+                    Error::input(cause).in_field(format!("equations[{at}].equals"))
+                }),
+        )
     }
 
     fn doubt(&self) -> Result<()> {

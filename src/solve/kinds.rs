@@ -96,16 +96,13 @@ impl PuzzleType for KindType {
     }
 
     fn read_json(&self, model: &str) -> Result<Arc<dyn AnyPuzzle>, Fault> {
-        let mut fields: Map<String, Value> = json::read_without(model, &[])?;
+        let mut fields: Map<String, Value> = json::read_file(model, &[], |_| Ok(()))?;
         fields.retain(|name, _| !REMARKS.contains(&&name[..]));
         let puzzle = self
             .own()
             .board(&fields.into())
             .and_then(|board| self.erased(board));
-        puzzle.map_err(|error| Fault {
-            error,
-            is_out_of_range: false,
-        })
+        puzzle.map_err(Fault::from)
     }
 
     fn read_text(&self, _: &str, source: &mut Source<'_>) -> Made {

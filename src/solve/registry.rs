@@ -92,7 +92,7 @@ impl<P: Puzzle> PuzzleType for PhantomData<P> {
     }
 
     fn read_json(&self, model: &str) -> Result<Arc<dyn AnyPuzzle>, Fault> {
-        Ok(Arc::new(json::read_without::<P>(model, &REMARKS)?))
+        Ok(Arc::new(json::read_file(model, &REMARKS, P::validate)?))
     }
 
     fn read_text(&self, format: &str, source: &mut Source<'_>) -> Made {

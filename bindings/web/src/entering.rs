@@ -1,7 +1,7 @@
 //! What a text holds, and changing that by touch.
 
 use engine::edit::{Edit, Selection};
-use engine::{Control, Result};
+use engine::{Control, Error, Result};
 use serde_json::{Value, json};
 
 use crate::games::learnt;
@@ -12,12 +12,17 @@ use crate::source::{Opened, Source};
 const MOST_CHECKED: usize = 500;
 const MOST_PRINTED: usize = 24;
 
+fn is_full(error: &Error) -> bool {
+    1 + error.others().len() >= Error::MOST
+}
+
 /// A fault is part of the answer, as a text that has one can still be mended or leafed through.
 pub fn read(source: &Source, bytes: Vec<u8>, control: &Control) -> Value {
     let opened = match source.open(bytes, control) {
         Ok(opened) => opened,
         Err(error) => {
-            return json!({"count": 1, "index": 0, "error": messages::of_error(&error), "otherErrors": [], "warnings": []});
+            let others = Vec::from_iter(error.others().iter().map(messages::of_error));
+            return json!({"count": 1, "index": 0, "error": messages::of_error(&error), "otherErrors": others, "mayHaveMore": is_full(&error), "warnings": []});
         }
     };
     let (engine, instance) = (opened.engine(), opened.instance());
@@ -27,9 +32,19 @@ pub fn read(source: &Source, bytes: Vec<u8>, control: &Control) -> Value {
         .enumerate()
         .take(MOST_CHECKED)
         .filter(|own| own.0 != opened.index);
-    let other_errors = others
-        .filter_map(|own| engine.read(&own.1).err())
-        .map(|own| messages::of_error(&own));
+    let errors = instance
+        .as_ref()
+        .err()
+        .cloned()
+        .into_iter()
+        .chain(others.filter_map(|own| engine.read(&own.1).err()));
+    let errors = Error::all(errors).err();
+    let other_errors = errors
+        .iter()
+        .flat_map(|first| [first].into_iter().chain(first.others()));
+    let other_errors = other_errors
+        .skip(usize::from(instance.is_err()))
+        .map(messages::of_error);
     let mut draft = opened.entry().and_then(|own| engine.draft(&own)).ok();
     let (valid, count) = (instance.as_ref().ok(), opened.document.entries().count());
     let warning = |text: &String| {
@@ -51,6 +66,7 @@ pub fn read(source: &Source, bytes: Vec<u8>, control: &Control) -> Value {
         "comment": draft.as_ref().and_then(|own| own.comment()).map(|own| own.as_str().map_or_else(|| own.to_string(), String::from)),
         "error": instance.as_ref().err().map(messages::of_error),
         "otherErrors": Vec::from_iter(other_errors),
+        "mayHaveMore": errors.as_ref().is_some_and(is_full),
         "warnings": Vec::from_iter(valid.iter().flat_map(|own| own.warnings()).map(warning)),
         "isKind": opened.own.is_kind,
         "hasEditor": edited.is_some(),

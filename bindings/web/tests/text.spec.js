@@ -121,6 +121,36 @@ test("every unknown or mistyped field of a model is marked", async ({ page, app 
   await expect(page.locator(".cm-lintRange-error")).toHaveText(['"foo"', "true", "null", '"tip"', '"bar"']);
 });
 
+for (const [what, text, marked] of [
+  [
+    "sudoku",
+    '{"puzzle": "sudoku", "foo": 1, "grid": ["1x..", "....", "..y.", "...."], "bar": 2}',
+    ['"foo"', "x", "y", '"bar"'],
+  ],
+  [
+    "model of constraints",
+    '{"puzzle": "constraints", "variables": {"x": [0, 3]}, "constraints": ["x < y", "x > 0", "z == x"]}',
+    ["y", "z"],
+  ],
+  ["DIMACS file", "p cnf 2 3\n1 a 0\n2 0\nb 1 0\n", ["a", "b"]],
+  [
+    "model with lost commas",
+    '{\n"puzzle": "sudoku",\n"grid": [\n"1..."\n"..2.",\n"...."\n".3.."\n]\n}',
+    ['"..2."', '".3.."'],
+  ],
+  [
+    "model with a lost bracket",
+    '{\n"puzzle": "sudoku",\n"grid": ["1...",\n"box": [2, 2],\n"diagonals": true\n}',
+    [":"],
+  ],
+]) {
+  test(`every error of a ${what} is marked, and nothing else`, async ({ page, app }) => {
+    await app.open({ puzzle: "queens", size: 4 }, { view: "text" });
+    await app.replaceText(text);
+    await expect(page.locator(".cm-lintRange-error")).toHaveText(marked);
+  });
+}
+
 test("the rules of a kind do not stick to another puzzle", async ({ app }) => {
   await app.choose("Akari");
   await app.press("Menu", "Edit the rules", "The puzzle");

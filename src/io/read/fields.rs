@@ -8,7 +8,7 @@ use serde_json::value::{RawValue, to_raw_value};
 
 use super::json::{Object, audit};
 use crate::error::{Error, Result};
-use crate::json::{Fault, MOST_LEVELS};
+use crate::json::{Fault, MOST_LEVELS, is_within};
 use crate::puzzle::erased::AnyPuzzle;
 use crate::puzzle::{Setting, Source};
 
@@ -61,11 +61,6 @@ pub(crate) fn from_object(
 fn setting_at(error: &Error, settings: &[Setting]) -> Option<usize> {
     let path = error.place().field.as_ref()?;
     (settings.iter()).rposition(|(key, _)| is_within(path, key) || is_within(key, path))
-}
-
-/// Whether `path` names the field `outer`, or something inside it.
-pub(super) fn is_within(path: &str, outer: &str) -> bool {
-    (path.strip_prefix(outer)).is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '[']))
 }
 
 /// The object `outer`, or else a new one, with `value` at the end of the `path` of names.

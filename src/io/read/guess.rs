@@ -114,13 +114,13 @@ pub(super) fn guessed(ending: &str, text: &str, formats: &[KnownFormat]) -> Resu
     if matches!(ending, "jsonl" | "ndjson") {
         return Ok(Choice::JsonLines);
     }
-    let opened = text.trim_start().strip_prefix('{').map(str::trim_start);
     // A collection may begin with comments.
-    let first = text.lines().map(str::trim).find(|line| is_content(line));
-    if ending == "json"
-        || opened.is_some_and(|rest| rest.starts_with('"'))
-        || first.is_some_and(|line| line.starts_with("{\""))
-    {
+    let remarks = text
+        .split_inclusive('\n')
+        .take_while(|line| !is_content(line));
+    let content = text[remarks.map(str::len).sum()..].trim_start();
+    let opened = content.strip_prefix('{').map(str::trim_start);
+    if ending == "json" || opened.is_some_and(|rest| rest.starts_with('"')) {
         return Ok(Choice::Json);
     }
     let own = formats.iter().filter(|format| !format.is_json());

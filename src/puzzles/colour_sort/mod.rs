@@ -220,14 +220,16 @@ impl Puzzle for ColourSort {
             }
             _ => {}
         }
-        let mut tubes = self.tubes.iter().zip(self.sizes()).enumerate();
-        if let Some((index, (tube, size))) = tubes.find(|(_, (tube, size))| tube.len() > *size) {
-            let cause = format!(
-                "the tube has {}, but the capacity is {size}",
-                counted(tube.len(), "item")
-            );
-            return refuse(&format!("tubes[{index}]"), cause);
-        }
+        let tubes = self.tubes.iter().zip(self.sizes()).enumerate();
+        Error::all(tubes.filter(|(_, (tube, size))| tube.len() > *size).map(
+            |(index, (tube, size))| {
+                let cause = format!(
+                    "the tube has {}, but the capacity is {size}",
+                    counted(tube.len(), "item")
+                );
+                Error::input(cause).in_field(format!("tubes[{index}]"))
+            },
+        ))?;
         match (self.goal, self.usual_goal()) {
             (Some(Goal::OneTube | Goal::FullTubes), Goal::Explore) => refuse(
                 "goal",

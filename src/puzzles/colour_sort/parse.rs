@@ -302,8 +302,7 @@ pub(super) fn read(source: &mut Source<'_>) -> Result<ColourSort> {
             "with the first item of each line at the bottom (-D order=top-first puts it on top)",
         );
     }
-    let mut tubes: Vec<Vec<String>> = Vec::new();
-    for (number, &line) in (1..).zip(&all) {
+    let mut tubes: Vec<Vec<String>> = Error::gather((1..).zip(&all).map(|(number, &line)| {
         let items = (!is_empty_tube(line)).then(|| reading.next()).flatten();
         let items = items.unwrap_or_default();
         refuse_mistakes(number, line, &items, capacity, is_top_first, source)?;
@@ -313,8 +312,8 @@ pub(super) fn read(source: &mut Source<'_>) -> Result<ColourSort> {
             true => item.into(),
             false => spellings.join(item, item, source),
         };
-        tubes.push(colours.map(name).collect());
-    }
+        Ok(colours.map(name).collect())
+    }))?;
     if let Some((at, why)) = slips::header(&tubes) {
         let error = source.error(
             all[at],

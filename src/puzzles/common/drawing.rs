@@ -17,13 +17,26 @@ pub(crate) fn marked(rows: &[String]) -> impl Iterator<Item = [usize; 2]> + Clon
 
 /// Refuses any mark but `#` and `.` in the rows at `field`.
 pub(crate) fn validate_marks(rows: &[String], field: &str) -> Result<()> {
-    for (row, text) in rows.iter().enumerate() {
-        if let Some(stray) = text.chars().find(|mark| !matches!(mark, '#' | '.')) {
-            let cause = format!("{stray:?} is neither `#` nor `.`");
-            return Err(Error::input(cause).in_field(format!("{field}[{row}]")));
-        }
-    }
-    Ok(())
+    refuse_marks(rows, field, &|mark| {
+        (!matches!(mark, '#' | '.')).then(|| format!("{mark:?} is neither `#` nor `.`"))
+    })
+}
+
+/// Refuses each mark in the rows at `field` for which there is a `cause`.
+pub(crate) fn refuse_marks(
+    rows: &[String],
+    field: &str,
+    cause: &dyn Fn(char) -> Option<String>,
+) -> Result<()> {
+    Error::all(rows.iter().enumerate().flat_map(|(row, text)| {
+        text.chars().zip(1..).filter_map(move |(mark, at)| {
+            Some(
+                Error::input(cause(mark)?)
+                    .in_field(format!("{field}[{row}]"))
+                    .at_character(at),
+            )
+        })
+    }))
 }
 
 /// Refuses a `field` whose rows, of these `lengths`, make no board.
@@ -33,16 +46,30 @@ pub(crate) fn validate_rectangle(
 ) -> Result<()> {
     let width = lengths.clone().next().unwrap_or(0);
     board_cells(lengths.len() as u64, width as u64).map_err(|error| error.in_field(field))?;
-    lengths
-        .enumerate()
-        .find(|&(_, length)| length != width)
-        .map_or(Ok(()), |(row, length)| {
-            let cause = format!(
-                "this row has {}, but the first has {width}",
-                counted(length, "cell")
-            );
-            Err(Error::input(cause).in_field(format!("{field}[{row}]")))
-        })
+    check_lengths(&Vec::from_iter(lengths), &|row, cause| {
+        Error::input(cause).in_field(format!("{field}[{row}]"))
+    })
+}
+
+/// Refuses each row that differs from the first. Where most do, the first may be the wrong one, so
+/// only one is refused.
+pub(crate) fn check_lengths(
+    lengths: &[usize],
+    refusal: &dyn Fn(usize, String) -> Error,
+) -> Result<()> {
+    let others = || (0..lengths.len()).filter(|&row| lengths[row] != lengths[0]);
+    let most = if 2 * others().count() > lengths.len() {
+        1
+    } else {
+        usize::MAX
+    };
+    Error::all(others().take(most).map(|row| {
+        let found = counted(lengths[row], "cell");
+        refusal(
+            row,
+            format!("this row has {found}, but the first has {}", lengths[0]),
+        )
+    }))
 }
 
 /// `A` to `Z`, then `AA` and so on.

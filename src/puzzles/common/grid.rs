@@ -6,7 +6,7 @@ use std::borrow::Cow;
 use itertools::Itertools;
 
 use super::table::{Cell, Row, SEPARATORS, Table};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::puzzle::Source;
 use crate::show::words::{counted, escaped};
 
@@ -257,7 +257,7 @@ impl<'a> Rectangle<'a> {
         });
         let has_empty_row = self.text.contains([',', ';']) && rows(self.text).any(is_bare);
         pass_over_others(source, &Vec::from_iter(self.rows().map(|row| row.text)))?;
-        for row in self.rows() {
+        Error::gather(self.rows().map(|row| {
             row.check_quotes(source)?;
             if row.text.matches(']').count() > 1
                 && row.text.trim_end_matches([']', ',', ' ']).contains(']')
@@ -306,15 +306,15 @@ impl<'a> Rectangle<'a> {
             {
                 return Err(source.error(row.text, format!("a cell is empty, and not {marks}")));
             }
-            if let Some(stray) = row
+            let strays = row
                 .filled()
-                .find_map(|cell| cell.matches(|mark| !(self.is_mark)(mark)).next())
-            {
-                return Err(source.error(
+                .flat_map(|cell| cell.matches(|mark| !(self.is_mark)(mark)));
+            Error::all(strays.map(|stray| {
+                source.error(
                     stray,
                     format!("a cell is {marks}, not `{}`", escaped(stray)),
-                ));
-            }
+                )
+            }))?;
             if line.chars().count() != width {
                 let found = counted(line.chars().count(), "cell");
                 return Err(source.error(
@@ -322,8 +322,8 @@ impl<'a> Rectangle<'a> {
                     format!("this row has {found}, but the first has {width}"),
                 ));
             }
-            visit(line)?;
-        }
+            visit(line)
+        }))?;
         let Some((_, width, _)) = shape else {
             return Err(source.error(self.text, format!("there is no row of cells, each {marks}")));
         };

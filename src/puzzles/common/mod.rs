@@ -16,6 +16,8 @@ pub(super) mod spelling;
 pub(super) mod table;
 pub(super) mod tiles;
 
+use crate::error::{Error, Result};
+
 /// A game's whole view is built for each key, which lags on a larger board.
 pub(super) const MOST_PLAYED_CELLS: u64 = 1 << 16;
 
@@ -27,3 +29,17 @@ macro_rules! examples {
 }
 
 pub(super) use examples;
+
+/// Fails with all the errors of some results, which stay as they are.
+macro_rules! all_ok {
+    ($($result:expr),+ $(,)?) => {
+        $crate::puzzles::common::all_of(&[$($result.as_ref().err()),+])
+    };
+}
+
+pub(super) use all_ok;
+
+/// The body of [`all_ok`].
+pub(super) fn all_of(errors: &[Option<&Error>]) -> Result<()> {
+    Error::all(errors.iter().flatten().copied().cloned())
+}

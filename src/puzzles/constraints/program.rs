@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::rule::{Broken, Rule, at_turn};
 use super::{Assignment, Constraints};
 use crate::error::{Error, Result};
+use crate::puzzles::common::all_ok;
 use crate::puzzles::language::Declared;
 use crate::puzzles::language::evaluate::{Evaluator, Resource, described, in_order};
 use crate::puzzles::language::fields::Nested;
@@ -29,6 +30,43 @@ pub(super) struct Program {
     pub unused: Vec<String>,
 }
 
+fn shown(model: &Constraints) -> Result<Vec<bool>> {
+    let mut shown = vec![model.show.is_none(); model.variables.len()];
+    Error::gather(
+        model
+            .show
+            .iter()
+            .flatten()
+            .enumerate()
+            .map(|(index, name)| {
+                let unknown = || {
+                    Error::input(format!("there is no variable `{name}`"))
+                        .suggesting(name, model.variables.keys().map(String::as_str))
+                        .in_field(format!("show[{index}]"))
+                };
+                shown[model.variables.get_index_of(name).ok_or_else(unknown)?] = true;
+                Ok(())
+            }),
+    )?;
+    Ok(shown)
+}
+
+fn objective(
+    model: &Constraints,
+    resolver: &mut Resolver<'_>,
+) -> Result<Option<(Statement, bool)>> {
+    let mut objective: Option<(Statement, bool)> = None;
+    for (field, text) in model.objectives() {
+        if let Some((first, _)) = objective {
+            let cause = format!("there is an objective already, in `{}`", first.field);
+            return Err(Error::input(cause).in_field(field));
+        }
+        let statement = resolver.statement(field.into(), text, Role::Value)?;
+        objective = Some((statement, field.starts_with("max")));
+    }
+    Ok(objective)
+}
+
 impl Program {
     fn values(&self, model: &Constraints, assignment: &Assignment) -> Result<Vec<Nested>, String> {
         let values = in_order(&model.variables, &assignment.values)?.into_iter();
@@ -46,45 +84,31 @@ impl Program {
             .values()
             .map(|own| own.numbered(&mut |name| Ok(names.add(name))));
         let data = data.try_collect()?;
-        let declared = || model.variables.keys().map(String::as_str);
-        let mut resolver =
-            Resolver::new(model.data.keys().map(String::as_str), declared(), &names)?;
-        resolver.define("define", &model.define)?;
-        let variables = resolver.declarations(&model.variables)?;
-        let mut shown = vec![model.show.is_none(); variables.len()];
-        for (index, name) in model.show.iter().flatten().enumerate() {
-            let unknown = || {
-                Error::input(format!("there is no variable `{name}`")).suggesting(name, declared())
-            };
-            let place = model.variables.get_index_of(name);
-            shown[place.ok_or_else(|| unknown().in_field(format!("show[{index}]")))?] = true;
-        }
+        let declared = model.variables.keys().map(String::as_str);
+        let mut resolver = Resolver::new(model.data.keys().map(String::as_str), declared, &names)?;
+        let defined = resolver.define("define", &model.define);
+        let variables = resolver.declarations(&model.variables);
+        let shown = shown(model);
         let (mut constraints, mut wishes) = (Vec::new(), Vec::new());
-        for (index, rule) in model.constraints.iter().enumerate() {
+        let rules = Error::gather(model.constraints.iter().enumerate().map(|(index, rule)| {
             let mut parsed = |role| resolver.statement(rule.field(index), rule.text(), role);
             match rule.penalty() {
                 None => constraints.push((index, parsed(Role::Constraint)?)),
                 Some(penalty) => wishes.push((index, parsed(Role::Value)?, penalty)),
             }
-        }
-        let mut objective: Option<(Statement, bool)> = None;
-        for (field, text) in model.objectives() {
-            if let Some((first, _)) = objective {
-                let cause = format!("there is an objective already, in `{}`", first.field);
-                return Err(Error::input(cause).in_field(field));
-            }
-            let statement = resolver.statement(field.into(), text, Role::Value)?;
-            objective = Some((statement, field.starts_with("max")));
-        }
+            Ok(())
+        }));
+        let objective = objective(model, &mut resolver);
+        all_ok!(defined, variables, shown, rules, objective)?;
         Ok(Program {
-            variables,
+            variables: variables?,
             constraints,
             wishes,
-            objective,
+            objective: objective?,
             unused: resolver.unused(),
             names,
             data,
-            shown,
+            shown: shown?,
         })
     }
 

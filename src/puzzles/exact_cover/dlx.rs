@@ -110,20 +110,21 @@ fn read(source: &mut Source<'_>) -> Result<ExactCover> {
     let (mut names, mut puzzle) = (Names::default(), ExactCover::default());
     read_items(source, header, &mut names, &mut puzzle)?;
     let mut costs = Vec::new();
-    for (option, line) in lines.enumerate() {
+    Error::gather(lines.enumerate().map(|(option, line)| {
         let word = |word: &str| match names.read(word, option) {
             Ok(_) => Ok(word.to_string()),
             Err(error) => Err(at(source, word, error)),
         };
         let (items, cost) = with_cost(line);
         let items = items.split_whitespace().map(word);
-        puzzle.options.push(items.collect::<Result<_>>()?);
+        puzzle.options.push(Error::gather(items)?);
         let refusal = |cost| source.error(cost, "a cost is one whole number from 0");
         costs.push(
             cost.map(|cost| cost.parse().map_err(|_| refusal(cost)))
                 .transpose()?,
         );
-    }
+        Ok(())
+    }))?;
     if costs.iter().any(Option::is_some) {
         puzzle.costs = Some(costs.into_iter().map(Option::unwrap_or_default).collect());
     }

@@ -16,8 +16,11 @@ use crate::encode::{Cover, Encoding};
 use crate::error::{Error, Result};
 use crate::model::Witness;
 use crate::puzzle::{Format, Puzzle, Score};
+use crate::puzzles::common::all_ok;
 use crate::show::Text;
 use crate::show::words::{counted, escaped, grouped, listed};
+
+const MOST_SUGGESTED: usize = 10_000;
 
 /// Choose options that cover each item as often as it asks.
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -76,7 +79,13 @@ impl<'a> Names<'a> {
             _ => (word, None),
         };
         let Some(&item) = self.numbers.get(name) else {
-            let known = itertools::sorted_unstable(self.numbers.keys().copied());
+            // Among very many names, a near one is seldom the one that was meant, and is slow to find.
+            let known = self
+                .numbers
+                .keys()
+                .copied()
+                .filter(|_| self.numbers.len() <= MOST_SUGGESTED);
+            let known = itertools::sorted_unstable(known);
             return Err(Error::input(format!("there is no item `{name}`")).suggesting(name, known));
         };
         if colour.is_some() && item < self.primary {
@@ -99,13 +108,14 @@ impl<'a> Names<'a> {
 impl ExactCover {
     fn names(&self) -> Result<Names<'_>> {
         let mut names = Names::default();
-        for (field, list) in [("items", &self.items), ("secondary", &self.secondary)] {
-            for (index, name) in list.iter().enumerate() {
-                let declared = names.declare(name, field == "items");
-                declared.map_err(|error| error.in_field(format!("{field}[{index}]")))?;
-            }
-        }
-        Ok(names)
+        let [items, secondary] =
+            [("items", &self.items), ("secondary", &self.secondary)].map(|(field, list)| {
+                Error::gather(list.iter().enumerate().map(|(index, name)| {
+                    let declared = names.declare(name, field == "items");
+                    declared.map_err(|error| error.in_field(format!("{field}[{index}]")))
+                }))
+            });
+        all_ok!(items, secondary).map(|()| names)
     }
 
     fn times(&self, item: &str) -> [u32; 2] {
@@ -164,7 +174,7 @@ impl Puzzle for ExactCover {
 
     fn validate(&self) -> Result<()> {
         let mut names = self.names()?;
-        for (name, [low, high]) in &self.multiplicity {
+        let multiplicity = Error::gather(self.multiplicity.iter().map(|(name, [low, high])| {
             let refuse =
                 |cause: String| Error::input(cause).in_field(format!("multiplicity.{name}"));
             if names
@@ -180,14 +190,16 @@ impl Puzzle for ExactCover {
                     "the least, {low}, is above the most, {high}"
                 )));
             }
-        }
-        for (option, words) in self.options.iter().enumerate() {
-            for (index, word) in words.iter().enumerate() {
-                let read = names.read(word, option);
-                read.map_err(|error| error.in_field(format!("options[{option}][{index}]")))?;
-            }
-        }
-        (self.costs.as_ref()).map_or(Ok(()), |costs| self.validate_costs(costs))
+            Ok(())
+        }));
+        let options = Error::gather(self.options.iter().enumerate().map(|(option, words)| {
+            Error::all(words.iter().enumerate().filter_map(|(index, word)| {
+                let error = names.read(word, option).err()?;
+                Some(error.in_field(format!("options[{option}][{index}]")))
+            }))
+        }));
+        let costs = (self.costs.as_ref()).map_or(Ok(()), |costs| self.validate_costs(costs));
+        all_ok!(multiplicity, options, costs)
     }
 
     fn doubt(&self) -> Result<()> {

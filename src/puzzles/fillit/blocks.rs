@@ -28,9 +28,10 @@ fn fits(text: &str) -> bool {
 
 fn read_row(source: &Source<'_>, line: &str) -> Result<String> {
     let is_stray = |mark: char| !matches!(mark, '#' | '.') && !mark.is_whitespace();
-    if let Some(stray) = line.matches(is_stray).next() {
-        return Err(source.error(stray, format!("`{stray}` is neither `#` nor `.`")));
-    }
+    Error::all(
+        line.matches(is_stray)
+            .map(|stray| source.error(stray, format!("`{stray}` is neither `#` nor `.`"))),
+    )?;
     let row: String = line.split_whitespace().collect();
     if row.len() != 4 {
         return Err(source.error(line, format!("this row has {} cells, not 4", row.len())));
@@ -42,27 +43,26 @@ fn read_row(source: &Source<'_>, line: &str) -> Result<String> {
 /// many, a piece either stays as it was drawn or no longer has four cells.
 fn read(source: &mut Source<'_>) -> Result<Fillit> {
     let lines: Vec<&str> = source.lines().take(4 * MOST_PIECES + 1).collect();
-    let mut pieces = Vec::new();
-    for (index, block) in lines.chunks(4).enumerate() {
-        let rows = block
-            .iter()
-            .map(|line| read_row(source, line))
-            .collect::<Result<Vec<_>>>()?;
+    let piece = |(index, block): (usize, &[&str])| {
+        let rows = Error::gather(block.iter().map(|line| read_row(source, line)))?;
         let fault = match marked(&rows).count() {
             _ if index == MOST_PIECES => {
                 return Err(source.error(block[0], "there are more than 26 pieces"));
             }
             _ if rows.len() < 4 => format!("has {} rows, not 4", rows.len()),
-            4 if is_connected(marked(&rows)) => {
-                pieces.push(rows);
-                continue;
-            }
+            4 if is_connected(marked(&rows)) => return Ok(rows),
             4 => "is not connected".into(),
             cells => format!("has {cells} cells, not 4"),
         };
         let error = source.error(block[0], format!("piece {} {fault}", letters(index)));
-        return Err(error.with_help("each piece is four joined `#` in a block of 4 × 4"));
-    }
+        Err(error.with_help("each piece is four joined `#` in a block of 4 × 4"))
+    };
+    let pieces = lines.chunks(4).enumerate().map(piece);
+    // After a lost row, every block is cut in the wrong place.
+    let pieces = match lines.len().is_multiple_of(4) {
+        true => Error::gather(pieces)?,
+        false => pieces.try_collect()?,
+    };
     if pieces.is_empty() {
         return Err(Error::input("there is no piece"));
     }

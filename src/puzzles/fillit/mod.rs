@@ -171,18 +171,18 @@ impl Puzzle for Fillit {
             );
             return Err(Error::input(cause).in_field("pieces"));
         }
-        for (index, rows) in self.pieces.iter().enumerate() {
+        Error::gather(self.pieces.iter().enumerate().map(|(index, rows)| {
             let field = format!("pieces[{index}]");
             validate_marks(rows, &field)?;
             let fault = match marked(rows).count() {
                 0 => "has no cell",
                 cells if cells > 1 << 20 => "is past the limit of 1,048,576 cells",
                 _ if !is_connected(marked(rows)) => "is not connected",
-                _ => continue,
+                _ => return Ok(()),
             };
-            return Err(Error::input(format!("piece {} {fault}", letters(index))).in_field(field));
-        }
-        Ok(())
+            Err(Error::input(format!("piece {} {fault}", letters(index))).in_field(field))
+        }))
+        .map(drop)
     }
 
     fn encode<'a>(&'a self, control: &'a Control) -> Result<Encoding<'a, Square>> {

@@ -166,21 +166,26 @@ impl Puzzle for Graph {
         if self.names().next().is_none() {
             return Err(Error::input("a graph needs at least one edge").in_field("edges"));
         }
-        for (field, end) in [("from", &self.from), ("to", &self.to)] {
-            let error = match end {
-                None if self.goal == Goal::ShortestPath => {
-                    Error::input("a shortest path needs both `from` and `to`")
-                }
-                Some(_) if self.goal == Goal::Colouring => Error::input("a colouring has no ends"),
-                Some(name) if !self.names().contains(&**name) => {
-                    Error::input(format!("no edge has the vertex {}", quoted(name)))
-                        .suggesting(name, self.names())
-                }
-                _ => continue,
-            };
-            return Err(error.in_field(field));
-        }
-        Ok(())
+        Error::all(
+            [("from", &self.from), ("to", &self.to)]
+                .into_iter()
+                .filter_map(|(field, end)| {
+                    let error = match end {
+                        None if self.goal == Goal::ShortestPath => {
+                            Error::input("a shortest path needs both `from` and `to`")
+                        }
+                        Some(_) if self.goal == Goal::Colouring => {
+                            Error::input("a colouring has no ends")
+                        }
+                        Some(name) if !self.names().contains(&**name) => {
+                            Error::input(format!("no edge has the vertex {}", quoted(name)))
+                                .suggesting(name, self.names())
+                        }
+                        _ => return None,
+                    };
+                    Some(error.in_field(field))
+                }),
+        )
     }
 
     fn doubt(&self) -> Result<()> {

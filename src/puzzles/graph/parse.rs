@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::name::{Edge, Name};
 use super::{Goal, Graph};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::puzzle::{Format, Source};
 use crate::puzzles::common::table::sample;
 use crate::show::words::{escaped, grouped};
@@ -137,7 +137,7 @@ fn read_hcp(source: &mut Source<'_>) -> Result<Graph> {
     }
     let mut graph = graph.ok_or_else(|| source.error(source.text(), "there is no `DIMENSION`"))?;
     let (mut is_ended, mut from) = (false, None);
-    for line in lines {
+    Error::gather(lines.map(|line| {
         let mut words = line.split_whitespace();
         match line {
             "EOF" => is_ended = true,
@@ -155,7 +155,8 @@ fn read_hcp(source: &mut Source<'_>) -> Result<Graph> {
                 Ok(())
             })?,
         }
-    }
+        Ok(())
+    }))?;
     if let Some(last) = source.lines().last().filter(|_| !is_ended) {
         let cause = "the edges do not end with `-1` or `EOF`, as if the file were cut";
         return Err(source.error(last, cause));
@@ -188,17 +189,15 @@ fn read_edges(source: &mut Source<'_>) -> Result<Graph> {
         Numbered::new(vertices, source)?,
         number(edges, source)? as usize,
     );
-    for line in lines {
+    Error::gather(lines.map(|line| {
         let mut words = line.split_whitespace();
         match words.next() {
-            Some("e") => graph.edge(line, words, source)?,
+            Some("e") => graph.edge(line, words, source),
             // No goal depends on the weight of a vertex.
-            Some("n") => {}
-            _ => {
-                return Err(source.error(line, format!("after {HEADER}, each line is `e FROM TO`")));
-            }
+            Some("n") => Ok(()),
+            _ => Err(source.error(line, format!("after {HEADER}, each line is `e FROM TO`"))),
         }
-    }
+    }))?;
     // Some programs list an edge in each direction, and count it once.
     if ![stated, 2 * stated].contains(&graph.edges.len()) {
         let distinct = graph

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use serde_json::json;
 
 use super::{Cell, Digits, Kakuro};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::puzzle::{Dealer, Format, Source};
 use crate::puzzles::kinds::rows;
 use crate::puzzles::{Answer, Board, Kind, OnGrid};
@@ -39,10 +39,11 @@ fn read(source: &mut Source<'_>) -> Result<Kakuro> {
         serde_json::from_value(json!(text)).map_err(|cause| source.error(line, cause.to_string()))
     };
     Ok(Kakuro {
-        grid: lines
-            .iter()
-            .map(|row| row.cells.iter().map(|own| cell(row.text, own)).collect())
-            .try_collect()?,
+        grid: Error::gather(
+            lines
+                .iter()
+                .map(|row| Error::gather(row.cells.iter().map(|own| cell(row.text, own)))),
+        )?,
     })
 }
 

@@ -107,8 +107,7 @@ impl Puzzle for Kakuro {
 
     fn validate(&self) -> Result<()> {
         validate_rectangle(self.grid.iter().map(Vec::len), "grid")?;
-        self.runs().find(|run| run.cells.is_empty()).map_or(
-            Ok(()),
+        Error::all(self.runs().filter(|run| run.cells.is_empty()).map(
             |Run {
                  clue: [row, col],
                  way,
@@ -116,11 +115,11 @@ impl Puzzle for Kakuro {
                  ..
              }| {
                 let error = Error::input(format!("the sum {sum} {} has no cell", WAYS[way]));
-                Err(error
+                error
                     .with_help("the sum down comes before the `\\`, and the sum across after it")
-                    .in_field(format!("grid[{row}][{col}]")))
+                    .in_field(format!("grid[{row}][{col}]"))
             },
-        )
+        ))
     }
 
     fn encode<'a>(&'a self, control: &'a Control) -> Result<Encoding<'a, Digits>> {

@@ -7,6 +7,7 @@ use serde_json::{Map, Value, json};
 use super::file::{Field, Form};
 use super::{Kind, Place};
 use crate::error::{Error, Result};
+use crate::puzzles::common::all_ok;
 use crate::puzzles::common::drawing::validate_rectangle;
 use crate::puzzles::language::fields::Nested;
 use crate::puzzles::language::names::FIRST_NAME;
@@ -39,11 +40,8 @@ pub(crate) fn table(value: &Value, name: &str) -> Result<Vec<Vec<String>>> {
         _ => Err(Error::input("a row is a string, or a list of cells")
             .in_field(format!("{name}[{index}]"))),
     };
-    let rows: Vec<Vec<String>> = list(value, name, "rows")?
-        .iter()
-        .enumerate()
-        .map(row)
-        .try_collect()?;
+    let rows: Vec<Vec<String>> =
+        Error::gather(list(value, name, "rows")?.iter().enumerate().map(row))?;
     validate_rectangle(rows.iter().map(Vec::len), name).map(|()| rows)
 }
 
@@ -61,11 +59,9 @@ fn each(
     what: &str,
     read: &dyn Fn(&Value, &str) -> Result<Nested>,
 ) -> Result<Nested> {
-    list(value, name, what)?
-        .iter()
-        .enumerate()
-        .map(|(index, own)| read(own, &format!("{name}[{index}]")))
-        .collect()
+    let entries = list(value, name, what)?.iter().enumerate();
+    Error::gather(entries.map(|(index, own)| read(own, &format!("{name}[{index}]"))))
+        .map(Nested::List)
 }
 
 pub(super) fn filled([rows, cols]: [usize; 2], value: i64) -> Nested {
@@ -283,18 +279,16 @@ impl Kind {
                         name,
                     ));
                 }
-                let mut clues = Vec::new();
-                for (row, col) in itertools::iproduct!(0..size[0], 0..size[1]) {
-                    clues.push(match form {
-                        Form::Regions => [regions.insert_full(&rows[row][col]).0 as i64, EMPTY],
-                        _ => self.clue(field, &rows[row][col]).map_err(|cause| {
-                            refusal(
-                                format!("in column {}, {cause}", col + 1),
-                                &format!("{name}[{row}]"),
-                            )
-                        })?,
-                    });
-                }
+                let clue = |(row, col): (usize, usize)| match form {
+                    Form::Regions => Ok([regions.insert_full(&rows[row][col]).0 as i64, EMPTY]),
+                    _ => self.clue(field, &rows[row][col]).map_err(|cause| {
+                        refusal(
+                            format!("in column {}, {cause}", col + 1),
+                            &format!("{name}[{row}]"),
+                        )
+                    }),
+                };
+                let clues = Error::gather(itertools::iproduct!(0..size[0], 0..size[1]).map(clue))?;
                 let [values, own] = [0, 1].map(|part| {
                     clues
                         .chunks(size[1])
@@ -368,22 +362,25 @@ impl Kind {
             .as_object()
             .ok_or_else(|| Error::input("expected an object"))?;
         let known = || self.forms.iter().map(|own| own.0);
-        if let Some(name) = fields
+        let unknown = fields
             .keys()
-            .find(|name| !self.file.fields.contains_key(*name))
-        {
+            .filter(|name| !self.file.fields.contains_key(*name));
+        let names = Error::all(unknown.map(|name| {
             let error = Error::input(format!("unknown field `{}`", escaped(name)))
                 .with_help(format!("the fields are {}", known().join(", ")));
-            return Err(error.suggesting(name, known()).in_field(name));
-        }
-        let (size, mut signs) = (self.size_of(fields)?, None);
+            error.suggesting(name, known()).in_field(name)
+        }));
+        let mut signs = None;
+        let read = self.size_of(fields).and_then(|size| {
+            let field = |(index, name)| match fields.get(name) {
+                Some(value) => self.field(index, value, size, &mut signs),
+                None => self.absent(index, size),
+            };
+            Ok((size, Error::gather(known().enumerate().map(field))?))
+        });
+        let (size, own) = all_ok!(names, read).and(read)?;
         let mut data = Vec::from_iter(size.map(|side| Nested::Number(side as i64)));
-        for (index, name) in known().enumerate() {
-            data.push(fields.get(name).map_or_else(
-                || self.absent(index, size),
-                |value| self.field(index, value, size, &mut signs),
-            )?);
-        }
+        data.extend(own);
         data.extend(
             self.file
                 .has_signs()

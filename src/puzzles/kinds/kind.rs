@@ -11,6 +11,7 @@ use super::deal::Recipe;
 use super::file::{File, Form, Looks, Words};
 use crate::error::{Error, ErrorKind, Result};
 use crate::puzzle::Source;
+use crate::puzzles::common::all_ok;
 use crate::puzzles::language::names::Names;
 use crate::puzzles::language::resolve::{Resolver, Role, Statement};
 use crate::puzzles::language::syntax::Loop;
@@ -111,6 +112,15 @@ impl File {
         names: &'p Names,
         more: &[&'p str],
     ) -> Result<Resolver<'p>> {
+        let mut resolver = self.resolver_before_definitions(names, more)?;
+        resolver.define("define", &self.define).map(|()| resolver)
+    }
+
+    fn resolver_before_definitions<'p>(
+        &'p self,
+        names: &'p Names,
+        more: &[&'p str],
+    ) -> Result<Resolver<'p>> {
         let variables = [
             self.cells.as_ref().map(|_| "x"),
             self.lines.as_ref().map(|_| "lines"),
@@ -133,7 +143,7 @@ impl File {
                 lines.pairs.as_deref().unwrap_or(usual),
             )?;
         }
-        resolver.define("define", &self.define).map(|()| resolver)
+        Ok(resolver)
     }
 
     fn forms(&self) -> Result<Vec<(&'static str, Form)>> {
@@ -141,21 +151,17 @@ impl File {
             .fields
             .iter()
             .map(|(name, field)| (format!("fields.{name}.look"), &field.look));
-        for (field, look) in of_fields.chain(
-            self.cells
-                .iter()
-                .map(|cells| ("cells.look".into(), &cells.look)),
-        ) {
-            if let Some(Looks::Unknown(name)) = look {
-                let cause = serde_json::from_value::<super::file::Look>(json!(name))
-                    .err()
-                    .map(|own| own.to_string());
-                return Err(
-                    Error::input(cause.unwrap_or_default().replace("variant", "look"))
-                        .in_field(field),
-                );
-            }
-        }
+        let of_cells = self
+            .cells
+            .iter()
+            .map(|cells| ("cells.look".into(), &cells.look));
+        let looks = Error::all(of_fields.chain(of_cells).filter_map(|(field, look)| {
+            let Some(Looks::Unknown(name)) = look else {
+                return None;
+            };
+            let cause = serde_json::from_value::<super::file::Look>(json!(name)).err()?;
+            Some(Error::input(cause.to_string().replace("variant", "look")).in_field(field))
+        }));
         let form = |(name, field): (&String, &super::file::Field)| {
             let is_side = matches!(&name[..], "top" | "bottom" | "left" | "right");
             let refusal = |cause: &str| Err(Error::input(cause).in_field(format!("fields.{name}")));
@@ -190,7 +196,8 @@ impl File {
                 _ => Ok((interned(name), form)),
             }
         };
-        self.fields.iter().map(form).collect()
+        let forms = Error::gather(self.fields.iter().map(form));
+        all_ok!(looks, forms).and(forms)
     }
 
     fn check_parts(&self) -> Result<()> {
@@ -228,7 +235,7 @@ impl File {
 impl Compiled {
     fn new(file_name: &str, text: &str, file: File) -> Result<Self> {
         file.check_parts()?;
-        let (forms, mut names) = (file.forms()?, Names::default());
+        let (forms, mut names) = (file.forms(), Names::default());
         names.add(".");
         for field in file.fields.values() {
             field
@@ -240,83 +247,98 @@ impl Compiled {
                 .chars()
                 .for_each(|sign| _ = names.add(&sign.to_string()));
         }
-        let resolver = &mut file.resolver(&names, &[])?;
+        let resolver = &mut file.resolver_before_definitions(&names, &[])?;
+        let defined = resolver.define("define", &file.define);
         let mut section = |name: &str, all: &super::file::Expressions, role| -> Result<Vec<_>> {
-            all.iter()
-                .map(|(key, text)| resolver.statement(format!("{name}.{key}"), text, role))
-                .collect()
+            Error::gather(
+                all.iter()
+                    .map(|(key, text)| resolver.statement(format!("{name}.{key}"), text, role)),
+            )
         };
         let (needs, start, likely) = (
-            section("needs", &file.needs, Role::Bound)?,
-            section("start", &file.start, Role::Bound)?,
-            section("likely", &file.likely, Role::Value)?,
+            section("needs", &file.needs, Role::Bound),
+            section("start", &file.start, Role::Bound),
+            section("likely", &file.likely, Role::Value),
         );
         let boxes = file
             .boxes
             .as_ref()
             .map(|text| resolver.statement("boxes".into(), text, Role::Bound))
-            .transpose()?;
-        let values = file.cells.as_ref().map(|cells| {
-            binding(resolver, "p", |own| {
-                own.statement("cells.values".into(), &cells.values, Role::Bound)
+            .transpose();
+        let values = file
+            .cells
+            .as_ref()
+            .map(|cells| {
+                binding(resolver, "p", |own| {
+                    own.statement("cells.values".into(), &cells.values, Role::Bound)
+                })
             })
-        });
+            .transpose();
         let words = match file.cells.as_ref().and_then(|cells| cells.words.as_ref()) {
-            Some(Words::Wording(text)) => Some(binding(resolver, "v", |own| {
-                own.wording("cells.words", text, Role::Bound)
-            })?),
-            _ => None,
+            Some(Words::Wording(text)) => binding(resolver, "v", |own| {
+                own.wording("cells.words", text, Role::Bound).map(Some)
+            }),
+            _ => Ok(None),
         };
-        let lines = file.lines.as_ref().map(|lines| {
-            let most = resolver.statement(
-                "lines.most".into(),
-                lines.most.as_deref().unwrap_or("1"),
-                Role::Bound,
-            )?;
-            Ok::<_, Error>([
-                resolver.statement("lines.pairs".into(), "pairs", Role::Bound)?,
-                most,
-            ])
-        });
+        let lines = file
+            .lines
+            .as_ref()
+            .map(|lines| {
+                let most = resolver.statement(
+                    "lines.most".into(),
+                    lines.most.as_deref().unwrap_or("1"),
+                    Role::Bound,
+                )?;
+                Ok::<_, Error>([
+                    resolver.statement("lines.pairs".into(), "pairs", Role::Bound)?,
+                    most,
+                ])
+            })
+            .transpose();
         let rules = file.rules.iter().map(|(name, rule)| {
             let field = |part: &str| format!("rules.{name}.{part}");
             let loops = rule
                 .loops
                 .as_ref()
                 .map_or(Ok(Vec::new()), |text| resolver.enter(&field("for"), text))?;
-            let holds = resolver.statement(field("holds"), &rule.holds, Role::Constraint)?;
-            let say = resolver.wording(&field("say"), &rule.say, Role::Bound)?;
+            let holds = resolver.statement(field("holds"), &rule.holds, Role::Constraint);
+            let say = resolver.wording(&field("say"), &rule.say, Role::Bound);
             resolver.leave(&loops);
+            all_ok!(holds, say)?;
             Ok(Rule {
                 name: name.clone(),
                 loops,
-                holds,
-                say,
+                holds: holds?,
+                say: say?,
             })
         });
-        let rules = rules.collect::<Result<_>>()?;
+        let rules = Error::gather(rules);
         let recipe = file
             .deal
             .as_ref()
-            .map(|deal| Recipe::new(deal, &file, &forms, &names))
-            .transpose()?;
+            .zip(forms.as_ref().ok())
+            .map(|(deal, forms)| Recipe::new(deal, &file, forms, &names))
+            .transpose();
+        all_ok!(
+            forms, defined, needs, start, likely, boxes, values, words, lines, rules, recipe
+        )?;
         Ok(Compiled {
             name: interned(&file.name),
             file_name: file_name.into(),
             text: text.into(),
             example: file.example.as_ref().map(|own| interned(&own.to_string())),
-            values: values.transpose()?,
-            lines: lines.transpose()?,
+            values: values?,
+            lines: lines?,
             file,
-            boxes,
-            forms,
+            boxes: boxes?,
+            forms: forms?,
             names,
-            needs,
-            words,
-            rules,
-            likely,
-            recipe,
-            start,
+            needs: needs?,
+            words: words?,
+            rules: rules?,
+            likely: likely?,
+            recipe: recipe?,
+            start: start?,
         })
     }
 

@@ -14,6 +14,7 @@ use super::file::Form;
 use super::{Board, Kind};
 use crate::error::{Error, Result};
 use crate::puzzle::{Format, Puzzle, Source};
+use crate::puzzles::common::drawing::check_lengths;
 use crate::puzzles::common::grid::{is_header, is_sequence, whole_number};
 use crate::puzzles::common::table::{Row, SEPARATORS, Table};
 use crate::show::words::counted;
@@ -212,18 +213,10 @@ pub(crate) fn take_size(
 
 /// Refuses rows that differ in length.
 pub(crate) fn check_widths(source: &Source<'_>, rows: &[Row<'_>]) -> Result<()> {
-    rows.iter()
-        .find(|row| row.cells.len() != rows[0].cells.len())
-        .map_or(Ok(()), |row| {
-            Err(source.error(
-                row.text,
-                format!(
-                    "this row has {}, but the first has {}",
-                    counted(row.cells.len(), "cell"),
-                    rows[0].cells.len()
-                ),
-            ))
-        })
+    check_lengths(
+        &Vec::from_iter(rows.iter().map(|row| row.cells.len())),
+        &|row, cause| source.error(rows[row].text, cause),
+    )
 }
 
 impl Kind {
@@ -300,30 +293,28 @@ impl Kind {
         let parts = rows[..sides.len()]
             .chunks(1)
             .chain(rows[sides.len()..].chunks(height));
-        for (&index, own) in sides.iter().chain(&blocks).zip(parts) {
+        Error::gather(sides.iter().chain(&blocks).zip(parts).map(|(&index, own)| {
             let (name, form) = self.forms[index];
             if !is_sized {
                 check_unsized(source, own, form)?;
             }
-            for (row, cell) in own
+            let cells = own
                 .iter()
-                .flat_map(|row| row.cells.iter().map(move |cell| (row, cell)))
-            {
-                let fault = match form {
+                .flat_map(|row| row.cells.iter().map(move |cell| (row, cell)));
+            Error::all(cells.filter_map(|(row, cell)| {
+                let cause = match form {
                     Form::Regions => cell.is_empty().then(|| "a cell is in no region".into()),
                     _ => self.clue(&self.file.fields[index], cell).err(),
-                };
-                fault.map_or(Ok(()), |cause| {
-                    Err(source.error(
-                        if let Cow::Borrowed(cell) = cell {
-                            cell
-                        } else {
-                            row.text
-                        },
-                        cause,
-                    ))
-                })?;
-            }
+                }?;
+                Some(source.error(
+                    if let Cow::Borrowed(cell) = cell {
+                        cell
+                    } else {
+                        row.text
+                    },
+                    cause,
+                ))
+            }))?;
             let cells: Value = own.iter().map(|row| json!(row.cells)).collect();
             fields.insert(
                 name.into(),
@@ -333,7 +324,8 @@ impl Kind {
                     cells
                 },
             );
-        }
+            Ok(())
+        }))?;
         self.board(&fields.into())
     }
 }

@@ -122,6 +122,7 @@ impl Board {
             Vec::from_iter(self.places().map(|place| [cell(place)])),
         );
         let (mut evaluator, mut values) = (Evaluator::new(&self.data, [], []), Vec::new());
+        let mut unfit = Vec::new();
         let givens = self
             .datum("grid")
             .filter(|_| kind.file.cells.as_ref().is_some_and(|own| own.givens));
@@ -147,13 +148,16 @@ impl Board {
                 given,
             });
             if let Some(given) = given.filter(|&given| !own.contains(given)) {
-                return Err(Error::input(format!(
-                    "the cell in column {} cannot hold {given}",
-                    place[1] + 1
-                ))
-                .in_field(format!("grid[{}]", place[0])));
+                unfit.push((place, given));
             }
         }
+        Error::all(unfit.into_iter().map(|([row, col], given)| {
+            Error::input(format!(
+                "the cell in column {} cannot hold {given}",
+                col + 1
+            ))
+            .in_field(format!("grid[{row}]"))
+        }))?;
         let (cells, mut pairs, mut slots) = (values.len(), IndexSet::new(), IndexSet::new());
         if let Some([listed, most]) = &kind.lines {
             let count = self.worked(&most.field, evaluator.at(&[]).number(&most.expr))?;

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
 use crate::model::{board_cells, limit_entries};
+use crate::puzzles::common::all_ok;
 use crate::show::words::escaped;
 
 /// `[row, col]`, with row 0 on top.
@@ -165,23 +166,27 @@ impl KnightsTour {
         let directions = |&[a, b]: &[u32; 2]| if a == b || a == 0 || b == 0 { 4 } else { 8 };
         let moves: u64 = self.leaps.iter().map(directions).sum();
         limit_entries(cells as u64 * moves).map_err(|error| error.in_field("leaps"))?;
-        for (at, hole) in self.holes.iter().enumerate() {
-            if self.locate(hole).is_none() {
-                return Err(self.off_the_board(hole).in_field(format!("holes[{at}]")));
-            }
-        }
+        let outside = self
+            .holes
+            .iter()
+            .enumerate()
+            .filter(|own| self.locate(own.1).is_none());
+        let holes = Error::all(
+            outside.map(|(at, hole)| self.off_the_board(hole).in_field(format!("holes[{at}]"))),
+        );
         let is_hole = self.hole_map();
-        for (field, square) in [("start", &self.start), ("end", &self.end)] {
-            let Some(square) = square else { continue };
+        let [start, end] = [("start", &self.start), ("end", &self.end)].map(|(field, square)| {
+            let Some(square) = square else { return Ok(()) };
             let error = match self.locate(square) {
                 None => self.off_the_board(square),
                 Some(place) if is_hole[self.cell(place)] => {
                     Error::input(format!("{} is a hole", self.name(place)))
                 }
-                Some(_) => continue,
+                Some(_) => return Ok(()),
             };
-            return Err(error.in_field(field));
-        }
+            Err(error.in_field(field))
+        });
+        all_ok!(holes, start, end)?;
         if !is_hole.contains(&false) {
             return Err(Error::input("every square is a hole").in_field("holes"));
         }

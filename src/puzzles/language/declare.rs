@@ -34,10 +34,11 @@ impl Resolver<'_> {
         &mut self,
         variables: &IndexMap<String, Declaration>,
     ) -> Result<Vec<Declared>> {
-        variables
-            .iter()
-            .map(|(name, given)| self.declared(name, given))
-            .collect()
+        Error::gather(
+            variables
+                .iter()
+                .map(|(name, given)| self.declared(name, given)),
+        )
     }
 
     fn amounts(&mut self, field: &str, amounts: &[Amount]) -> Result<Vec<Given>> {
@@ -48,7 +49,7 @@ impl Resolver<'_> {
                 Ok(Given::Computed(statement?.into()))
             }
         });
-        given.collect()
+        Error::gather(given)
     }
 
     fn range(&mut self, field: &str, ends: &[Amount]) -> Result<Values> {

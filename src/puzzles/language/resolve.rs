@@ -14,6 +14,7 @@ use super::syntax::{
 };
 use super::vocabulary::{WORDS, name_of};
 use crate::error::{Error, ErrorKind, Result};
+use crate::puzzles::common::all_ok;
 
 /// The most definitions that may wait for one another to be read, which bounds the recursion.
 const MOST_PENDING: usize = 16;
@@ -65,6 +66,21 @@ struct Scope {
     has_global: bool,
 }
 
+impl Scope {
+    fn depth(&self) -> [usize; 2] {
+        [self.bound, self.loops]
+    }
+
+    /// Leaves the comprehensions that an `error` is in, so that the next expression can be read.
+    fn unwind(&mut self, [bound, loops]: [usize; 2], error: Error) -> Error {
+        for places in self.locals.values_mut() {
+            places.retain(|&place| place < bound);
+        }
+        (self.bound, self.loops) = (bound, loops);
+        error
+    }
+}
+
 /// A definition as it is written. One of the vocabulary has no field.
 #[derive(Clone)]
 struct Written<'p> {
@@ -91,6 +107,7 @@ impl<'p> Resolver<'p> {
         variables: impl IntoIterator<Item = &'p str>,
         names: &'p Names,
     ) -> Result<Self> {
+        let mut errors = Vec::new();
         let mut resolver = Resolver {
             data: IndexSet::new(),
             variables: IndexSet::new(),
@@ -101,14 +118,14 @@ impl<'p> Resolver<'p> {
             scope: Scope::default(),
         };
         for name in data {
-            resolver.declare(name, format!("data.{name}"))?;
+            errors.extend(resolver.declare(name, format!("data.{name}")).err());
             resolver.data.insert(name);
         }
         for name in variables {
-            resolver.declare(name, format!("variables.{name}"))?;
+            errors.extend(resolver.declare(name, format!("variables.{name}")).err());
             resolver.variables.insert(name);
         }
-        Ok(resolver)
+        Error::all(errors).map(|()| resolver)
     }
 
     /// Takes a definition such as `near(a, b)`, which is read when it is first used.
@@ -139,12 +156,12 @@ impl<'p> Resolver<'p> {
 
     /// Takes the definitions in a `field`, and reads all that there are.
     pub fn define(&mut self, field: &str, definitions: &'p IndexMap<String, String>) -> Result<()> {
-        for (signature, body) in definitions {
-            self.add_definition(format!("{field}.{signature}"), signature, body)?;
-        }
+        let added = Error::gather(definitions.iter().map(|(signature, body)| {
+            self.add_definition(format!("{field}.{signature}"), signature, body)
+        }));
         let all = Vec::from_iter(self.written.values().cloned());
-        all.into_iter()
-            .try_for_each(|own| self.definition(own, 0).map(drop))
+        let read = Error::gather(all.into_iter().map(|own| self.definition(own, 0)));
+        all_ok!(added, read)
     }
 
     /// The fields of the data, variables and definitions that no expression has named.
@@ -159,8 +176,9 @@ impl<'p> Resolver<'p> {
     /// until they are [left](Self::leave).
     pub fn enter(&mut self, field: &str, text: &str) -> Result<Vec<Loop>> {
         self.scope.role = Role::Bound;
+        let depth = self.scope.depth();
         let loops = parse_loops(text).and_then(|mut loops| self.bind(&mut loops).map(|()| loops));
-        loops.map_err(|error| placed(error, field))
+        loops.map_err(|error| self.scope.unwind(depth, placed(error, field)))
     }
 
     fn declare(&mut self, name: &'p str, field: String) -> Result<()> {
@@ -181,9 +199,10 @@ impl<'p> Resolver<'p> {
 
     pub fn statement(&mut self, field: String, text: &str, role: Role) -> Result<Statement> {
         self.scope.role = role;
+        let depth = self.scope.depth();
         let expr = self
             .expression(text)
-            .map_err(|error| placed(error, &field))?;
+            .map_err(|error| self.scope.unwind(depth, placed(error, &field)))?;
         Ok(Statement { field, expr })
     }
 
@@ -236,6 +255,10 @@ impl<'p> Resolver<'p> {
             has_global,
             ..
         } = std::mem::replace(&mut self.scope, outer);
+        if read.is_err() {
+            // Its next use must not find it still being read.
+            self.definitions.shift_remove_index(number);
+        }
         let (parameters, body) = read.map_err(|error| match &field {
             Some(field) => placed(error, field),
             None if error.place().field.is_some() || self.scope.is_in_vocabulary => error,

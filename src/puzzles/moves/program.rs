@@ -2,6 +2,7 @@
 
 use super::{Move, Moves};
 use crate::error::{Error, Result};
+use crate::puzzles::common::all_ok;
 use crate::puzzles::language::Declared;
 use crate::puzzles::language::fields::Amount;
 use crate::puzzles::language::resolve::{Resolver, Role, Statement};
@@ -45,26 +46,25 @@ impl Program {
             model.variables.keys().map(String::as_str),
             &model.names,
         )?;
-        resolver.define("define", &model.define)?;
-        let variables = resolver.declarations(&model.variables)?;
+        let defined = resolver.define("define", &model.define);
+        let variables = resolver.declarations(&model.variables);
         let moves = model
             .moves
             .iter()
             .map(|(name, own)| Rule::new(format!("moves.{name}"), own, &mut resolver));
-        let moves = moves.collect::<Result<_>>()?;
+        let moves = Error::gather(moves);
         let always = model
             .always
             .as_ref()
-            .map(|text| resolver.statement("always".into(), text, Role::Value));
-        let (always, goal) = (
-            always.transpose()?,
-            resolver.statement("goal".into(), &model.goal, Role::Value)?,
-        );
+            .map(|text| resolver.statement("always".into(), text, Role::Value))
+            .transpose();
+        let goal = resolver.statement("goal".into(), &model.goal, Role::Value);
+        all_ok!(defined, variables, moves, always, goal)?;
         Ok(Program {
-            variables,
-            moves,
-            always,
-            goal,
+            variables: variables?,
+            moves: moves?,
+            always: always?,
+            goal: goal?,
             unused: resolver.unused(),
         })
     }
@@ -97,36 +97,36 @@ impl Rule {
             .condition
             .as_ref()
             .map(|text| statement("if", text))
-            .transpose()?;
-        let mut assignments = Vec::new();
-        for (target, value) in &given.set {
+            .transpose();
+        let assignments = Error::gather(given.set.iter().map(|(target, value)| {
             let part = format!("set.{target}");
             let (variable, indices) = statement(&part, target)
                 .and_then(|own| path(own.expr))
                 .map_err(|error| in_target(&error, inner("set"), target))?;
-            assignments.push(Assignment {
+            Ok(Assignment {
                 variable,
                 indices,
                 value: statement(&part, &value.to_string())?,
-            });
-        }
+            })
+        }));
         let cost = match given.cost.as_ref().unwrap_or(&Amount::Number(1)) {
-            Amount::Number(number) => statement("cost", &number.to_string())?,
-            Amount::Expression(text) => statement("cost", text)?,
+            Amount::Number(number) => statement("cost", &number.to_string()),
+            Amount::Expression(text) => statement("cost", text),
         };
         let wording = given
             .say
             .as_ref()
-            .map(|text| resolver.wording(&inner("say"), text, Role::Value));
-        let wording = wording.transpose()?;
+            .map(|text| resolver.wording(&inner("say"), text, Role::Value))
+            .transpose();
         resolver.leave(&loops);
+        all_ok!(condition, assignments, cost, wording)?;
         Ok(Rule {
             field,
             loops,
-            condition,
-            assignments,
-            cost,
-            wording,
+            condition: condition?,
+            assignments: assignments?,
+            cost: cost?,
+            wording: wording?,
         })
     }
 

@@ -18,6 +18,7 @@ use crate::error::{Error, Result};
 use crate::model::{board_cells, limit_entries};
 use crate::puzzle::{Dealer, Editor, Format, Game, Logic, Puzzle};
 use crate::puzzles::OnGrid;
+use crate::puzzles::common::all_ok;
 use crate::show::{Picture, Text};
 use run::{BLACK, Run};
 
@@ -183,36 +184,28 @@ impl Puzzle for Nonogram {
                 .strip_prefix('#')
                 .is_some_and(|own| own.len() == 6 && own.bytes().all(|own| own.is_ascii_hexdigit()))
         };
-        if let Some((letter, _)) = self
+        let wrong = self
             .colours
             .iter()
-            .find(|(letter, shade)| !letter.is_ascii_alphabetic() || !is_shade(shade))
-        {
-            return Err(
-                Error::input("a colour is a letter with a shade such as `#cc0000`")
-                    .in_field(format!("colours.{letter}")),
-            );
-        }
+            .filter(|(letter, shade)| !letter.is_ascii_alphabetic() || !is_shade(shade));
+        Error::all(wrong.map(|(letter, _)| {
+            Error::input("a colour is a letter with a shade such as `#cc0000`")
+                .in_field(format!("colours.{letter}"))
+        }))?;
         let marks = self.marks();
-        for (field, clues) in [("rows", &self.rows), ("cols", &self.cols)] {
-            if let Some((at, run)) = clues.iter().enumerate().find_map(|(at, clue)| {
-                Some((at, clue.iter().find(|run| !marks.contains(&run.colour))?))
-            }) {
-                return Err(Error::input(format!(
-                    "the colour of the run `{run}` is not in `colours`"
-                ))
-                .in_field(format!("{field}[{at}]")));
-            }
-            if let Some(at) = clues
-                .iter()
-                .position(|clue| clue.len() > 1 && clue.iter().any(|run| run.length == 0))
-            {
-                return Err(
-                    Error::input("a run has at least one cell, and 0 stands alone")
-                        .in_field(format!("{field}[{at}]")),
-                );
-            }
-        }
+        let [rows, cols] = [("rows", &self.rows), ("cols", &self.cols)].map(|(field, clues)| {
+            Error::all(clues.iter().enumerate().filter_map(|(at, clue)| {
+                let cause = match clue.iter().find(|run| !marks.contains(&run.colour)) {
+                    Some(run) => format!("the colour of the run `{run}` is not in `colours`"),
+                    None if clue.len() > 1 && clue.iter().any(|run| run.length == 0) => {
+                        "a run has at least one cell, and 0 stands alone".into()
+                    }
+                    None => return None,
+                };
+                Some(Error::input(cause).in_field(format!("{field}[{at}]")))
+            }))
+        });
+        all_ok!(rows, cols)?;
         let is_row = |row: &String| {
             row.len() == self.cols.len()
                 && row.chars().all(|own| own == '?' || marks.contains(&own))

@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 
 use super::{BLACK, Nonogram, Run};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::puzzle::{Format, Source};
+use crate::puzzles::common::all_ok;
 use crate::puzzles::common::table::sample;
 use crate::show::words::{counted, escaped};
 
@@ -156,9 +157,9 @@ fn clues(
             )),
             Err(cause) => Err(source.error(word, cause)),
         };
-        words.map(run).collect()
+        Error::gather(words.map(run))
     };
-    lines.iter().map(runs).collect()
+    Error::gather(lines.iter().map(runs))
 }
 
 /// The rows of the cells that a player has `saved`: `1` is filled, `0` empty and `?` open.
@@ -217,8 +218,10 @@ fn read(source: &mut Source<'_>) -> Result<Nonogram> {
             "this line looks like a clue, but is under neither `rows` nor `columns`",
         ));
     }
-    let rows = clues(&sections, ["rows", "height"], &colours, source)?;
-    let cols = clues(&sections, ["columns", "width"], &colours, source)?;
+    let [rows, cols] = [["rows", "height"], ["columns", "width"]]
+        .map(|keys| clues(&sections, keys, &colours, source));
+    all_ok!(rows, cols)?;
+    let (rows, cols) = (rows?, cols?);
     // A blank line may as well be where a clue was lost, and then the totals differ.
     let total = |clues: &[Vec<Run>]| {
         clues

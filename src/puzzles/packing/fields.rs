@@ -253,7 +253,7 @@ impl Packing {
             return Err(error.in_field("pieces"));
         }
         let mut names = FxHashSet::default();
-        for (index, piece) in self.pieces().iter().enumerate() {
+        Error::gather(self.pieces().iter().enumerate().map(|(index, piece)| {
             piece.shape.validate(&format!("pieces[{index}].shape"))?;
             let (least, most) = piece.copies().into_inner();
             let (field, cause) = match piece.copies {
@@ -280,10 +280,10 @@ impl Packing {
                     "shape",
                     "the shape has layers, but the board is flat".into(),
                 ),
-                _ => continue,
+                _ => return Ok(()),
             };
-            return Err(Error::input(cause).in_field(format!("pieces[{index}].{field}")));
-        }
-        Ok(())
+            Err(Error::input(cause).in_field(format!("pieces[{index}].{field}")))
+        }))
+        .map(drop)
     }
 }

@@ -19,6 +19,7 @@ use crate::encode::{Encoding, Operators};
 use crate::error::{Error, Result};
 use crate::model::Witness;
 use crate::puzzle::{Dealer, Editor, Format, Game, Hint, Puzzle};
+use crate::puzzles::common::drawing::refuse_marks;
 use crate::show::words::{counted, escaped};
 use crate::show::{Colour, Picture, Text};
 
@@ -126,21 +127,20 @@ impl Puzzle for Pegs {
             .max()
             .unwrap_or(0);
         if width.saturating_mul(self.board.len()) > MOST_CELLS {
-            Err(
+            return Err(
                 Error::input(format!("the board is past the limit of {MOST_CELLS} cells"))
                     .in_field("board"),
-            )
-        } else if let Some(([row, col], mark)) =
-            marks(&self.board).find(|own| ![PEG, HOLE, ' ', '#'].contains(&own.1))
-        {
-            let cause = format!(
-                "a cell is `o`, `.`, `#` or a space, and not `{}`",
-                escaped(&mark.to_string())
             );
-            Err(Error::input(cause)
-                .in_field(format!("board[{row}]"))
-                .at_character(col as usize + 1))
-        } else if self.pegs().is_empty() {
+        }
+        refuse_marks(&self.board, "board", &|mark| {
+            (![PEG, HOLE, ' ', '#'].contains(&mark)).then(|| {
+                format!(
+                    "a cell is `o`, `.`, `#` or a space, and not `{}`",
+                    escaped(&mark.to_string())
+                )
+            })
+        })?;
+        if self.pegs().is_empty() {
             Err(Error::input("there is no peg `o`").in_field("board"))
         } else if self.end.is_some_and(|own| !self.holes().contains_key(&own)) {
             Err(

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{HOLE, PEG, Pegs};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::puzzle::{Format, Source};
 use crate::puzzles::common::scene::marks;
 use crate::puzzles::common::table::{SEPARATORS, Table};
@@ -93,10 +93,10 @@ fn read(source: &mut Source<'_>) -> Result<Pegs> {
         )),
     };
     let row = |line: &&str| match Table::new(line).rows().next().filter(|_| is_table) {
-        Some(row) => row.cells.iter().map(|own| cell(own)).try_collect(),
-        None => line.trim_end().matches(|_| true).map(cell).try_collect(),
+        Some(row) => Error::gather(row.cells.iter().map(|own| cell(own))),
+        None => Error::gather(line.trim_end().matches(|_| true).map(cell)),
     };
-    let mut board: Vec<String> = rows.iter().map(row).try_collect()?;
+    let mut board = Error::gather(rows.iter().map(|line| row(line).map(String::from_iter)))?;
     let columns = Vec::from_iter(
         marks(&board)
             .filter(|own| own.1 != ' ')

@@ -3,7 +3,7 @@
 use std::num::IntErrorKind;
 
 use super::{MOST_VARIABLES, Sat};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::puzzle::{Format, Source};
 use crate::show::words::{counted, escaped, grouped};
 
@@ -41,20 +41,22 @@ struct Reader<'a> {
 
 fn read(source: &mut Source<'_>) -> Result<Sat> {
     let mut reader = Reader::default();
-    for line in source.lines().take_while(|line| !line.starts_with('%')) {
+    let lines = source.lines().take_while(|line| !line.starts_with('%'));
+    Error::gather(lines.map(|line| {
         if line.starts_with('p') {
-            reader.header(line, source)?;
+            reader.header(line, source)
         } else if is_comment(line) || line.starts_with("w ") {
-            reader.comment(line, source)?;
+            reader.comment(line, source)
         } else {
             if line == "0" && reader.open.is_some() {
                 reader.unended.pop();
             }
-            let mut words = line.split_whitespace().take_while(|&word| word != "c");
-            words.try_for_each(|word| reader.word(word, source))?;
+            let words = line.split_whitespace().take_while(|&word| word != "c");
+            Error::gather(words.map(|word| reader.word(word, source)))?;
             reader.unended.extend(reader.open.map(|_| line));
+            Ok(())
         }
-    }
+    }))?;
     let mut after = source
         .lines()
         .skip_while(|line| !line.starts_with('%'))

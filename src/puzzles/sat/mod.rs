@@ -12,6 +12,7 @@ use crate::control::Control;
 use crate::encode::{Clauses, Encoding};
 use crate::error::{Error, Result};
 use crate::puzzle::{Format, Puzzle};
+use crate::puzzles::common::all_ok;
 use crate::show::Text;
 use crate::show::words::grouped;
 use lists::LiteralLists;
@@ -93,21 +94,26 @@ impl Puzzle for Sat {
             let cause = format!("the limit is {} variables", grouped(MOST_VARIABLES));
             return Err(Error::input(cause).in_field("variables"));
         }
-        let is_wrong = |literal: &&i32| !(1..=most).contains(&literal.unsigned_abs());
-        for (field, lists) in [("clauses", &self.clauses), ("xors", &self.xors)] {
-            for (row, list) in lists.iter().enumerate() {
-                if let Some((at, literal)) = list.iter().find_position(is_wrong) {
-                    let cause = format!("{literal} names no variable from 1 to {}", grouped(most));
-                    return Err(Error::input(cause).in_field(format!("{field}[{row}][{at}]")));
-                }
-            }
-        }
-        let mut shown = self.show.iter().flatten();
-        if let Some((at, variable)) = shown.find_position(|own| !(1..=most).contains(own)) {
+        let is_wrong = |variable: u32| !(1..=most).contains(&variable);
+        let [clauses, xors] =
+            [("clauses", &self.clauses), ("xors", &self.xors)].map(|(field, lists)| {
+                Error::gather(lists.iter().enumerate().map(|(row, list)| {
+                    let wrong = list
+                        .iter()
+                        .positions(|literal| is_wrong(literal.unsigned_abs()));
+                    Error::all(wrong.map(|at| {
+                        let cause =
+                            format!("{} names no variable from 1 to {}", list[at], grouped(most));
+                        Error::input(cause).in_field(format!("{field}[{row}][{at}]"))
+                    }))
+                }))
+            });
+        let shown = self.show.iter().flatten().enumerate();
+        let shown = Error::all(shown.filter(|own| is_wrong(*own.1)).map(|(at, variable)| {
             let cause = format!("{variable} is no variable from 1 to {}", grouped(most));
-            return Err(Error::input(cause).in_field(format!("show[{at}]")));
-        }
-        Ok(())
+            Error::input(cause).in_field(format!("show[{at}]"))
+        }));
+        all_ok!(clauses, xors, shown)
     }
 
     fn encode<'a>(&'a self, control: &'a Control) -> Result<Encoding<'a, Assignment>> {

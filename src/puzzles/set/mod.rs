@@ -79,12 +79,12 @@ impl Puzzle for Set {
             return Err(Error::input("a set needs at least one card").in_field("size"));
         }
         let width = self.features.len();
-        let Some(index) = self.cards.iter().position(|card| card.len() != width) else {
-            return Ok(());
-        };
-        let (values, features) = (self.cards[index].len(), counted(width, "feature"));
-        let cause = format!("the card has {} for {features}", counted(values, "value"));
-        Err(Error::input(cause).in_field(format!("cards[{index}]")))
+        let wrong = (0..self.cards.len()).filter(|&index| self.cards[index].len() != width);
+        Error::all(wrong.map(|index| {
+            let (values, features) = (self.cards[index].len(), counted(width, "feature"));
+            let cause = format!("the card has {} for {features}", counted(values, "value"));
+            Error::input(cause).in_field(format!("cards[{index}]"))
+        }))
     }
 
     fn doubt(&self) -> Result<()> {

@@ -165,14 +165,14 @@ fn read(source: &mut Source<'_>) -> Result<Set> {
     };
     // Every row has a cell for each column from here on, which keeps the search for them linear.
     let width = header.width();
-    if let Some(row) = rows.iter().find(|row| row.width() != width) {
+    Error::all(rows.iter().filter(|row| row.width() != width).map(|row| {
         let (values, features) = (
             row.filled().count(),
             counted(header.filled().count(), "feature"),
         );
         let cause = format!("the card has {} for {features}", counted(values, "value"));
-        return Err(source.error(row.text, cause));
-    }
+        source.error(row.text, cause)
+    }))?;
     let columns = Vec::from_iter((0..width).filter(in_use));
     let name = |&column: &usize| match &header.cells[column][..] {
         "" => format!("column {}", column + 1),
@@ -181,8 +181,7 @@ fn read(source: &mut Source<'_>) -> Result<Set> {
     let features = Vec::from_iter(columns.iter().map(name));
 
     let mut spellings = Vec::from_iter(columns.iter().map(|_| Spellings::default()));
-    let mut cards = Vec::with_capacity(rows.len());
-    for row in rows {
+    let cards = Error::gather(rows.iter().map(|row| {
         let mut card = Vec::with_capacity(columns.len());
         for ((&column, spellings), name) in columns.iter().zip(&mut spellings).zip(&features) {
             let cell = &row.cells[column];
@@ -198,8 +197,8 @@ fn read(source: &mut Source<'_>) -> Result<Set> {
             }
             card.push(Value::Text(spellings.join(cell, row.text, source)));
         }
-        cards.push(card);
-    }
+        Ok(card)
+    }))?;
     let set = Set {
         features,
         cards,

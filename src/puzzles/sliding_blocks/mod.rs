@@ -9,7 +9,7 @@ use itertools::Itertools;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::common::drawing::validate_rectangle;
+use super::common::drawing::{refuse_marks, validate_rectangle};
 use super::common::examples;
 use super::common::position::{Choice, Position};
 use super::common::scene::{Cell, Ground, MOST_CELLS, Piece, Scene, between, marks, shifted};
@@ -17,6 +17,7 @@ use crate::control::Control;
 use crate::encode::Encoding;
 use crate::error::{Error, Result};
 use crate::puzzle::{Dealer, Editor, Format, Game, Hint, Puzzle, Score};
+use crate::puzzles::common::all_ok;
 use crate::show::words::{counted, escaped, grouped};
 use crate::show::{Colour, Picture, Text};
 
@@ -112,17 +113,18 @@ impl Puzzle for SlidingBlocks {
                 "the target does not have the rows and columns of the board".into(),
             );
         }
-        for (field, rows) in [("board", &self.board), ("target", &self.target)] {
-            if let Some(([row, _], mark)) =
-                marks(rows).find(|own| is_piece(own.1) && !own.1.is_alphanumeric())
-            {
-                let cause = format!(
+        let stray = |mark: char| {
+            (is_piece(mark) && !mark.is_alphanumeric()).then(|| {
+                format!(
                     "`{}` is not a letter or a digit for a piece, `.` or `#`",
                     escaped(&mark.to_string())
-                );
-                return refuse(format!("{field}[{row}]"), cause);
-            }
-        }
+                )
+            })
+        };
+        all_ok!(
+            refuse_marks(&self.board, "board", &stray),
+            refuse_marks(&self.target, "target", &stray)
+        )?;
         let shape =
             |cells: Vec<Cell>| Vec::from_iter(cells.iter().map(|&own| between(cells[0], own)));
         match pieces_of(&self.target)

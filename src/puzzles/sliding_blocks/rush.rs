@@ -117,18 +117,18 @@ fn read(source: &mut Source<'_>) -> Result<SlidingBlocks> {
         *data.first().unwrap_or(&source.text()),
         data.iter().flat_map(|own| words(own)),
     );
-    if let Some(stray) = words
+    let strays = words
         .clone()
-        .find_map(|word| word.matches(|mark| !is_mark(mark)).next())
-    {
-        return Err(source.error(
+        .flat_map(|word| word.matches(|mark| !is_mark(mark)));
+    Error::all(strays.map(|stray| {
+        source.error(
             stray,
             format!(
                 "a cell is a capital letter, `o`, `.` or `x`, and not `{}`",
                 escaped(stray)
             ),
-        ));
-    }
+        )
+    }))?;
     let cells = words
         .collect::<String>()
         .replace('o', &EMPTY.to_string())

@@ -51,21 +51,24 @@ fn validate_tiles(rows: &[Vec<usize>], field: &str) -> Result<()> {
                 .in_field(field),
         );
     }
-    for (row, col) in iproduct!(0..rows.len(), 0..rows[0].len()) {
-        let (tile, last) = (rows[row][col], is_seen.len() - 1);
-        let cause = match is_seen
-            .get_mut(tile)
-            .map(|own| std::mem::replace(own, true))
-        {
-            Some(false) => continue,
-            Some(true) => format!("{tile} is there twice"),
-            None => {
-                format!("there is a tile {tile}, but the tiles are 1 to {last}, with 0 for the gap")
-            }
-        };
-        return Err(Error::input(cause).in_field(format!("{field}[{row}][{col}]")));
-    }
-    Ok(())
+    Error::all(
+        iproduct!(0..rows.len(), 0..rows[0].len()).filter_map(|(row, col)| {
+            let (tile, last) = (rows[row][col], is_seen.len() - 1);
+            let cause = match is_seen
+                .get_mut(tile)
+                .map(|own| std::mem::replace(own, true))
+            {
+                Some(false) => return None,
+                Some(true) => format!("{tile} is there twice"),
+                None => {
+                    format!(
+                        "there is a tile {tile}, but the tiles are 1 to {last}, with 0 for the gap"
+                    )
+                }
+            };
+            Some(Error::input(cause).in_field(format!("{field}[{row}][{col}]")))
+        }),
+    )
 }
 
 impl SlidingTiles {

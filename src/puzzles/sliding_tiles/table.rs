@@ -3,7 +3,7 @@
 use itertools::{Itertools, iproduct};
 
 use super::{SlidingTiles, validate_tiles};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::puzzle::{Format, Source};
 use crate::puzzles::common::grid::{is_header, is_sequence, pass_over_others, rows};
 use crate::puzzles::common::table::Row;
@@ -24,16 +24,13 @@ fn tiles(source: &Source<'_>, rows: &[Row<'_>], first: usize) -> Result<Vec<Vec<
     let numbers = |row: &Row<'_>| {
         row.check_quotes(source)?;
         let cells = row.cells.iter().take(width).skip(first);
-        cells
-            .map(|cell| {
-                tile(cell).ok_or_else(|| {
-                    source.error(cell, format!("`{:.20}` is no tile", escaped(cell)))
-                })
-            })
-            .try_collect()
+        Error::gather(cells.map(|cell| {
+            tile(cell)
+                .ok_or_else(|| source.error(cell, format!("`{:.20}` is no tile", escaped(cell))))
+        }))
     };
-    let tiles: Vec<Vec<usize>> = rows.iter().map(numbers).try_collect()?;
-    validate_tiles(&tiles, "tiles").map_err(|error| {
+    let tiles: Vec<Vec<usize>> = Error::gather(rows.iter().map(numbers))?;
+    let placed = |error: Error| {
         let place = error
             .place()
             .field
@@ -43,7 +40,8 @@ fn tiles(source: &Source<'_>, rows: &[Row<'_>], first: usize) -> Result<Vec<Vec<
             place.map_or(source.text(), |own| rows[own].text),
             error.cause(),
         )
-    })?;
+    };
+    validate_tiles(&tiles, "tiles").map_err(|error| error.map_each(&placed))?;
     pass_over_others(source, &rows.iter().map(|own| own.text).collect_vec()).map(|()| tiles)
 }
 

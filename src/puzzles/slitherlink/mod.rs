@@ -9,11 +9,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::common::drawing::validate_rectangle;
+use super::common::drawing::{refuse_marks, validate_rectangle};
 use super::common::lines::{self, Point};
 use crate::control::Control;
 use crate::encode::{Encoding, Integers};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::puzzle::{Dealer, Editor, Format, Game, Logic, Puzzle};
 use crate::puzzles::OnGrid;
 use crate::show::{Picture, Style, Text};
@@ -114,17 +114,10 @@ impl Puzzle for Slitherlink {
     type Solution = Loop;
 
     fn validate(&self) -> Result<()> {
-        for (row, text) in self.grid.iter().enumerate() {
-            if let Some((at, stray)) = text
-                .chars()
-                .find_position(|mark| !matches!(mark, '.' | '0'..='4'))
-            {
-                let error = Error::input(format!(
-                    "a cell is a clue from 0 to 4 or `.`, and not {stray:?}"
-                ));
-                return Err(error.in_field(format!("grid[{row}]")).at_character(at + 1));
-            }
-        }
+        refuse_marks(&self.grid, "grid", &|mark| {
+            (!matches!(mark, '.' | '0'..='4'))
+                .then(|| format!("a cell is a clue from 0 to 4 or `.`, and not {mark:?}"))
+        })?;
         validate_rectangle(self.grid.iter().map(String::len), "grid")
     }
 

@@ -18,6 +18,7 @@ use crate::control::Control;
 use crate::encode::Encoding;
 use crate::error::{Error, Result};
 use crate::puzzle::{Dealer, Editor, Format, Game, Hint, Puzzle, Score, Source};
+use crate::puzzles::common::drawing::refuse_marks;
 use crate::show::words::{counted, escaped, grouped};
 use crate::show::{Colour, Picture, Text};
 use level::Level;
@@ -91,17 +92,15 @@ impl Puzzle for Sokoban {
                 grouped(MOST_CELLS)
             ))
             .in_field("level"));
-        } else if let Some(([row, col], mark)) =
-            marks(&self.level).find(|own| !MARKS.contains(own.1))
-        {
-            let cause = format!(
-                "a cell is a space or one of `#$.*@+`, and not `{}`",
-                escaped(&mark.to_string())
-            );
-            return Err(Error::input(cause)
-                .in_field(format!("level[{row}]"))
-                .at_character(col as usize + 1));
         }
+        refuse_marks(&self.level, "level", &|mark| {
+            (!MARKS.contains(mark)).then(|| {
+                format!(
+                    "a cell is a space or one of `#$.*@+`, and not `{}`",
+                    escaped(&mark.to_string())
+                )
+            })
+        })?;
         match self.cells("@+").len() {
             1 => Ok(()),
             players => Err(Error::input(format!(

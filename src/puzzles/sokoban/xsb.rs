@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::level::Level;
 use super::{MARKS, Sokoban};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::puzzle::{Format, Puzzle, Source};
 use crate::puzzles::common::grid::spanning;
 use crate::puzzles::common::scene::{MOST_CELLS, STEPS, marks, reachable, shifted};
@@ -119,7 +119,7 @@ fn read(source: &mut Source<'_>) -> Result<Sokoban> {
             .flat_map(|line| line.trim_end().split_terminator('|')),
     );
     let puzzle = Sokoban {
-        level: rows.iter().map(|own| row(source, own)).try_collect()?,
+        level: Error::gather(rows.iter().map(|own| row(source, own)))?,
     };
     puzzle
         .validate()

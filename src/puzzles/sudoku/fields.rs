@@ -136,19 +136,28 @@ impl Sudoku {
         } else {
             parts.len()
         };
-        for (index, part) in parts.iter().enumerate().filter(|_| SIDES.contains(&side)) {
-            let refuse = |cause: String| match self.grid {
-                Grid::Cells(_) => Err(Error::input(cause).in_field("grid")),
-                Grid::Rows(_) => Err(Error::input(cause).in_field(format!("grid[{index}]"))),
+        let part = |(index, part): (usize, &String)| {
+            let refusal = |cause: String| match self.grid {
+                Grid::Cells(_) => Error::input(cause).in_field("grid"),
+                Grid::Rows(_) => Error::input(cause).in_field(format!("grid[{index}]")),
             };
-            if let Some(mark) = part
+            let strays = part
                 .chars()
-                .find(|&mark| digit_of(mark).is_none_or(|digit| digit > side))
-            {
-                return refuse(format!("{mark:?} is no digit of a {side} × {side} grid"));
-            } else if parts.len() > 1 && part.len() != side {
-                return refuse(format!("this row has {} cells, not {side}", part.len()));
+                .zip(1..)
+                .filter(|own| digit_of(own.0).is_none_or(|digit| digit > side));
+            Error::all(strays.map(|(mark, at)| {
+                refusal(format!("{mark:?} is no digit of a {side} × {side} grid")).at_character(at)
+            }))?;
+            match parts.len() > 1 && part.len() != side {
+                true => Err(refusal(format!(
+                    "this row has {} cells, not {side}",
+                    part.len()
+                ))),
+                false => Ok(()),
             }
+        };
+        if SIDES.contains(&side) {
+            Error::gather(parts.iter().enumerate().map(part))?;
         }
         if !SIDES.contains(&side) || cells != side * side {
             let cause =
@@ -176,17 +185,15 @@ impl Sudoku {
                 side * side
             }
         ];
-        for (index, cage) in self.cages.iter().enumerate() {
-            if cage.cells.is_empty() {
+        Error::gather(self.cages.iter().enumerate().map(|(index, cage)| { if cage.cells.is_empty() {
                 return Err(
                     Error::input("a cage needs a cell").in_field(format!("cages[{index}].cells"))
                 );
             }
-            for (at, &[row, col]) in cage.cells.iter().enumerate() {
-                let cause = match (row < side && col < side)
+            Error::all(cage.cells.iter().enumerate().filter_map(|(at, &[row, col])| { let cause = match (row < side && col < side)
                     .then(|| owners[row * side + col].replace(index))
                 {
-                    Some(None) => continue,
+                    Some(None) => return None,
                     Some(Some(other)) => {
                         format!("the cell [{row}, {col}] is in cage {other} already")
                     }
@@ -195,10 +202,7 @@ impl Sudoku {
                         side - 1
                     ),
                 };
-                return Err(Error::input(cause).in_field(format!("cages[{index}].cells[{at}]")));
-            }
-        }
-        Ok(())
+                Some(Error::input(cause).in_field(format!("cages[{index}].cells[{at}]"))) })) })).map(drop)
     }
 }
 
@@ -210,14 +214,11 @@ fn validate_regions(regions: &[String], side: usize) -> Result<()> {
         );
         return Err(Error::input(cause).in_field("regions"));
     }
-    if let Some((row, length)) = regions
-        .iter()
-        .map(|row| row.chars().count())
-        .find_position(|&length| length != side)
-    {
+    let lengths = regions.iter().map(|row| row.chars().count()).enumerate();
+    Error::all(lengths.filter(|own| own.1 != side).map(|(row, length)| {
         let cause = format!("this row has {}, not {side}", counted(length, "cell"));
-        return Err(Error::input(cause).in_field(format!("regions[{row}]")));
-    }
+        Error::input(cause).in_field(format!("regions[{row}]"))
+    }))?;
     let letters = regions.concat();
     let mut sizes = letters
         .chars()
@@ -247,7 +248,7 @@ mod tests {
             (
                 "grid",
                 json!("5..............."),
-                "grid: '5' is no digit of a 4 × 4 grid",
+                "grid, character 1: '5' is no digit of a 4 × 4 grid",
             ),
             ("grid", json!(vec![[0; 3]; 3]), "grid: there are 9 cells"),
             (

@@ -1,11 +1,13 @@
 //! The fields of a toggle puzzle.
 
+use itertools::Itertools;
 use rustc_hash::FxHashSet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
 use crate::model::{board_cells, limit_entries};
+use crate::puzzles::common::all_ok;
 use crate::show::words::{counted, escaped};
 
 /// What stands for a hole among the states of cells.
@@ -116,7 +118,7 @@ impl Board {
                 return Err(Error::input(cause).in_field(field));
             }
         };
-        for (at, line) in lines.iter().enumerate() {
+        Error::all(lines.iter().enumerate().filter_map(|(at, line)| {
             let is_stray = |&(place, mark): &(usize, char)| match mark.to_digit(10) {
                 Some(state) => {
                     state >= puzzle.states.into() && !holes.contains(&(at * cols + place))
@@ -133,14 +135,13 @@ impl Board {
                 let found = counted(line.len(), "cell");
                 format!("this has {found}, but {whole} has {length}")
             } else {
-                continue;
+                return None;
             };
-            return Err(Error::input(cause).in_field(match self {
+            Some(Error::input(cause).in_field(match self {
                 Board::Flat(_) => field.into(),
                 Board::Rows(_) => format!("{field}[{at}]"),
-            }));
-        }
-        Ok(())
+            }))
+        }))
     }
 }
 
@@ -198,23 +199,24 @@ impl Toggle {
         if !(2..=9).contains(&self.states) {
             return Err(Error::input("a cell has from 2 to 9 states").in_field("states"));
         }
-        if let Some(at) = self
+        let outside = self
             .holes
             .iter()
-            .position(|&[row, col]| row >= self.rows || col >= self.cols)
-        {
+            .positions(|&[row, col]| row >= self.rows || col >= self.cols);
+        Error::all(outside.map(|at| {
             let cause = format!(
                 "the hole {:?} is off the board of {} × {}",
                 self.holes[at], self.rows, self.cols
             );
-            return Err(Error::input(cause).in_field(format!("holes[{at}]")));
-        }
-        for (field, board) in [("start", &self.start), ("target", &self.target)] {
-            if let Some(board) = board {
-                board.validate(field, self)?;
-            }
-        }
-        match &self.pattern {
+            Error::input(cause).in_field(format!("holes[{at}]"))
+        }))?;
+        let [start, target] =
+            [("start", &self.start), ("target", &self.target)].map(|(field, board)| {
+                board
+                    .as_ref()
+                    .map_or(Ok(()), |own| own.validate(field, self))
+            });
+        let pattern = match &self.pattern {
             Pattern::Named(name) if !PATTERNS.contains(&name.as_str()) => Err(Error::input(
                 format!("there is no pattern `{}`", escaped(name)),
             )
@@ -223,7 +225,8 @@ impl Toggle {
             Pattern::Named(_) => Ok(()),
             Pattern::Offsets(offsets) => limit_entries(cells as u64 * offsets.len() as u64),
         }
-        .map_err(|error| error.in_field("pattern"))
+        .map_err(|error| error.in_field("pattern"));
+        all_ok!(start, target, pattern)
     }
 }
 

@@ -9,8 +9,8 @@ import { Compartment, Transaction } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 
-import { faultsOf } from "./faults.js";
 import { help } from "./help.js";
+import { laterSlips } from "./slips.js";
 
 /** @import {Text} from "@codemirror/state" */
 /** @import {Message, Schema} from "../engine/answers.js" */
@@ -106,16 +106,16 @@ export class TextEditor {
   }
 
   /** Marks the errors and scrolls to the first. A new `request` also puts the cursor there.
-   * @param {Message[]} errors @param {unknown} request */
-  mark(errors, request) {
+   * @param {Message[]} errors @param {unknown} request @param {boolean} isCollection */
+  mark(errors, request, isCollection) {
     const { state } = this.#view;
     const unique = errors.filter((own, at) => errors.findIndex(({ text }) => text === own.text) === at);
     const known = unique.map((own) => ({ ...rangeOf(state.doc, own), message: own.text }));
-    const further = known.length > 0 && this.#schema ? faultsOf(state.doc.toString(), this.#schema) : [];
-    const marks = [
-      ...known,
-      ...further.filter(({ from, to }) => !known.some((own) => own.from < to && from < own.to)),
-    ].map((own) => ({ ...own, severity: /** @type {const} */ ("error") }));
+    const line = !isCollection && this.#language.get(state) === JSON_LANGUAGE && unique[0]?.line;
+    const marks = [...known, ...(line ? laterSlips(state.doc, line) : [])].map((own) => ({
+      ...own,
+      severity: /** @type {const} */ ("error"),
+    }));
     this.#view.dispatch(setDiagnostics(state, marks));
     const isRequested = request && request !== this.#request;
     this.#request = request;

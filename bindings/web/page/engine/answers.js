@@ -31,6 +31,7 @@
  * @property {string | null} [comment]
  * @property {Message | null} error
  * @property {Message[]} otherErrors
+ * @property {boolean} [mayHaveMore] Whether the search for errors stopped at its limit.
  * @property {Message[]} warnings
  * @property {boolean} [isKind]
  * @property {boolean} [hasEditor]

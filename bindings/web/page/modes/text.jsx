@@ -55,7 +55,7 @@ export function Text({ state, source, reading, isRead, about }) {
     const all = [extra, reading.error, ...reading.otherErrors].flatMap((own) =>
       own && !isBlank && !!own.isInRules === isRules ? [own] : [],
     );
-    if (isRead) editor.current?.mark(all, extra && pointed);
+    if (isRead) editor.current?.mark(all, extra && pointed, reading.count > 1);
   }, [isRules, isRead, reading, pointed, about]);
 
   const lastSvg = useRef(reading.svg);
@@ -77,6 +77,7 @@ export function Text({ state, source, reading, isRead, about }) {
       {otherErrors.map((error) => (
         <Remark message={error} tone="warning" />
       ))}
+      {reading.mayHaveMore && <p class="note">There may be more errors, which show once these are mended.</p>}
       {checked < count && (
         <p class="note">Only the first {grouped(checked)} puzzles were looked through for errors.</p>
       )}

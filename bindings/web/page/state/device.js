@@ -8,7 +8,7 @@ import { BLANK } from "./state.js";
 
 /** @import {History} from "./history.js" */
 /** @import {State} from "./state.js" */
-/** @typedef {{states: State[], at: number, stamp?: number}} Stored A history in which each text is its name. */
+/** @typedef {{states: State[], at: number}} Stored A history in which each text is its name. */
 
 const store = createStore("puzzle-engine", "states");
 const TEXTS = IDBKeyRange.bound("text:", "text;");
@@ -50,10 +50,9 @@ let stamp;
 /** The stored history, unless this tab has seen it already.
  * @returns {Promise<History | null>} */
 export async function unseenHistory() {
-  /** @type {Stored | undefined} */
-  const stored = await get("history", store);
-  if (!stored || stored.stamp === stamp) return null;
-  stamp = stored.stamp;
+  if ((await get("stamp", store)) === stamp) return null;
+  const [stored, newest] = /** @type {[Stored, number]} */ (await getMany(["history", "stamp"], store));
+  stamp = newest;
   return { states: await withTexts(stored.states), at: stored.at };
 }
 
@@ -77,7 +76,8 @@ export function save({ states, at }, lastStates) {
   names.forEach((name, text) => texts.has(`text:${name}`) || names.delete(text));
   return store("readwrite", (own) => {
     stamp = Math.random();
-    own.put({ states: states.map(named), at, stamp }, "history");
+    own.put(stamp, "stamp");
+    own.put({ states: states.map(named), at }, "history");
     lastStates.forEach((state) => own.put(named(state), `last:${state.puzzle}`));
     const [last, present] = [own.getAll(LAST_STATES), own.getAllKeys(TEXTS)];
     present.onsuccess = () => {

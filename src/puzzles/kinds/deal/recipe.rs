@@ -1,6 +1,7 @@
 //! The section `deal` of a kind file, with its names resolved.
 
 use crate::error::{Error, Result};
+use crate::puzzles::common::all_ok;
 use crate::puzzles::kinds::file::{Deal, Expressions, File, Form};
 use crate::puzzles::kinds::kind::binding;
 use crate::puzzles::language::names::Names;
@@ -38,7 +39,7 @@ impl Recipe {
             &mut file.resolver(names, &[])?,
             &mut file.resolver(names, &DATA)?,
         );
-        resolver.define("deal.define", &deal.define)?;
+        let defined = resolver.define("deal.define", &deal.define);
         let mut fillers = |section: &str, all: &Expressions, role: Role| -> Result<Vec<Filler>> {
             let filler = |(name, text): (&String, &String)| {
                 let field = format!("deal.{section}.{name}");
@@ -66,35 +67,41 @@ impl Recipe {
                     value: value?,
                 })
             };
-            all.iter().map(filler).collect()
+            Error::gather(all.iter().map(filler))
         };
         let mut constant = |field: &str, text: Option<&String>| {
             text.map(|text| plain.statement(format!("deal.{field}"), text, Role::Bound))
                 .transpose()
         };
         let parts = deal.parts.as_ref();
+        let part_size = constant("parts.size", parts.and_then(|own| own.size.as_ref()));
+        let part_count = constant("parts.count", parts.and_then(|own| own.count.as_ref()));
+        let fewest = constant("fewest", deal.fewest.as_ref());
+        let blank = fillers("blank", &deal.blank, Role::Bound);
+        let clues = fillers("clues", &deal.clues, Role::Value);
+        let spare = fillers("spare", &deal.spare, Role::Value);
+        let thin = fillers("thin", &deal.thin, Role::Bound);
+        let wish = |text: &String| {
+            binding(resolver, "p", |own| {
+                own.statement("deal.wish".into(), text, Role::Bound)
+            })
+        };
+        let wish = deal.wish.as_ref().map(wish).transpose();
+        let holds = |text: &String| resolver.statement("deal.holds".into(), text, Role::Constraint);
+        let holds = deal.holds.as_ref().map(holds).transpose();
+        all_ok!(
+            defined, part_size, part_count, fewest, blank, clues, spare, thin, wish, holds
+        )?;
         Ok(Recipe {
-            part_size: constant("parts.size", parts.and_then(|own| own.size.as_ref()))?,
-            part_count: constant("parts.count", parts.and_then(|own| own.count.as_ref()))?,
-            fewest: constant("fewest", deal.fewest.as_ref())?,
-            blank: fillers("blank", &deal.blank, Role::Bound)?,
-            clues: fillers("clues", &deal.clues, Role::Value)?,
-            spare: fillers("spare", &deal.spare, Role::Value)?,
-            thin: fillers("thin", &deal.thin, Role::Bound)?,
-            wish: deal
-                .wish
-                .as_ref()
-                .map(|text| {
-                    binding(resolver, "p", |own| {
-                        own.statement("deal.wish".into(), text, Role::Bound)
-                    })
-                })
-                .transpose()?,
-            holds: deal
-                .holds
-                .as_ref()
-                .map(|text| resolver.statement("deal.holds".into(), text, Role::Constraint))
-                .transpose()?,
+            part_size: part_size?,
+            part_count: part_count?,
+            fewest: fewest?,
+            blank: blank?,
+            clues: clues?,
+            spare: spare?,
+            thin: thin?,
+            wish: wish?,
+            holds: holds?,
         })
     }
 }

@@ -145,19 +145,21 @@ fn cells<'r>(rows: &'r [Row<'_>], source: &Source<'_>) -> Result<Vec<Cell<'r>>> 
         .into_iter()
         .max_by_key(|&(width, rows)| (rows, width))
         .map_or(0, |most| most.0);
-    Err(match lines.iter().find(|row| width(row) != side) {
-        Some(row) => source.error(
+    Error::all(lines.iter().filter(|row| width(row) != side).map(|row| {
+        source.error(
             row.text,
             format!("this row has {}, not {side}", counted(width(row), "cell")),
-        ),
-        None if !SIDES.contains(&side) => source.error(
+        )
+    }))?;
+    Err(match SIDES.contains(&side) {
+        false => source.error(
             first.text,
             format!(
                 "the rows have {}, but a grid has from 4 to 25",
                 counted(side, "cell")
             ),
         ),
-        None => {
+        true => {
             let cause = format!(
                 "a grid with rows of {side} cells needs {side} rows, not {}",
                 lines.len()
@@ -233,7 +235,7 @@ fn read_marks(marks: &[Cell<'_>], alphabet: Alphabet, source: &Source<'_>) -> Re
             source.error(mark, cause).with_help("a blank is `.` or `0`")
         })
     };
-    marks.iter().map(digit).collect()
+    Error::gather(marks.iter().map(digit))
 }
 
 /// The digits of a grid that is known to be in `alphabet`.
