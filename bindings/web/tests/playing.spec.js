@@ -98,6 +98,14 @@ test("a clash is marked, and a hint shows its reason or the mistake", async ({ p
   await expect(app.message).toContainText("has a mistake");
 });
 
+test("an area is spread from its clue with one drag", async ({ app }) => {
+  await app.open({ puzzle: "shikaku", grid: ["3..", "..3"] }, { view: "play" });
+  await app.drag(app.cell(1, 1), app.cell(1, 2), app.cell(1, 3));
+  await expect(app.spot("row 1, column 3: in the rectangle of r1c1")).toBeVisible();
+  await app.drag(app.cell(2, 3), app.cell(2, 2), app.cell(2, 1));
+  await expect(app.claim).toContainText("Won in 4 moves");
+});
+
 test("a loop is drawn with one drag", async ({ app }) => {
   await app.open({ puzzle: "slitherlink", grid: ["4"] }, { view: "play" });
   await app.drag(app.spot("above"), app.spot("right"), app.spot("below"), app.spot("left"));

@@ -115,6 +115,29 @@ impl Filling {
         Ok(())
     }
 
+    /// The spots that put the later `cells` into the area of the first, if it is in one.
+    fn spread(&self, cells: &[usize]) -> Option<Vec<usize>> {
+        let (&first, later) = cells.split_first()?;
+        let is_area =
+            |&own: &i64| matches!(self.board.look_of(own), Look::Area | Look::NumberedArea);
+        let value = self
+            .keys(first)
+            .and_then(|_| self.known[first])
+            .filter(is_area)?;
+        let may_join = |&&own: &&usize| {
+            self.keys(own).is_some_and(|keys| keys.contains(&value))
+                && self.known[own] != Some(value)
+                && self.unrolled.values[own].fixed().is_none()
+                && self.unrolled.values[own].contains(value)
+        };
+        let joining = later.iter().filter(may_join);
+        Some(
+            joining
+                .flat_map(|&own| [own, self.spots.key(Some(value))])
+                .collect(),
+        )
+    }
+
     /// Wrong entries are mended first. `answer` may be a part of a solution.
     fn moves_to(&self, answer: &Answer) -> Vec<Vec<usize>> {
         let (whole, part) = (self.board.solved(answer), || {
@@ -176,6 +199,9 @@ impl<P: OnGrid> Game<P> for Played<P> {
             (Some(keys), ..) if !keys.contains(&0) => {
                 "Fill the grid: go to a cell and type its number, or choose both. 0 erases."
             }
+            (Some(_), ..) if self.game.board.look_of(0) == Look::Area => {
+                "Choose a cell, and then the small number that stands by its area's clue."
+            }
             (Some(_), ..) => "Fill the grid: choose a cell, and then its number.",
             (_, _, 0) => "Choose a cell to fill it. Choose it again for its next mark.",
             (_, 0, _) => "Choose where a line goes. Choose the place again for its next mark.",
@@ -209,10 +235,18 @@ impl<P: OnGrid> Game<P> for Played<P> {
         self.game.numbers(cursor)
     }
 
-    /// Marks all that is like the first: lines, if the drag crosses any, and else cells.
+    /// Spreads an area, or marks all that is like the first: lines, if the drag crosses any, and else cells.
     fn dragged(&self, spots: &[usize]) -> Vec<usize> {
         let game = &self.game;
-        let variables = spots.iter().filter_map(|&own| game.spots.variable(own));
+        let variables = Vec::from_iter(
+            spots
+                .iter()
+                .filter_map(|&own| game.spots.variable(own))
+                .unique(),
+        );
+        if let Some(spots) = game.spread(&variables) {
+            return spots;
+        }
         let is_open = |&own: &usize| {
             game.keys(own).is_none()
                 && game
@@ -222,8 +256,8 @@ impl<P: OnGrid> Game<P> for Played<P> {
                     .is_some_and(|own| own.fixed().is_none())
         };
         let (lines, cells): (Vec<_>, Vec<_>) = variables
+            .into_iter()
             .filter(is_open)
-            .unique()
             .partition(|&own| own >= game.unrolled.cells);
         let marked = if lines.is_empty() { cells } else { lines };
         let alike = marked

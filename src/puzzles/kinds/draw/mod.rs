@@ -265,6 +265,18 @@ impl View<'_> {
             );
             let has_label = matches!(look, Look::Number | Look::NumberedArea) && !is_clue
                 || look == Look::Area && !self.is_whole && !is_clue;
+            // A clue says which number stands for its area.
+            if look == Look::Area && !self.is_whole && is_clue {
+                figures.insert(
+                    0,
+                    Figure {
+                        look: Look::Corner,
+                        label: board.face(value),
+                        value,
+                        is_written: true,
+                    },
+                );
+            }
             let figure = Figure {
                 look,
                 label: if has_label {
