@@ -10,8 +10,8 @@ use std::time::Instant;
 use common::Runner;
 use itertools::{Itertools, iproduct};
 use rand::SeedableRng;
+use rand::rngs::ChaCha8Rng;
 use rand::seq::index::sample;
-use rand_chacha::ChaCha8Rng;
 
 type Clauses = Vec<Vec<i32>>;
 

@@ -27,7 +27,7 @@ pub(crate) use turns::Turns;
 pub use watch::Glimpse;
 
 /// The generator behind every random choice. Its output is the same on every platform.
-pub(crate) type Random = rand_chacha::ChaCha8Rng;
+pub(crate) type Random = rand::rngs::ChaCha8Rng;
 
 /// Reading the resident memory is a system call, so it is done at most this often.
 const MEMORY_INTERVAL_MICROS: u64 = 1_000;

@@ -105,7 +105,6 @@ pub(super) const SIGNATURES: &[(&str, Builtin, &str)] = &[
     ("engine_inverse", Inverse, "IIcc"),
     ("engine_bin_packing_load", BinPacking, "IICc"),
     ("engine_connected", Connected, "BCC"),
-    ("engine_no_overlap", NoOverlap, "IC"),
     // The standard names. Their arrays begin at 1, where ours are told their first index.
     ("fzn_table_int", Table, "IC"),
     ("fzn_table_bool", Table, "BT"),
@@ -126,6 +125,8 @@ pub(super) const SIGNATURES: &[(&str, Builtin, &str)] = &[
     ("fzn_lex_less_bool", Lexicographic(Below), "BB"),
     ("fzn_lex_lesseq_int", Lexicographic(AtMost), "II"),
     ("fzn_lex_lesseq_bool", Lexicographic(AtMost), "BB"),
+    // Files that were flattened with the library of 0.1 have these.
+    ("engine_no_overlap", NoOverlap, "IC"),
     ("engine_cumulative", Cumulative, "ICCc"),
 ];
 

@@ -9,11 +9,20 @@ use crate::backends::propagate::tuning::work;
 use crate::control::Random;
 use crate::model::constraints::{ValueOrder, VariableOrder};
 
-#[derive(Clone)]
 pub struct Advisor {
     /// For each branching, how many of its first variables are fixed.
     memo: u32,
     random: Random,
+}
+
+// The generator has no `Clone`, as it may also serve for secrets.
+impl Clone for Advisor {
+    fn clone(&self) -> Self {
+        Advisor {
+            memo: self.memo,
+            random: Random::deserialize_state(&self.random.serialize_state()),
+        }
+    }
 }
 
 impl Advisor {
