@@ -1,4 +1,4 @@
-//! An error has all the others of its input, and none that only follows from it.
+//! The other errors of an input are gathered, but none that only follows from the first.
 
 use engine::puzzles::Kind;
 use engine::{Control, Engine, Error, Input, Options};
@@ -10,7 +10,8 @@ fn all(error: &Error) -> impl Iterator<Item = &Error> {
 
 fn refusal(name: &str, text: &str) -> Error {
     let input = Input::bytes(name, text);
-    let read = Engine::standard().load(input, &Control::new(&Options::default()));
+    let control = Control::new(&Options::default());
+    let read = Error::gathering(|| Engine::standard().load(input, &control));
     read.err().expect(text)
 }
 
@@ -30,8 +31,8 @@ fn a_model_has_each_faulty_field_named_and_placed() {
             "tubes[0] tubes[2]",
         ),
         (
-            json!({"puzzle": "akari", "gird": 1, "grid": ["..q", "...", "9.."]}),
-            "gird grid[0] grid[2]",
+            json!({"puzzle": "akari", "colour": 1, "grid": ["..q", "...", "9.."]}),
+            "colour grid[0] grid[2]",
         ),
         (
             json!({"puzzle": "akari", "grid": ["...", "..", "...", "....", "..."]}),
@@ -52,6 +53,18 @@ fn a_model_has_each_faulty_field_named_and_placed() {
         (
             json!({"puzzle": "knights-tour", "rows": 3, "cols": 3, "holes": ["z9"], "end": "d4"}),
             "holes[0] end",
+        ),
+        (
+            json!({"puzzle": "sudoku", "grid": ["1x..", "....", "....", "...."], "cages": [{"sum": 1, "cells": [[0, 9]]}]}),
+            "grid[0] cages[0].cells[0]",
+        ),
+        (
+            json!({"puzzle": "packing", "board": ["#x"], "pieces": [{"name": "a", "shape": ["#y"]}]}),
+            "board[0] pieces[0].shape[0]",
+        ),
+        (
+            json!({"puzzle": "toggle", "rows": 1, "cols": 2, "holes": [[5, 5]], "start": ["07"], "pattern": "x"}),
+            "holes[0] start[0] pattern",
         ),
         (
             json!({"puzzle": "sokoban", "level": ["#?@$.#", "#!####"]}),
@@ -106,6 +119,42 @@ fn a_text_has_each_faulty_line_named() {
 }
 
 #[test]
+fn one_slip_that_puts_sound_text_in_doubt_is_one_error() {
+    for (name, text) in [
+        (
+            "a.json",
+            r##"{"puzzle": "nonogram", "colors": {"r": "#cc0000"}, "rows": [["1r"]], "cols": [["1r"]]}"##,
+        ),
+        (
+            "a.json",
+            r#"{"puzzle": "constraints", "variables": {"x": {"range": [0, 1], "nams": 2}}, "constraints": ["y"]}"#,
+        ),
+        ("a.json", r#"{"puzzle": "futoshiki", "gird": ["..", ".."]}"#),
+        (
+            "a.json",
+            r#"{"puzzle": "toggle", "rows": 3, "cols": 2, "start": ["010", "111", "000"]}"#,
+        ),
+        (
+            "a.json",
+            r#"{"puzzle": "sudoku", "grid": ["5....", "..5..", ".....", "....."]}"#,
+        ),
+        (
+            "a.json",
+            r#"{"puzzle": "set", "features": ["a"], "cards": [[1, 2], [2, 1]]}"#,
+        ),
+        ("a.toggle", "011\n1001\n0110\n1111\n"),
+        ("a.cnf", "p cnf 4 3\n1 -2 O\nx1 3 4 0\n2 0\n"),
+        (
+            "a.toml",
+            "puzzle = \"constraints\"\nconstraints = [\n\"a\"\n\n[variables]\na = [0, 1]\nb = [0, 1]\n",
+        ),
+    ] {
+        let error = refusal(name, text);
+        assert!(error.others().is_empty(), "{error:?}");
+    }
+}
+
+#[test]
 fn a_kind_file_has_each_faulty_expression_named() {
     let text = r#"name = "own"
 about = "A test."
@@ -116,7 +165,7 @@ rules.first = { for = "p in cells", holds = "x[p] == y", say = "{z}" }
 rules.second = { holds = "len(near) > 0", say = "Fine." }
 rules.third = { holds = "x[p] == 0", say = "Fine." }
 "#;
-    let error = Kind::read("own.toml", text).unwrap_err();
+    let error = Error::gathering(|| Kind::read("own.toml", text)).unwrap_err();
     let found = Vec::from_iter(all(&error).filter_map(|own| own.place().line));
     assert_eq!(found, [3, 4, 5, 6, 6, 8], "{error}");
     assert!(all(&error).all(|own| own.place().file.as_deref() == Some("own.toml")));

@@ -5,7 +5,7 @@ use std::fmt;
 use itertools::Itertools;
 use serde::de::{self, Expected, Unexpected};
 
-use crate::error::Error;
+use crate::error::{Error, nearest};
 use crate::show::words::escaped;
 
 /// Why a value does not suit its field.
@@ -14,7 +14,8 @@ pub(crate) struct Fault {
     pub error: Error,
     /// Whether it is a number where one is wanted, but none that the field can hold.
     pub is_out_of_range: bool,
-    pub(super) is_unknown_field: bool,
+    /// Whether it is an unknown field that is no misspelling of a known one.
+    pub(super) is_stray_field: bool,
     /// How far from the end of the text the entry or the member begins that can be passed over.
     pub(super) from_end: Option<usize>,
 }
@@ -24,7 +25,7 @@ impl From<Error> for Fault {
         Fault {
             error,
             is_out_of_range: false,
-            is_unknown_field: false,
+            is_stray_field: false,
             from_end: None,
         }
     }
@@ -63,7 +64,7 @@ impl Fault {
 
 pub(super) fn unknown_field(name: &str, known: &[&str]) -> Fault {
     Fault {
-        is_unknown_field: true,
+        is_stray_field: !known.is_empty() && nearest(name, known.iter().copied()).is_none(),
         ..unknown("field", name, known)
     }
 }

@@ -5,9 +5,7 @@
 use super::Fault;
 use crate::error::{Error, Result};
 
-/// A longer text is read only up to its first fault.
-pub(crate) const LONGEST_READ_AGAIN: usize = 1 << 20;
-const MOST_READINGS: usize = 200;
+const MOST_READINGS: usize = 2 * Error::MOST;
 
 /// Reads the text without the values at some places, and then validates it if it is told to.
 pub(super) type Reading<'a> = &'a dyn Fn(&[usize], bool) -> Result<Result<()>, Fault>;
@@ -20,9 +18,12 @@ pub(crate) fn is_within(path: &str, outer: &str) -> bool {
 /// The `first` fault, with the others that further readings find.
 #[cold]
 pub(super) fn with_others(first: Fault, read: Reading<'_>) -> Fault {
+    if !Error::is_gathering() {
+        return first;
+    }
     let (mut errors, mut passed) = (vec![first.error.clone()], Vec::new());
-    // Without its unknown fields, a value is still all that was meant, and so can be validated.
-    let (mut place, mut is_whole) = (first.from_end, first.is_unknown_field);
+    // Only a value that lacks nothing but stray fields is all that was meant, and can be validated.
+    let (mut place, mut is_whole) = (first.from_end, first.is_stray_field);
     while let Some(at) = place.take().filter(|_| passed.len() < MOST_READINGS) {
         passed.push(at);
         match read(&passed, is_whole) {
@@ -34,7 +35,7 @@ pub(super) fn with_others(first: Fault, read: Reading<'_>) -> Fault {
                 if outer.is_some_and(|outer| !paths.any(|path| is_within(path, outer))) {
                     errors.push(fault.error);
                 }
-                (place, is_whole) = (fault.from_end, is_whole && fault.is_unknown_field);
+                (place, is_whole) = (fault.from_end, is_whole && fault.is_stray_field);
             }
         }
     }

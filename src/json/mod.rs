@@ -8,7 +8,7 @@ mod tests;
 mod write;
 
 pub(crate) use fault::Fault;
-pub(crate) use faults::{LONGEST_READ_AGAIN, is_within};
+pub(crate) use faults::is_within;
 pub(crate) use read::{read, read_file};
 pub(crate) use write::write;
 

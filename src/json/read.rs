@@ -11,7 +11,7 @@ use serde::de::{self, DeserializeOwned, DeserializeSeed, Deserializer, IntoDeser
 use serde_json::value::RawValue;
 
 use super::fault::{Fault, unknown_field};
-use super::faults::{LONGEST_READ_AGAIN, with_others};
+use super::faults::with_others;
 use super::{MOST_LEVELS, TOO_DEEP};
 use crate::error::Error;
 use crate::show::words::{counted, escaped, grouped};
@@ -24,8 +24,8 @@ pub(crate) fn read<T: DeserializeOwned>(json: &RawValue) -> Result<T, Fault> {
     read_without(json.get(), &[], &[])
 }
 
-/// The same for a well-formed file, whose error has its others. The fields at its top that are named
-/// in `left_out` are passed over. `validate` is only asked for more errors of a file that has some.
+/// The same for a well-formed file. The fields at its top that are named in `left_out` are passed
+/// over. `validate` is only asked for the [other errors](Error::others) of a file that has one.
 pub(crate) fn read_file<T: DeserializeOwned>(
     json: &str,
     left_out: Names,
@@ -35,10 +35,7 @@ pub(crate) fn read_file<T: DeserializeOwned>(
         let value = read_without(json, left_out, passed)?;
         Ok(if is_whole { validate(&value) } else { Ok(()) })
     };
-    read_without(json, left_out, &[]).map_err(|first| match json.len() <= LONGEST_READ_AGAIN {
-        true => with_others(first, &again),
-        false => first,
-    })
+    read_without(json, left_out, &[]).map_err(|first| with_others(first, &again))
 }
 
 #[inline(never)]

@@ -154,7 +154,7 @@ fn paths_at_fault(text: &str) -> Vec<String> {
         0 => Err(Error::input("no size").in_field("size")),
         _ => Ok(()),
     };
-    let error = super::read_file(text, &[], validate).unwrap_err().error;
+    let error = Error::gathering(|| Ok(super::read_file(text, &[], validate)?)).unwrap_err();
     let all = [&error].into_iter().chain(error.others());
     all.map(|own| own.place().field.clone().unwrap()).collect()
 }
@@ -178,10 +178,11 @@ fn every_fault_of_a_file_is_found_and_none_that_follows_from_another() {
 }
 
 #[test]
-fn a_value_is_validated_only_if_it_lacks_nothing_but_unknown_fields() {
+fn a_value_is_validated_only_if_it_lacks_nothing_but_stray_fields() {
+    assert_eq!(paths_at_fault(r#"{"szie": 1}"#), ["szie"]);
     assert_eq!(
-        paths_at_fault(r#"{"a": 1, "size": 0, "b": 2}"#),
-        ["a", "b", "size"]
+        paths_at_fault(r#"{"p": 1, "size": 0, "q": 2}"#),
+        ["p", "q", "size"]
     );
     assert_eq!(
         paths_at_fault(r#"{"a": 1, "size": 0, "name": 2}"#),

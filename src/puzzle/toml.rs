@@ -41,21 +41,31 @@ impl Source<'_> {
             .map_err(|fault| self.locate_in_toml(fault.error))
     }
 
-    /// One for each line that has any, of which the parser has found the `first`.
+    /// The `first` that the parser has found, and one for each other line that has any.
     fn syntax_errors(&self, first: &toml::de::Error) -> Error {
+        let text = self.text();
+        let start = |cause: &toml::de::Error| cause.span().map_or(0, |span| span.start);
         let placed = |cause: &toml::de::Error| {
-            let rest = cause.span().and_then(|span| self.text().get(span.start..));
-            self.error(rest.unwrap_or(self.text()), cause.message())
+            self.error(text.get(start(cause)..).unwrap_or(text), cause.message())
         };
-        let others = match self.text().len() <= json::LONGEST_READ_AGAIN {
-            true => DeTable::parse_recoverable(self.text()).1,
-            false => Vec::new(),
+        // After a lost bracket or quote, sound lines would be refused too.
+        let count = |mark: &str| text.matches(mark).count();
+        let is_balanced = || {
+            count("[") == count("]")
+                && count("{") == count("}")
+                && ["\"", "\"\"\""].iter().all(|own| count(own) % 2 == 0)
         };
-        // The parser finds slips in its tokens before those in its values.
-        let mut all = Vec::from_iter([first].into_iter().chain(&others));
-        all.sort_by_key(|own| own.span().map(|span| span.start));
-        let all = all.into_iter().map(placed);
-        Error::all(all.unique_by(|own| own.place().line))
+        if !Error::is_gathering() || !is_balanced() {
+            return placed(first);
+        }
+        let mut all = DeTable::parse_recoverable(text).1;
+        all.sort_by_key(start);
+        let is_on_one_line = |a: &&_, b: &&_| {
+            text.get(start(a)..start(b))
+                .is_none_or(|own| !own.contains('\n'))
+        };
+        let lines = all.iter().dedup_by(is_on_one_line);
+        Error::all(lines.map(placed))
             .err()
             .unwrap_or_else(|| placed(first))
     }

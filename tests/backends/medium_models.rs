@@ -40,7 +40,7 @@ proptest! {
 
     #[test]
     fn two_backends_prove_the_same_optimum(seed: u64, family in 0..FAMILIES.len(), threads in 1..3_usize) {
-        let (random, (most, count, constraint, cost)) = (&mut rand_chacha::ChaCha8Rng::seed_from_u64(seed), FAMILIES[family]);
+        let (random, (most, count, constraint, cost)) = (&mut rand::rngs::ChaCha8Rng::seed_from_u64(seed), FAMILIES[family]);
         let row = |_| Vec::from_iter((0..count).map(|_| random.random_range(0..20)));
         let model: Constraints = serde_json::from_value(json!({
             "data": {"t": Vec::from_iter((0..12).map(row))},

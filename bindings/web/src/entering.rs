@@ -10,41 +10,32 @@ use crate::source::{Opened, Source};
 
 /// Of a longer collection, only the puzzle that is shown is read beyond these.
 const MOST_CHECKED: usize = 500;
+/// In a longer text, each puzzle is read only up to its first error.
+const LONGEST_GATHERED: usize = 200_000;
 const MOST_PRINTED: usize = 24;
-
-fn is_full(error: &Error) -> bool {
-    1 + error.others().len() >= Error::MOST
-}
 
 /// A fault is part of the answer, as a text that has one can still be mended or leafed through.
 pub fn read(source: &Source, bytes: Vec<u8>, control: &Control) -> Value {
-    let opened = match source.open(bytes, control) {
+    let is_short = bytes.len() <= LONGEST_GATHERED;
+    let opened = match gathering_if(is_short, || source.open(bytes, control)) {
         Ok(opened) => opened,
         Err(error) => {
-            let others = Vec::from_iter(error.others().iter().map(messages::of_error));
-            return json!({"count": 1, "index": 0, "error": messages::of_error(&error), "otherErrors": others, "mayHaveMore": is_full(&error), "warnings": []});
+            return with_errors(
+                json!({"count": 1, "index": 0, "warnings": []}),
+                Some(error),
+                Vec::new(),
+                is_short,
+            );
         }
     };
-    let (engine, instance) = (opened.engine(), opened.instance());
-    let others = opened
-        .document
-        .entries()
-        .enumerate()
-        .take(MOST_CHECKED)
-        .filter(|own| own.0 != opened.index);
-    let errors = instance
-        .as_ref()
-        .err()
-        .cloned()
-        .into_iter()
-        .chain(others.filter_map(|own| engine.read(&own.1).err()));
-    let errors = Error::all(errors).err();
-    let other_errors = errors
-        .iter()
-        .flat_map(|first| [first].into_iter().chain(first.others()));
-    let other_errors = other_errors
-        .skip(usize::from(instance.is_err()))
-        .map(messages::of_error);
+    let (engine, instance) = (
+        opened.engine(),
+        gathering_if(is_short, || opened.instance()),
+    );
+    let entries = opened.document.entries().enumerate().take(MOST_CHECKED);
+    let others = entries.filter(|own| own.0 != opened.index);
+    let others = others.filter_map(|own| gathering_if(is_short, || engine.read(&own.1)).err());
+    let others = others.take(Error::MOST).collect();
     let mut draft = opened.entry().and_then(|own| engine.draft(&own)).ok();
     let (valid, count) = (instance.as_ref().ok(), opened.document.entries().count());
     let warning = |text: &String| {
@@ -58,15 +49,12 @@ pub fn read(source: &Source, bytes: Vec<u8>, control: &Control) -> Value {
     let picture = valid
         .and_then(|own| own.picture())
         .or(edited.as_ref().map(|own| own.picture.clone()));
-    json!({
+    let reading = json!({
         "count": count,
         "checked": count.min(MOST_CHECKED),
         "index": opened.index,
         "puzzle": draft.as_ref().map(|own| own.name()),
         "comment": draft.as_ref().and_then(|own| own.comment()).map(|own| own.as_str().map_or_else(|| own.to_string(), String::from)),
-        "error": instance.as_ref().err().map(messages::of_error),
-        "otherErrors": Vec::from_iter(other_errors),
-        "mayHaveMore": errors.as_ref().is_some_and(is_full),
         "warnings": Vec::from_iter(valid.iter().flat_map(|own| own.warnings()).map(warning)),
         "isKind": opened.own.is_kind,
         "hasEditor": edited.is_some(),
@@ -74,7 +62,34 @@ pub fn read(source: &Source, bytes: Vec<u8>, control: &Control) -> Value {
         "hasGame": valid.is_some_and(|own| own.play().is_some()),
         "hasLogic": valid.is_some_and(|own| own.has_logic()),
         "svg": picture.map(|own| own.to_svg()),
-    })
+    });
+    with_errors(reading, instance.err(), others, is_short)
+}
+
+fn gathering_if<T>(is_short: bool, read: impl FnOnce() -> Result<T>) -> Result<T> {
+    if is_short {
+        Error::gathering(read)
+    } else {
+        read()
+    }
+}
+
+/// A `reading` with the error of its `own` puzzle, and those of the `others` in its text.
+fn with_errors(
+    mut reading: Value,
+    own: Option<Error>,
+    others: Vec<Error>,
+    is_short: bool,
+) -> Value {
+    let all = own
+        .iter()
+        .chain(&others)
+        .flat_map(|first| [first].into_iter().chain(first.others()));
+    let mut all = Vec::from_iter(all.take(Error::MOST).map(messages::of_error));
+    reading["mayHaveMore"] = json!(all.len() == Error::MOST || own.is_some() && !is_short);
+    reading["error"] = json!(own.map(|_| all.remove(0)));
+    reading["otherErrors"] = all.into();
+    reading
 }
 
 /// What a game has learnt in the choices `spots` is part of what is edited, and so outlasts the edit.

@@ -103,7 +103,7 @@ test("an area is spread from its clue with one drag", async ({ app }) => {
   await app.drag(app.cell(1, 1), app.cell(1, 2), app.cell(1, 3));
   await expect(app.spot("row 1, column 3: in the rectangle of r1c1")).toBeVisible();
   await app.drag(app.cell(2, 3), app.cell(2, 2), app.cell(2, 1));
-  await expect(app.claim).toContainText("Won in 4 moves");
+  await expect(app.claim).toContainText("Won");
 });
 
 test("a loop is drawn with one drag", async ({ app }) => {

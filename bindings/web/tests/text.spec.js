@@ -118,7 +118,7 @@ test("every unknown or mistyped field of a model is marked", async ({ page, app 
     { puzzle: "colour-sort", foo: 1, tubes: [["A", true], null], rule: "tip", bar: 2 },
     { view: "text" },
   );
-  await expect(page.locator(".cm-lintRange-error")).toHaveText(['"foo"', "true", "null", '"tip"', '"bar"']);
+  await expect(page.locator(".cm-lintRange-error")).toHaveText(['"foo"', "true", "null", '"rule"', '"bar"']);
 });
 
 for (const [what, text, marked] of [

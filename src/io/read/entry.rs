@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::{KnownFormat, Setting, json};
 use crate::error::{Error, ErrorKind};
-use crate::json::{LONGEST_READ_AGAIN, is_within};
+use crate::json::is_within;
 use crate::puzzle::Source;
 use crate::show::words::escaped;
 
@@ -72,12 +72,6 @@ impl<'a> Entry<'a> {
     /// Completes the place of an error about this puzzle: its file, and the line and column of
     /// its JSON path.
     pub fn locate(&self, error: Error) -> Error {
-        // Each place is found by reading the text again.
-        let error = if self.text.len() > LONGEST_READ_AGAIN {
-            error.alone()
-        } else {
-            error
-        };
         error.map_each(&|own| self.locate_one(own))
     }
 

@@ -51,25 +51,30 @@ pub(crate) fn validate_rectangle(
     })
 }
 
-/// Refuses each row that differs from the first. Where most do, the first may be the wrong one, so
-/// only one is refused.
+/// Refuses each row that differs from the first.
 pub(crate) fn check_lengths(
     lengths: &[usize],
     refusal: &dyn Fn(usize, String) -> Error,
 ) -> Result<()> {
-    let others = || (0..lengths.len()).filter(|&row| lengths[row] != lengths[0]);
-    let most = if 2 * others().count() > lengths.len() {
-        1
-    } else {
-        usize::MAX
-    };
-    Error::all(others().take(most).map(|row| {
+    let misfits = (0..lengths.len()).filter(|&row| lengths[row] != lengths[0]);
+    let errors = misfits.clone().map(|row| {
         let found = counted(lengths[row], "cell");
         refusal(
             row,
             format!("this row has {found}, but the first has {}", lengths[0]),
         )
-    }))
+    });
+    Error::all(errors).map_err(|error| alone_if_most(error, misfits.count(), lengths.len()))
+}
+
+/// An `error` about `rows`, without its others if most rows are `misfits`. What they are measured by is
+/// then more likely at fault than each of them.
+pub(crate) fn alone_if_most(error: Error, misfits: usize, rows: usize) -> Error {
+    if 2 * misfits > rows {
+        error.alone()
+    } else {
+        error
+    }
 }
 
 /// `A` to `Z`, then `AA` and so on.

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 
 use itertools::Itertools;
 
+use super::drawing::alone_if_most;
 use super::table::{Cell, Row, SEPARATORS, Table};
 use crate::error::{Error, Result};
 use crate::puzzle::Source;
@@ -257,7 +258,9 @@ impl<'a> Rectangle<'a> {
         });
         let has_empty_row = self.text.contains([',', ';']) && rows(self.text).any(is_bare);
         pass_over_others(source, &Vec::from_iter(self.rows().map(|row| row.text)))?;
+        let (mut seen, mut misfits) = (0, 0);
         Error::gather(self.rows().map(|row| {
+            seen += 1;
             row.check_quotes(source)?;
             if row.text.matches(']').count() > 1
                 && row.text.trim_end_matches([']', ',', ' ']).contains(']')
@@ -298,6 +301,7 @@ impl<'a> Rectangle<'a> {
                     counted(width, "cell"),
                     names.unwrap_or(0)
                 );
+                misfits += 1;
                 return Err(source.error(row.text, cause));
             } else if has_empty_row
                 && margin > 0
@@ -316,6 +320,7 @@ impl<'a> Rectangle<'a> {
                 )
             }))?;
             if line.chars().count() != width {
+                misfits += 1;
                 let found = counted(line.chars().count(), "cell");
                 return Err(source.error(
                     row.text,
@@ -323,7 +328,8 @@ impl<'a> Rectangle<'a> {
                 ));
             }
             visit(line)
-        }))?;
+        }))
+        .map_err(|error| alone_if_most(error, misfits, seen))?;
         let Some((_, width, _)) = shape else {
             return Err(source.error(self.text, format!("there is no row of cells, each {marks}")));
         };

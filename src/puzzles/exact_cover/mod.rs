@@ -20,8 +20,6 @@ use crate::puzzles::common::all_ok;
 use crate::show::Text;
 use crate::show::words::{counted, escaped, grouped, listed};
 
-const MOST_SUGGESTED: usize = 10_000;
-
 /// Choose options that cover each item as often as it asks.
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -79,13 +77,7 @@ impl<'a> Names<'a> {
             _ => (word, None),
         };
         let Some(&item) = self.numbers.get(name) else {
-            // Among very many names, a near one is seldom the one that was meant, and is slow to find.
-            let known = self
-                .numbers
-                .keys()
-                .copied()
-                .filter(|_| self.numbers.len() <= MOST_SUGGESTED);
-            let known = itertools::sorted_unstable(known);
+            let known = itertools::sorted_unstable(self.numbers.keys().copied());
             return Err(Error::input(format!("there is no item `{name}`")).suggesting(name, known));
         };
         if colour.is_some() && item < self.primary {

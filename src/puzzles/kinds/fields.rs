@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 
 use super::file::{Field, Form};
 use super::{Kind, Place};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, nearest};
 use crate::puzzles::common::all_ok;
 use crate::puzzles::common::drawing::validate_rectangle;
 use crate::puzzles::language::fields::Nested;
@@ -365,11 +365,16 @@ impl Kind {
         let unknown = fields
             .keys()
             .filter(|name| !self.file.fields.contains_key(*name));
+        let is_misspelt = unknown.clone().any(|name| nearest(name, known()).is_some());
         let names = Error::all(unknown.map(|name| {
             let error = Error::input(format!("unknown field `{}`", escaped(name)))
                 .with_help(format!("the fields are {}", known().join(", ")));
             error.suggesting(name, known()).in_field(name)
         }));
+        // Without the field that was meant, others may seem wrong.
+        if is_misspelt {
+            names.clone()?;
+        }
         let mut signs = None;
         let read = self.size_of(fields).and_then(|size| {
             let field = |(index, name)| match fields.get(name) {

@@ -96,6 +96,8 @@ pub(crate) struct Resolver<'p> {
     written: IndexMap<&'p str, Written<'p>>,
     /// By signature, and whether it is of the vocabulary. It is `None` while it is being read.
     definitions: IndexMap<(&'p str, bool), Option<Arc<Definition>>>,
+    /// Why each of the model's own definitions that is faulty could not be read.
+    failures: FxHashMap<&'p str, Error>,
     /// The field of each name, until it is used.
     unused: IndexMap<&'p str, String>,
     scope: Scope,
@@ -114,6 +116,7 @@ impl<'p> Resolver<'p> {
             names,
             written: IndexMap::new(),
             definitions: IndexMap::new(),
+            failures: FxHashMap::default(),
             unused: IndexMap::new(),
             scope: Scope::default(),
         };
@@ -222,6 +225,9 @@ impl<'p> Resolver<'p> {
         at: At,
     ) -> Result<Arc<Definition>> {
         let (key, name) = ((signature, field.is_none()), name_of(signature));
+        if let Some(error) = self.failures.get(signature).filter(|_| field.is_some()) {
+            return Err(error.clone());
+        }
         match self.definitions.get(&key) {
             Some(Some(known)) => return Ok(known.clone()),
             Some(None) => return Err(mistake(at, format!("`{name}` is defined by itself"))),
@@ -260,7 +266,11 @@ impl<'p> Resolver<'p> {
             self.definitions.shift_remove_index(number);
         }
         let (parameters, body) = read.map_err(|error| match &field {
-            Some(field) => placed(error, field),
+            Some(field) => self
+                .failures
+                .entry(signature)
+                .or_insert(placed(error, field))
+                .clone(),
             None if error.place().field.is_some() || self.scope.is_in_vocabulary => error,
             None => mistake(at, format!("`{name}` cannot be used, as {}", error.cause())),
         })?;

@@ -12,6 +12,7 @@ use super::lattice::Lattice;
 use super::{Placement, rules, sets};
 use crate::error::{Error, Result};
 use crate::model::board_cells;
+use crate::puzzles::common::all_ok;
 use crate::puzzles::common::by_type::by_type;
 use crate::puzzles::common::drawing::{marked, validate_marks};
 use crate::show::words::escaped;
@@ -218,12 +219,16 @@ impl Packing {
     }
 
     pub(super) fn validate_fields(&self) -> Result<()> {
-        self.validate_board()?;
-        if !self.grid.is_squares() && !self.board().is_flat() {
+        let board = self.validate_board();
+        // A board of sizes is drawn when it is first needed, so it must be within its limit.
+        if let Space::Sizes(_) = self.board {
+            board.clone()?;
+        }
+        if board.is_ok() && !self.grid.is_squares() && !self.board().is_flat() {
             let cause = format!("a board of {} has no layers", self.grid.name());
             return Err(Error::input(cause).in_field("grid"));
         }
-        self.validate_pieces()?;
+        all_ok!(board, self.validate_pieces())?;
         if self.placed.is_empty() {
             return Ok(());
         }

@@ -51,8 +51,8 @@ fn read(source: &mut Source<'_>) -> Result<Sat> {
             if line == "0" && reader.open.is_some() {
                 reader.unended.pop();
             }
-            let words = line.split_whitespace().take_while(|&word| word != "c");
-            Error::gather(words.map(|word| reader.word(word, source)))?;
+            let mut words = line.split_whitespace().take_while(|&word| word != "c");
+            words.try_for_each(|word| reader.word(word, source))?;
             reader.unended.extend(reader.open.map(|_| line));
             Ok(())
         }
@@ -173,7 +173,11 @@ impl<'a> Reader<'a> {
         match literal(number).map_err(|why| format!("`{:.40}` {why}", escaped(word))) {
             Ok(0) => self.close(),
             Ok(literal) => self.literals.push(literal),
-            Err(cause) => return Err(source.error(word, cause)),
+            Err(cause) => {
+                // The next line may still be read, for more errors.
+                self.close();
+                return Err(source.error(word, cause));
+            }
         }
         Ok(())
     }

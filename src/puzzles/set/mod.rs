@@ -21,6 +21,7 @@ use crate::control::Control;
 use crate::encode::Encoding;
 use crate::error::{Error, Result};
 use crate::puzzle::{Dealer, Editor, Encoder, Format, Game, Hint, Puzzle};
+use crate::puzzles::common::drawing::alone_if_most;
 use crate::show::words::{counted, escaped};
 use crate::show::{Picture, Text};
 use value::Value;
@@ -80,11 +81,12 @@ impl Puzzle for Set {
         }
         let width = self.features.len();
         let wrong = (0..self.cards.len()).filter(|&index| self.cards[index].len() != width);
-        Error::all(wrong.map(|index| {
+        Error::all(wrong.clone().map(|index| {
             let (values, features) = (self.cards[index].len(), counted(width, "feature"));
             let cause = format!("the card has {} for {features}", counted(values, "value"));
             Error::input(cause).in_field(format!("cards[{index}]"))
         }))
+        .map_err(|error| alone_if_most(error, wrong.count(), self.cards.len()))
     }
 
     fn doubt(&self) -> Result<()> {

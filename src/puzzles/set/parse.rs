@@ -6,6 +6,7 @@ use super::warnings::misspelling;
 use super::{Set, Value, usual_size};
 use crate::error::{Error, Result};
 use crate::puzzle::{Format, Source};
+use crate::puzzles::common::drawing::alone_if_most;
 use crate::puzzles::common::grid;
 use crate::puzzles::common::palette;
 use crate::puzzles::common::spelling::{Spellings, folded};
@@ -165,14 +166,16 @@ fn read(source: &mut Source<'_>) -> Result<Set> {
     };
     // Every row has a cell for each column from here on, which keeps the search for them linear.
     let width = header.width();
-    Error::all(rows.iter().filter(|row| row.width() != width).map(|row| {
+    let misfits = rows.iter().filter(|row| row.width() != width);
+    Error::all(misfits.clone().map(|row| {
         let (values, features) = (
             row.filled().count(),
             counted(header.filled().count(), "feature"),
         );
         let cause = format!("the card has {} for {features}", counted(values, "value"));
         source.error(row.text, cause)
-    }))?;
+    }))
+    .map_err(|error| alone_if_most(error, misfits.count(), rows.len()))?;
     let columns = Vec::from_iter((0..width).filter(in_use));
     let name = |&column: &usize| match &header.cells[column][..] {
         "" => format!("column {}", column + 1),

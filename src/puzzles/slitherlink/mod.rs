@@ -16,6 +16,7 @@ use crate::encode::{Encoding, Integers};
 use crate::error::Result;
 use crate::puzzle::{Dealer, Editor, Format, Game, Logic, Puzzle};
 use crate::puzzles::OnGrid;
+use crate::puzzles::common::all_ok;
 use crate::show::{Picture, Style, Text};
 
 /// Draw one loop along the sides of the cells, which never touches itself. A clue is the number of
@@ -114,11 +115,12 @@ impl Puzzle for Slitherlink {
     type Solution = Loop;
 
     fn validate(&self) -> Result<()> {
-        refuse_marks(&self.grid, "grid", &|mark| {
+        let marks = refuse_marks(&self.grid, "grid", &|mark| {
             (!matches!(mark, '.' | '0'..='4'))
                 .then(|| format!("a cell is a clue from 0 to 4 or `.`, and not {mark:?}"))
-        })?;
-        validate_rectangle(self.grid.iter().map(String::len), "grid")
+        });
+        let lengths = self.grid.iter().map(|row| row.chars().count());
+        all_ok!(marks, validate_rectangle(lengths, "grid"))
     }
 
     fn encode<'a>(&'a self, control: &'a Control) -> Result<Encoding<'a, Loop>> {

@@ -7,6 +7,8 @@ use serde::{Deserialize, Serialize};
 use super::alphabet::Alphabet;
 use super::{SIDES, digit_of, digits_in, rows_of};
 use crate::error::{Error, Result};
+use crate::puzzles::common::all_ok;
+use crate::puzzles::common::drawing::alone_if_most;
 use crate::show::words::counted;
 
 /// Fill the grid so that each row, column and box has every digit once.
@@ -128,14 +130,22 @@ impl Sudoku {
             .unwrap_or_else(|| [squarest(), side / squarest()])
     }
 
-    pub(super) fn validate_grid(&self) -> Result<usize> {
+    /// How many cells are written, and the side that they or the rows suggest.
+    fn written_size(&self) -> (usize, usize) {
         let parts = self.parts();
         let cells: usize = parts.iter().map(|part| part.chars().count()).sum();
-        let side = if parts.len() == 1 {
-            cells.isqrt()
-        } else {
-            parts.len()
-        };
+        (
+            cells,
+            if parts.len() == 1 {
+                cells.isqrt()
+            } else {
+                parts.len()
+            },
+        )
+    }
+
+    pub(super) fn validate_grid(&self) -> Result<usize> {
+        let (parts, (cells, side)) = (self.parts(), self.written_size());
         let part = |(index, part): (usize, &String)| {
             let refusal = |cause: String| match self.grid {
                 Grid::Cells(_) => Error::input(cause).in_field("grid"),
@@ -157,7 +167,11 @@ impl Sudoku {
             }
         };
         if SIDES.contains(&side) {
-            Error::gather(parts.iter().enumerate().map(part))?;
+            let misfits = parts
+                .iter()
+                .filter(|own| ![side, side * side].contains(&own.chars().count()));
+            Error::gather(parts.iter().enumerate().map(part))
+                .map_err(|error| alone_if_most(error, misfits.count(), parts.len()))?;
         }
         if !SIDES.contains(&side) || cells != side * side {
             let cause =
@@ -168,42 +182,44 @@ impl Sudoku {
     }
 
     pub(super) fn validate_fields(&self) -> Result<()> {
-        let side = self.validate_grid()?;
-        match (self.box_size, &self.regions) {
+        let (grid, (cells, side)) = (self.validate_grid(), self.written_size());
+        if !SIDES.contains(&side) || cells != side * side {
+            return grid.map(drop);
+        }
+        let houses = match (self.box_size, &self.regions) {
             (Some([rows, cols]), _) if rows.checked_mul(cols) != Some(side) => {
                 let cause = format!("a box of {rows} × {cols} does not have {side} cells");
-                return Err(Error::input(cause).in_field("box"));
+                Err(Error::input(cause).in_field("box"))
             }
-            (_, Some(regions)) => validate_regions(regions, side)?,
-            _ => {}
-        }
-        let mut owners = vec![
-            None;
-            if self.cages.is_empty() {
-                0
-            } else {
-                side * side
-            }
-        ];
-        Error::gather(self.cages.iter().enumerate().map(|(index, cage)| { if cage.cells.is_empty() {
-                return Err(
-                    Error::input("a cage needs a cell").in_field(format!("cages[{index}].cells"))
-                );
-            }
-            Error::all(cage.cells.iter().enumerate().filter_map(|(at, &[row, col])| { let cause = match (row < side && col < side)
-                    .then(|| owners[row * side + col].replace(index))
-                {
-                    Some(None) => return None,
-                    Some(Some(other)) => {
-                        format!("the cell [{row}, {col}] is in cage {other} already")
-                    }
-                    None => format!(
-                        "the cell [{row}, {col}] is off the grid, whose rows and columns are 0 to {}",
-                        side - 1
-                    ),
-                };
-                Some(Error::input(cause).in_field(format!("cages[{index}].cells[{at}]"))) })) })).map(drop)
+            (_, Some(regions)) => validate_regions(regions, side),
+            _ => Ok(()),
+        };
+        all_ok!(grid, houses, validate_cages(&self.cages, side))
     }
+}
+
+fn validate_cages(cages: &[Cage], side: usize) -> Result<()> {
+    let mut owners = vec![None; if cages.is_empty() { 0 } else { side * side }];
+    let mut fault = |index: usize, [row, col]: [usize; 2]| {
+        let (cell, last) = ([row, col], side - 1);
+        if row > last || col > last {
+            return Some(format!(
+                "the cell {cell:?} is off the grid, whose rows and columns are 0 to {last}"
+            ));
+        }
+        let other = owners[row * side + col].replace(index)?;
+        Some(format!("the cell {cell:?} is in cage {other} already"))
+    };
+    let cage = |(index, cage): (usize, &Cage)| {
+        let field = || format!("cages[{index}].cells");
+        if cage.cells.is_empty() {
+            return Err(Error::input("a cage needs a cell").in_field(field()));
+        }
+        Error::all(cage.cells.iter().enumerate().filter_map(|(at, &cell)| {
+            Some(Error::input(fault(index, cell)?).in_field(format!("{}[{at}]", field())))
+        }))
+    };
+    Error::gather(cages.iter().enumerate().map(cage)).map(drop)
 }
 
 fn validate_regions(regions: &[String], side: usize) -> Result<()> {

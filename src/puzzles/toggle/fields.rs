@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::error::{Error, Result};
 use crate::model::{board_cells, limit_entries};
 use crate::puzzles::common::all_ok;
+use crate::puzzles::common::drawing::alone_if_most;
 use crate::show::words::{counted, escaped};
 
 /// What stands for a hole among the states of cells.
@@ -118,7 +119,7 @@ impl Board {
                 return Err(Error::input(cause).in_field(field));
             }
         };
-        Error::all(lines.iter().enumerate().filter_map(|(at, line)| {
+        let errors = lines.iter().enumerate().filter_map(|(at, line)| {
             let is_stray = |&(place, mark): &(usize, char)| match mark.to_digit(10) {
                 Some(state) => {
                     state >= puzzle.states.into() && !holes.contains(&(at * cols + place))
@@ -141,7 +142,9 @@ impl Board {
                 Board::Flat(_) => field.into(),
                 Board::Rows(_) => format!("{field}[{at}]"),
             }))
-        }))
+        });
+        let misfits = lines.iter().filter(|line| line.len() != length);
+        Error::all(errors).map_err(|error| alone_if_most(error, misfits.count(), lines.len()))
     }
 }
 
@@ -171,6 +174,7 @@ impl Toggle {
     pub(super) fn hole_cells(&self) -> FxHashSet<usize> {
         self.holes
             .iter()
+            .filter(|[row, col]| *row < self.rows && *col < self.cols)
             .map(|[row, col]| (row * self.cols + col) as usize)
             .collect()
     }
@@ -203,13 +207,13 @@ impl Toggle {
             .holes
             .iter()
             .positions(|&[row, col]| row >= self.rows || col >= self.cols);
-        Error::all(outside.map(|at| {
+        let holes = Error::all(outside.map(|at| {
             let cause = format!(
                 "the hole {:?} is off the board of {} × {}",
                 self.holes[at], self.rows, self.cols
             );
             Error::input(cause).in_field(format!("holes[{at}]"))
-        }))?;
+        }));
         let [start, target] =
             [("start", &self.start), ("target", &self.target)].map(|(field, board)| {
                 board
@@ -226,7 +230,7 @@ impl Toggle {
             Pattern::Offsets(offsets) => limit_entries(cells as u64 * offsets.len() as u64),
         }
         .map_err(|error| error.in_field("pattern"));
-        all_ok!(start, target, pattern)
+        all_ok!(holes, start, target, pattern)
     }
 }
 

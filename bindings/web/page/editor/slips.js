@@ -20,8 +20,9 @@ export function laterSlips(doc, errorLine) {
       if (type.name === "{" || type.name === "}") open["{"] += type.name === "{" ? 1 : -1;
     },
   });
-  // After a lost bracket, sound lines would be marked too.
-  if (!slips.has(errorLine) || open["["] || open["{"]) return [];
-  const message = "A comma, a colon or a quote seems to be missing or misplaced here.";
+  // After a lost bracket or quote, sound lines would be marked too.
+  const quotes = doc.toString().replace(/\\./g, "").split('"').length - 1;
+  if (!slips.has(errorLine) || open["["] || open["{"] || quotes % 2) return [];
+  const message = "This is not JSON. A comma, a colon or quotes may be missing or misplaced.";
   return [...slips].filter(([line]) => line > errorLine).map(([, range]) => ({ ...range, message }));
 }

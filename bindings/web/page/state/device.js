@@ -44,14 +44,17 @@ async function withTexts(stored) {
 }
 
 /** That of the history as this tab last read or wrote it.
- * @type {number | undefined} */
-let stamp;
+ * @type {number | null} */
+let stamp = null;
 
 /** The stored history, unless this tab has seen it already.
  * @returns {Promise<History | null>} */
 export async function unseenHistory() {
   if ((await get("stamp", store)) === stamp) return null;
-  const [stored, newest] = /** @type {[Stored, number]} */ (await getMany(["history", "stamp"], store));
+  const [stored, newest] = /** @type {[Stored | undefined, number]} */ (
+    await getMany(["history", "stamp"], store)
+  );
+  if (!stored) return null;
   stamp = newest;
   return { states: await withTexts(stored.states), at: stored.at };
 }
