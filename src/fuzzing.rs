@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use std::time::Duration;
 
 use crate::control::{Control, Options};
-use crate::error::{ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::io::read::{Document, Input};
 use crate::io::{model_file, svg};
 use crate::model::Query;
@@ -39,6 +39,16 @@ fn tolerated<T>(result: Result<T>) -> Option<T> {
         .ok()
 }
 
+/// What `read` gives. Gathering its errors must not change whether it has any.
+fn either_way<T>(read: impl Fn() -> Result<T>) -> Option<T> {
+    let (plain, gathered) = (read(), Error::gathering(&read));
+    assert_eq!(plain.is_ok(), gathered.is_ok());
+    for other in gathered.as_ref().err().into_iter().flat_map(Error::others) {
+        tolerated::<()>(Err(other.clone()));
+    }
+    tolerated(plain)
+}
+
 /// Reads `content` as a file. Each puzzle in it must read back the same once written, and a
 /// solution that is found at once must pass its check and be drawn. One that is not valid goes to its editor too.
 pub fn file(content: &[u8], format: Option<&str>) {
@@ -49,7 +59,7 @@ pub fn file(content: &[u8], format: Option<&str>) {
         if let Some(mut draft) = tolerated(ENGINE.draft(&entry)) {
             draft.edit(Selection::default(), Some(Edit::Touch(vec![0, 1])));
         }
-        if let Some(instance) = tolerated(ENGINE.read(&entry)) {
+        if let Some(instance) = either_way(|| ENGINE.read(&entry)) {
             reads_back(&*instance.puzzle);
             solves(&instance);
         }
@@ -95,7 +105,7 @@ fn solves(instance: &Instance) {
 
 /// Reads `content` as a kind file, and solves and explains its example.
 pub fn kind(content: &[u8]) {
-    let Some(kind) = tolerated(Kind::read("input", &String::from_utf8_lossy(content))) else {
+    let Some(kind) = either_way(|| Kind::read("input", &String::from_utf8_lossy(content))) else {
         return;
     };
     let (example, control) = (

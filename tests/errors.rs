@@ -143,6 +143,8 @@ fn one_slip_that_puts_sound_text_in_doubt_is_one_error() {
             r#"{"puzzle": "set", "features": ["a"], "cards": [[1, 2], [2, 1]]}"#,
         ),
         ("a.toggle", "011\n1001\n0110\n1111\n"),
+        ("a.cnf", "a remark\np cnf 1 1\n1 0\n"),
+        ("a.toml", "grid = [\"..\"x\"..\"]\n\n[fields]\na = 1\n"),
         ("a.cnf", "p cnf 4 3\n1 -2 O\nx1 3 4 0\n2 0\n"),
         (
             "a.toml",

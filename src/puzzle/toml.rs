@@ -64,7 +64,11 @@ impl Source<'_> {
             text.get(start(a)..start(b))
                 .is_none_or(|own| !own.contains('\n'))
         };
-        let lines = all.iter().dedup_by(is_on_one_line);
+        // The parser may also miss the end of an array that has a slip in it.
+        let lines = all
+            .iter()
+            .dedup_by(is_on_one_line)
+            .take_while_inclusive(|own| !own.message().contains("array"));
         Error::all(lines.map(placed))
             .err()
             .unwrap_or_else(|| placed(first))

@@ -175,7 +175,8 @@ impl<'a> Reader<'a> {
             Ok(literal) => self.literals.push(literal),
             Err(cause) => {
                 // The next line may still be read, for more errors.
-                self.close();
+                self.open = None;
+                self.literals.clear();
                 return Err(source.error(word, cause));
             }
         }
