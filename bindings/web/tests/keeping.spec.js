@@ -36,6 +36,26 @@ test("each puzzle's last state is kept on the device", async ({ page, app }) => 
   await app.model().toEqual(LEVEL);
 });
 
+test("a move is kept if the page is closed before it is written", async ({ page, app }) => {
+  await app.open(LEVEL, { view: "play" });
+  await page.evaluate(
+    () =>
+      new Promise((resolve) => {
+        indexedDB.open("puzzle-engine").onsuccess = ({ target }) => {
+          const store = target.result.transaction("states", "readwrite").objectStore("states");
+          const hold = () => (store.get("stamp").onsuccess = hold);
+          hold();
+          store.get("stamp").onsuccess = () => resolve(null);
+        };
+      }),
+  );
+  await app.tap(app.spot(0), app.spot(2));
+  await expect(app.message).toContainText("Moves: 1");
+  await page.goto("about:blank");
+  await app.choose("Colour sort");
+  await expect(app.message).toContainText("Moves: 1");
+});
+
 test("a tap in the editor that changes nothing leaves the game, and one that does is undone", async ({
   app,
 }) => {

@@ -94,3 +94,17 @@ export function save({ states, at }, lastStates) {
     return promisifyRequest(own.transaction);
   });
 }
+
+/** Closing the page cuts a write short, but not this, which is done at once.
+ * @param {State | null} state */
+export function setAside(state) {
+  try {
+    if (state) localStorage.setItem("unsaved", JSON.stringify(state));
+    else localStorage.removeItem("unsaved");
+  } catch {
+    // The state is too large for it, or the browser keeps nothing.
+  }
+}
+
+/** @returns {State | null} */
+export const stateSetAside = () => JSON.parse(localStorage.getItem("unsaved") ?? "null");

@@ -3,7 +3,7 @@
 import { messageOf } from "../engine/lanes.js";
 import { Observable } from "../observable.js";
 import { readAddress, showAddress } from "./address.js";
-import { lastState, nameOf, save, textNamed, unseenHistory } from "./device.js";
+import { lastState, nameOf, save, setAside, stateSetAside, textNamed, unseenHistory } from "./device.js";
 import { EMPTY, advanced, amended, merged, moved, present } from "./history.js";
 import { BLANK, LONGEST_LINKED, UNPLAYED, link, stateOf } from "./state.js";
 
@@ -44,7 +44,10 @@ async function keep() {
     await save(history.value, states).catch(cannotKeep);
   }
   isSaving = false;
+  setAside(null);
 }
+
+addEventListener("pagehide", () => isSaving && setAside(current()));
 
 /** @param {History} next */
 function update(next) {
@@ -100,16 +103,26 @@ export function sourceOf({ text, name, format, index, settings, kind }) {
   return source;
 }
 
-const loaded = unseenHistory().then((kept) => {
-  history.value = kept ?? EMPTY;
-  savedAt = history.value.at;
-}, cannotKeep);
+const loaded = unseenHistory()
+  .then((kept) => {
+    history.value = kept ?? EMPTY;
+    savedAt = history.value.at;
+    const unwritten = stateSetAside();
+    if (unwritten) reach(unwritten);
+  })
+  .catch(cannotKeep);
+
+/** Makes `state` the present, as a step unless it is that already.
+ * @param {State} state */
+function reach(state) {
+  const isSame = history.value.at >= 0 && addressOf(state) === addressOf(current());
+  update(isSame ? history.value : advanced(history.value, state));
+}
 
 /** @param {State} state */
 function show(state) {
   screen.value = "puzzle";
-  const isSame = history.value.at >= 0 && addressOf(state) === addressOf(current());
-  update(isSame ? history.value : advanced(history.value, state));
+  reach(state);
 }
 
 /** Goes to another puzzle, as a link would.
