@@ -85,7 +85,11 @@ export function Text({ state, source, reading, isRead, about }) {
     </>
   );
   return (
-    <Mode isSteady={!reading.error?.offers?.length} stage={stage} message={message}>
+    <Mode
+      isSteady={!reading.error?.offers?.length && otherErrors.length === 0}
+      stage={stage}
+      message={message}
+    >
       {state.kind !== null && (
         <Segments
           label="Text"
