@@ -121,7 +121,11 @@ impl Error {
     /// Names the field at fault by its JSON path, such as `tubes[2][0]`.
     #[must_use]
     pub fn in_field(self, path: impl Into<String>) -> Self {
-        self.placed(path.into(), |place, path| place.field = Some(path))
+        let path = path.into();
+        self.map_each(&|mut own| {
+            own.0.place.field = Some(path.clone());
+            own
+        })
     }
 
     /// Names the character at fault, from 1, in the string that its field holds.
@@ -148,18 +152,11 @@ impl Error {
     /// Names the file at fault, unless one is named already.
     #[must_use]
     pub fn in_file(self, name: impl Into<String>) -> Self {
-        self.placed(name.into(), |place, name| {
-            _ = place.file.get_or_insert(name)
+        let name = name.into();
+        self.map_each(&|mut own| {
+            own.0.place.file.get_or_insert_with(|| name.clone());
+            own
         })
-    }
-
-    /// Its others are in the same field or file.
-    fn placed(mut self, name: String, set: fn(&mut Place, String)) -> Self {
-        for other in &mut self.0.others {
-            set(other.place_mut(), name.clone());
-        }
-        set(self.place_mut(), name);
-        self
     }
 
     /// Says how to mend the fault.

@@ -1,14 +1,14 @@
 //! JSON to and from the fields of puzzles and solutions.
 
 mod fault;
-mod faults;
+mod gather;
 mod read;
 #[cfg(test)]
 mod tests;
 mod write;
 
 pub(crate) use fault::Fault;
-pub(crate) use faults::is_within;
+pub(crate) use gather::is_within;
 pub(crate) use read::{read, read_file};
 pub(crate) use write::write;
 

@@ -11,7 +11,7 @@ use serde::de::{self, DeserializeOwned, DeserializeSeed, Deserializer, IntoDeser
 use serde_json::value::RawValue;
 
 use super::fault::{Fault, unknown_field};
-use super::faults::with_others;
+use super::gather::with_others;
 use super::{MOST_LEVELS, TOO_DEEP};
 use crate::error::Error;
 use crate::show::words::{counted, escaped, grouped};

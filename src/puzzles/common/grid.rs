@@ -5,7 +5,7 @@ use std::borrow::Cow;
 
 use itertools::Itertools;
 
-use super::drawing::alone_if_most;
+use super::row_checks::alone_if_most;
 use super::table::{Cell, Row, SEPARATORS, Table};
 use crate::error::{Error, Result};
 use crate::puzzle::Source;

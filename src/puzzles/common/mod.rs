@@ -11,6 +11,7 @@ pub(super) mod lines;
 pub(super) mod no_tour;
 pub(super) mod palette;
 pub(super) mod position;
+pub(super) mod row_checks;
 pub(super) mod scene;
 pub(super) mod spelling;
 pub(super) mod table;

@@ -12,7 +12,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::common::canvas::{PieceEdit, edit_pieces};
-use super::common::drawing::{Laid, Tile, letters, marked, validate_marks};
+use super::common::drawing::{Laid, Tile, letters, marked};
+use super::common::row_checks::validate_marks;
 use crate::control::Control;
 use crate::encode::{Cover, Encoding};
 use crate::error::{Error, Result};

@@ -9,7 +9,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::common::digits::{combinations, require_sum};
-use super::common::drawing::validate_rectangle;
+use super::common::row_checks::validate_rectangle;
 use crate::control::Control;
 use crate::encode::{Encoding, Integers};
 use crate::error::{Error, Result};

@@ -8,7 +8,7 @@ use super::file::{Field, Form};
 use super::{Kind, Place};
 use crate::error::{Error, Result, nearest};
 use crate::puzzles::common::all_ok;
-use crate::puzzles::common::drawing::validate_rectangle;
+use crate::puzzles::common::row_checks::validate_rectangle;
 use crate::puzzles::language::fields::Nested;
 use crate::puzzles::language::names::FIRST_NAME;
 use crate::show::words::{escaped, listed_in_full};

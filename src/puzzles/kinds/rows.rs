@@ -14,8 +14,8 @@ use super::file::Form;
 use super::{Board, Kind};
 use crate::error::{Error, Result};
 use crate::puzzle::{Format, Puzzle, Source};
-use crate::puzzles::common::drawing::check_lengths;
 use crate::puzzles::common::grid::{is_header, is_sequence, whole_number};
+use crate::puzzles::common::row_checks::check_lengths;
 use crate::puzzles::common::table::{Row, SEPARATORS, Table};
 use crate::show::words::counted;
 

@@ -14,7 +14,8 @@ use crate::error::{Error, Result};
 use crate::model::board_cells;
 use crate::puzzles::common::all_ok;
 use crate::puzzles::common::by_type::by_type;
-use crate::puzzles::common::drawing::{marked, validate_marks};
+use crate::puzzles::common::drawing::marked;
+use crate::puzzles::common::row_checks::validate_marks;
 use crate::show::words::escaped;
 
 /// Put the pieces on the board with no overlap.

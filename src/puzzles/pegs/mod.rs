@@ -19,7 +19,7 @@ use crate::encode::{Encoding, Operators};
 use crate::error::{Error, Result};
 use crate::model::Witness;
 use crate::puzzle::{Dealer, Editor, Format, Game, Hint, Puzzle};
-use crate::puzzles::common::drawing::refuse_marks;
+use crate::puzzles::common::row_checks::refuse_marks;
 use crate::show::words::{counted, escaped};
 use crate::show::{Colour, Picture, Text};
 

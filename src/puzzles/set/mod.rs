@@ -21,7 +21,7 @@ use crate::control::Control;
 use crate::encode::Encoding;
 use crate::error::{Error, Result};
 use crate::puzzle::{Dealer, Editor, Encoder, Format, Game, Hint, Puzzle};
-use crate::puzzles::common::drawing::alone_if_most;
+use crate::puzzles::common::row_checks::alone_if_most;
 use crate::show::words::{counted, escaped};
 use crate::show::{Picture, Text};
 use value::Value;

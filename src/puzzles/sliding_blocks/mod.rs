@@ -9,9 +9,9 @@ use itertools::Itertools;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::common::drawing::{refuse_marks, validate_rectangle};
 use super::common::examples;
 use super::common::position::{Choice, Position};
+use super::common::row_checks::{refuse_marks, validate_rectangle};
 use super::common::scene::{Cell, Ground, MOST_CELLS, Piece, Scene, between, marks, shifted};
 use crate::control::Control;
 use crate::encode::Encoding;

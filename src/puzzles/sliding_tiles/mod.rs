@@ -7,8 +7,8 @@ use itertools::{Itertools, iproduct};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::common::drawing::validate_rectangle;
 use super::common::position::{Choice, Position};
+use super::common::row_checks::validate_rectangle;
 use super::common::scene::{Cell, Ground, Piece, STEPS, Scene, between, shifted};
 use crate::control::Control;
 use crate::encode::{Encoding, Operators};

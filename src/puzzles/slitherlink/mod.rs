@@ -9,8 +9,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::common::drawing::{refuse_marks, validate_rectangle};
 use super::common::lines::{self, Point};
+use super::common::row_checks::{refuse_marks, validate_rectangle};
 use crate::control::Control;
 use crate::encode::{Encoding, Integers};
 use crate::error::Result;

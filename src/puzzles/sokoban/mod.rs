@@ -18,7 +18,7 @@ use crate::control::Control;
 use crate::encode::Encoding;
 use crate::error::{Error, Result};
 use crate::puzzle::{Dealer, Editor, Format, Game, Hint, Puzzle, Score, Source};
-use crate::puzzles::common::drawing::refuse_marks;
+use crate::puzzles::common::row_checks::refuse_marks;
 use crate::show::words::{counted, escaped, grouped};
 use crate::show::{Colour, Picture, Text};
 use level::Level;

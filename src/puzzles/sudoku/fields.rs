@@ -8,7 +8,7 @@ use super::alphabet::Alphabet;
 use super::{SIDES, digit_of, digits_in, rows_of};
 use crate::error::{Error, Result};
 use crate::puzzles::common::all_ok;
-use crate::puzzles::common::drawing::alone_if_most;
+use crate::puzzles::common::row_checks::alone_if_most;
 use crate::show::words::counted;
 
 /// Fill the grid so that each row, column and box has every digit once.

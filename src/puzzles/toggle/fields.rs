@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::error::{Error, Result};
 use crate::model::{board_cells, limit_entries};
 use crate::puzzles::common::all_ok;
-use crate::puzzles::common::drawing::alone_if_most;
+use crate::puzzles::common::row_checks::alone_if_most;
 use crate::show::words::{counted, escaped};
 
 /// What stands for a hole among the states of cells.
