@@ -11,8 +11,9 @@ const LONGEST_CHECKED = 200_000;
  * @param {Text} doc @param {number} errorLine @returns {{from: number, to: number, message: string}[]} */
 export function laterSlips(doc, errorLine) {
   if (doc.length > LONGEST_CHECKED) return [];
+  const text = doc.toString();
   const [slips, open] = [new Map(), { "[": 0, "{": 0 }];
-  jsonLanguage.parser.parse(doc.toString()).iterate({
+  jsonLanguage.parser.parse(text).iterate({
     enter({ type, from, to }) {
       const { number } = doc.lineAt(from);
       if (type.isError && !slips.has(number)) slips.set(number, { from, to });
@@ -21,7 +22,7 @@ export function laterSlips(doc, errorLine) {
     },
   });
   // After a lost bracket or quote, sound lines would be marked too.
-  const quotes = doc.toString().replace(/\\./g, "").split('"').length - 1;
+  const quotes = text.replace(/\\./g, "").split('"').length - 1;
   if (!slips.has(errorLine) || open["["] || open["{"] || quotes % 2) return [];
   const message = "This is not JSON. A comma, a colon or quotes may be missing or misplaced.";
   return [...slips].filter(([line]) => line > errorLine).map(([, range]) => ({ ...range, message }));

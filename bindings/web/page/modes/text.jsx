@@ -56,7 +56,7 @@ export function Text({ state, source, reading, isRead, about }) {
       own && !isBlank && !!own.isInRules === isRules ? [own] : [],
     );
     if (isRead) editor.current?.mark(all, extra && pointed, reading.count > 1);
-  }, [isRules, isRead, reading, pointed, about]);
+  }, [isRules, isRead, reading, pointed]);
 
   const lastSvg = useRef(reading.svg);
   // While a fault is being typed away, the board stays as it was.
