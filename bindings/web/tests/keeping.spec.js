@@ -36,7 +36,15 @@ test("each puzzle's last state is kept on the device", async ({ page, app }) => 
   await app.model().toEqual(LEVEL);
 });
 
-test("a move is kept if the page is closed before it is written", async ({ page, app }) => {
+test("a move is kept if the page is closed before it is written, whatever another tab saves", async ({
+  page,
+  context,
+  app,
+}) => {
+  const other = await context.newPage();
+  await other.goto(`/#${new URLSearchParams({ text: JSON.stringify(SUDOKU) })}`);
+  await expect(other.getByRole("heading", { level: 1 })).toHaveText("Sudoku");
+  await page.bringToFront();
   await app.open(LEVEL, { view: "play" });
   await page.evaluate(
     () =>
@@ -52,6 +60,10 @@ test("a move is kept if the page is closed before it is written", async ({ page,
   await app.tap(app.spot(0), app.spot(2));
   await expect(app.message).toContainText("Moves: 1");
   await page.goto("about:blank");
+  await other.bringToFront();
+  await other.getByRole("button", { name: "Solve", exact: true }).click();
+  await expect.poll(() => other.evaluate(storedOnDevice)).toContain('"view":"solve"');
+  await page.bringToFront();
   await app.choose("Colour sort");
   await expect(app.message).toContainText("Moves: 1");
 });

@@ -95,16 +95,28 @@ export function save({ states, at }, lastStates) {
   });
 }
 
+/** Whether the state that is set aside is in this tab's history. Another tab's must stay. */
+let holdsAside = false;
+
 /** Closing the page cuts a write short, but not this, which is done at once.
- * @param {State | null} state */
+ * @param {State} state */
 export function setAside(state) {
   try {
-    if (state) localStorage.setItem("unsaved", JSON.stringify(state));
-    else localStorage.removeItem("unsaved");
+    localStorage.setItem("unsaved", JSON.stringify(state));
+    holdsAside = true;
   } catch {
     // The state is too large for it, or the browser keeps nothing.
   }
 }
 
 /** @returns {State | null} */
-export const stateSetAside = () => JSON.parse(localStorage.getItem("unsaved") ?? "null");
+export function stateSetAside() {
+  const state = JSON.parse(localStorage.getItem("unsaved") ?? "null");
+  holdsAside = state !== null;
+  return state;
+}
+
+export function dropAside() {
+  if (holdsAside) localStorage.removeItem("unsaved");
+  holdsAside = false;
+}

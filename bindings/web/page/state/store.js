@@ -3,7 +3,16 @@
 import { messageOf } from "../engine/lanes.js";
 import { Observable } from "../observable.js";
 import { readAddress, showAddress } from "./address.js";
-import { lastState, nameOf, save, setAside, stateSetAside, textNamed, unseenHistory } from "./device.js";
+import {
+  dropAside,
+  lastState,
+  nameOf,
+  save,
+  setAside,
+  stateSetAside,
+  textNamed,
+  unseenHistory,
+} from "./device.js";
 import { EMPTY, advanced, amended, merged, moved, present } from "./history.js";
 import { BLANK, LONGEST_LINKED, UNPLAYED, link, stateOf } from "./state.js";
 
@@ -44,7 +53,7 @@ async function keep() {
     await save(history.value, states).catch(cannotKeep);
   }
   isSaving = false;
-  setAside(null);
+  dropAside();
 }
 
 addEventListener("pagehide", () => isSaving && setAside(current()));
