@@ -72,6 +72,8 @@ def test_bad_input_is_a_value_error_with_its_place(tmp_path):
 
 
 def test_other_threads_run_meanwhile_and_ctrl_c_ends_a_solve():
+    # A shell's background job starts with Ctrl-C ignored, and would count for ever.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Timer(0.1, signal.raise_signal, [signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
         pe.count(ENDLESS)
