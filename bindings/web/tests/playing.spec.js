@@ -73,7 +73,8 @@ test("pencil marks are kept until their cell is filled", async ({ page, app }) =
   const key = (digit) => page.locator(`.board [aria-label="${digit}"]`);
   await app.open(SUDOKU, { view: "play" });
   await app.press("Pencil");
-  await app.tap(app.cell(1, 3), key(4), key(3), key(1), key(1));
+  // Only the last tap leaves 3 and 4, so the reload comes after all have been handled.
+  await app.tap(app.cell(1, 3), key(1), key(4), key(3), key(1));
   await expect(page.locator(".pencil")).toHaveText(["3", "4"]);
   await page.reload();
   await expect(page.locator(".pencil")).toHaveText(["3", "4"]);
