@@ -70,6 +70,10 @@ def claim(folder: Path, model: bytes) -> None:
 
 
 def connect(arguments: argparse.Namespace, stack: ExitStack) -> Client:
+    if arguments.address:
+        # Only the client runs here. Its faults reach us as exceptions, but its thread may log them
+        # first, with tracebacks.
+        logging.disable()
     address: str | LocalCluster = arguments.address or stack.enter_context(
         LocalCluster(
             n_workers=arguments.workers,
@@ -88,8 +92,6 @@ def watching_the_scheduler(folder: Path) -> Iterator[None]:
     try:
         yield
     except (CancelledError, asyncio.CancelledError, CommClosedError) as error:
-        # The client is trying to reconnect, and would log a traceback when it is closed.
-        logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
         cause = "the scheduler is gone, or has cancelled the shards"
         raise CountError(f"{cause}; the same command resumes from {folder}") from error
 

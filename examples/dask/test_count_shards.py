@@ -108,8 +108,8 @@ class DriverTest(unittest.TestCase):
         scheduler.send_signal(ending)
         out, err = driver.communicate(timeout=PATIENCE_SECONDS)
         self.assertEqual((driver.returncode, out), (2, ""), err)
-        self.assertRegex(err, r"error: the scheduler is gone.* resumes from shards\n$")
-        self.assertNotIn("Traceback", err)
+        progress = rf"(\d+ of {SHARDS} shards done\n)+"
+        self.assertRegex(err, rf"^{progress}error: the scheduler is gone.* resumes from shards\n$")
 
     def test_a_killed_scheduler_ends_the_driver_with_a_message(self) -> None:
         self.assert_fails_when_the_scheduler_gets(signal.SIGKILL)
