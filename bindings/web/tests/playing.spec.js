@@ -85,6 +85,25 @@ test("pencil marks are kept until their cell is filled", async ({ page, app }) =
   await expect(page.locator(".pencil")).toHaveText(["3", "4"]);
 });
 
+for (const [view, first, last] of [
+  ["play", "Hint", "New deal"],
+  ["solve", "Compare", "Count"],
+]) {
+  test(`${first} is not moved from under a finger by a button that comes late`, async ({ page, app }) => {
+    await page.addInitScript((name) => {
+      window.places = new Set();
+      new MutationObserver(() => {
+        const button = [...document.querySelectorAll("button")].find((own) => own.textContent === name);
+        const { left, right } = button?.getBoundingClientRect() ?? {};
+        if (button) window.places.add(`${left} to ${right}`);
+      }).observe(document, { subtree: true, childList: true });
+    }, first);
+    await app.open(SUDOKU, { view });
+    await app.button(last).waitFor();
+    expect(await page.evaluate(() => [...window.places])).toHaveLength(1);
+  });
+}
+
 test("a clash is marked, and a hint shows its reason or the mistake", async ({ page, app }) => {
   await app.open(SUDOKU, { view: "play" });
   await app.press("Hint");

@@ -8,7 +8,7 @@ import { Remark } from "../puzzle/remarks.jsx";
 import { duration } from "../words.js";
 
 /** @import {News, Result} from "../engine/answers.js" */
-/** @import {Shown} from "../puzzle/screen.jsx" */
+/** @import {Shown} from "../puzzle/shown.js" */
 /** @typedef {{name: string, claims: Result}} Run */
 
 const SECONDS_EACH = 3;

@@ -12,7 +12,7 @@ import { amend, change, current, inTurn, rewriting, sourceOf } from "../state/st
 import { sentence } from "../words.js";
 
 /** @import {Edit, Widget} from "../engine/answers.js" */
-/** @import {Shown} from "../puzzle/screen.jsx" */
+/** @import {Shown} from "../puzzle/shown.js" */
 /** @import {State} from "../state/state.js" */
 
 /** Each digit of a number is applied to the state before the first, so that 1 on the way to 12 cuts nothing off.

@@ -16,7 +16,7 @@ import { stillNeeded, useAdvice, win } from "./advice.js";
 import { NOTHING_TO_DO } from "./claims.js";
 
 /** @import {View} from "../engine/answers.js" */
-/** @import {Shown} from "../puzzle/screen.jsx" */
+/** @import {Shown} from "../puzzle/shown.js" */
 
 const THINKING_SECONDS = 3;
 const HINT_SECONDS = 30;

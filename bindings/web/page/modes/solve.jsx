@@ -14,7 +14,7 @@ import { StartAgain } from "./play.jsx";
 import { Steps } from "./steps.jsx";
 
 /** @import {News, Result} from "../engine/answers.js" */
-/** @import {Shown} from "../puzzle/screen.jsx" */
+/** @import {Shown} from "../puzzle/shown.js" */
 /** @typedef {Pick<News, "best" | "progress">} Gathered */
 
 export const WISHES = {

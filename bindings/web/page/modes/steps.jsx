@@ -15,7 +15,7 @@ import { keysOf } from "./play.jsx";
 
 /** @import {ComponentChildren} from "preact" */
 /** @import {Result} from "../engine/answers.js" */
-/** @import {Shown} from "../puzzle/screen.jsx" */
+/** @import {Shown} from "../puzzle/shown.js" */
 
 const STEP_MILLISECONDS = 1000;
 /** A browser is slow to lay out more. */

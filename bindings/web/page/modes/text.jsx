@@ -12,7 +12,7 @@ import { UNNAMED, UNPLAYED } from "../state/state.js";
 import { amend, change, current } from "../state/store.js";
 import { grouped } from "../words.js";
 
-/** @import {Shown} from "../puzzle/screen.jsx" */
+/** @import {Shown} from "../puzzle/shown.js" */
 
 /** Typing with no longer pause is one step of the history. */
 const BURST_MILLISECONDS = 1000;

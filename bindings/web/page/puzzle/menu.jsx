@@ -13,7 +13,7 @@ import { THEMES, chooseTheme, theme } from "../theme.js";
 import { counted, plain } from "../words.js";
 import { Choice } from "./controls.jsx";
 
-/** @import {Shown} from "./screen.jsx" */
+/** @import {Shown} from "./shown.js" */
 
 const FORMATS = ["by its content", ...catalogue.formats];
 

@@ -1,25 +1,24 @@
 // The screen of one puzzle: its header, its modes, and the one that is chosen.
 
-import { useEffect, useLayoutEffect, useMemo } from "preact/hooks";
+import { useEffect, useLayoutEffect } from "preact/hooks";
 
 import { isForField } from "../board/typing.js";
-import { useAnswer } from "../engine/hooks.js";
-import { engine, helper, quick } from "../engine/lanes.js";
+import { engine } from "../engine/lanes.js";
 import { Enter } from "../modes/enter.jsx";
 import { Play } from "../modes/play.jsx";
 import { Solve, WISHES } from "../modes/solve.jsx";
 import { Text } from "../modes/text.jsx";
 import { useValue } from "../observable.js";
 import { UNPLAYED } from "../state/state.js";
-import { amend, change, current, history, inTurn, sourceOf, travel } from "../state/store.js";
+import { amend, change, current, history, inTurn, travel } from "../state/store.js";
 import { grouped, plain } from "../words.js";
 import { Mode, NumberField, Segments } from "./controls.jsx";
 import { Menu } from "./menu.jsx";
-import { Remark, Remarks } from "./remarks.jsx";
+import { Remarks } from "./remarks.jsx";
+import { useShown } from "./shown.js";
 
-/** @import {About, Reading, Source} from "../engine/answers.js" */
-/** @import {State} from "../state/state.js" */
-/** @typedef {{state: State, source: Source, reading: Reading, isRead: boolean, about?: About}} Shown `reading` is of an earlier text until `isRead`. */
+/** @import {Reading} from "../engine/answers.js" */
+/** @import {Shown} from "./shown.js" */
 
 /** @param {KeyboardEvent} event */
 function travelByKey(event) {
@@ -85,31 +84,16 @@ function Modes(shown) {
 
 export function PuzzleScreen() {
   const [{ states, at }, { module }, state] = [useValue(history), useValue(engine), current()];
-  const source = sourceOf(state);
-  const read = useAnswer(quick, "read", source, {});
-  // A text that the engine gave up on can still be edited.
-  const reading = read.error
-    ? { count: 1, index: 0, error: read.error, otherErrors: [], warnings: [] }
-    : read.latest;
-  const puzzle = reading && (reading.puzzle ?? state.text.match(/"puzzle"\s*:\s*"([^"]*)"/)?.[1]);
-  const isOwnKind = reading?.isKind || state.kind !== null;
-  const sourceOfKind = useMemo(() => (isOwnKind ? source : { text: "" }), [isOwnKind && source]);
-  const { value, latest } = useAnswer(helper, "about", sourceOfKind, puzzle ? { puzzle } : null);
-  const about = value ?? (latest?.name === puzzle ? latest : undefined);
+  const shown = useShown(state);
+  const about = shown?.about;
   const title = about?.title ?? "Your puzzle";
 
   useEffect(() => void (document.title = `${title} – Puzzle engine`), [title]);
-  useLayoutEffect(() => {
-    const name = read.value && (read.value.puzzle ?? "");
-    if (name !== undefined && name !== state.puzzle && state.text && sourceOf(current()) === source)
-      amend({ puzzle: name });
-  }, [read.value, state.puzzle]);
   useLayoutEffect(() => {
     addEventListener("keydown", travelByKey);
     return () => removeEventListener("keydown", travelByKey);
   }, []);
 
-  const shown = reading && { state, source, reading, isRead: !!(read.value ?? read.error), about };
   return (
     <main class="screen" aria-busy={!shown?.isRead}>
       <header>
@@ -134,10 +118,7 @@ export function PuzzleScreen() {
       {shown ? (
         <Modes {...shown} />
       ) : (
-        <Mode
-          stage={<p class="note">{module ? "Reading…" : "Loading the engine…"}</p>}
-          message={read.error && <Remark message={read.error} tone="problem" />}
-        />
+        <Mode stage={<p class="note">{module ? "Reading…" : "Loading the engine…"}</p>} message={null} />
       )}
       <aside class="note">
         <p>{plain(about?.schema.description ?? "")}</p>
