@@ -1,8 +1,9 @@
 //! The `tubes` format: a tube a line, bottom first unless `-D order` says otherwise.
 
+mod items;
+mod lines;
+
 use itertools::Itertools;
-use rustc_hash::{FxHashMap, FxHashSet};
-use unicode_normalization::char::is_combining_mark;
 
 use super::slips::{self, is_filler};
 use super::warnings::is_hidden;
@@ -13,138 +14,11 @@ use crate::puzzles::common::palette;
 use crate::puzzles::common::spelling::{Spellings, folded};
 use crate::puzzles::common::table::SEPARATORS;
 use crate::show::words::escaped;
-
-/// The items of each line, as slices of the text.
-type Reading<'a> = Vec<Vec<&'a str>>;
-
-fn is_comment(line: &str) -> bool {
-    line.starts_with('#') && words(line).next().and_then(palette::named).is_none()
-}
-
-/// Whether a comment says "top first", "bottom on the right" or the like. "Top 100" does not.
-fn puts_top_first(comment: &str) -> bool {
-    let comment = comment.to_lowercase();
-    let is_end = |word: &&str| ["top", "bottom"].contains(word);
-    let words = comment
-        .split(|mark: char| !mark.is_alphanumeric())
-        .filter(|word| !word.is_empty());
-    let mut words = words.skip_while(|word| !is_end(word));
-    let is_top = match words.next() {
-        Some(end) => end == "top",
-        None => return false,
-    };
-    let after = Vec::from_iter(words.take_while(|word| !is_end(word)));
-    let is_ranking = after
-        .first()
-        .is_some_and(|word| word.parse::<u32>().is_ok());
-    match is_top {
-        true => !is_ranking,
-        false => after
-            .iter()
-            .any(|word| ["last", "right", "end"].contains(word)),
-    }
-}
-
-/// Refuses a comment that may be a tube, or that puts the top of a tube first unless `-D` says too.
-fn pass_over_comments<'a>(tubes: &[&'a str], source: &Source<'a>) -> Result<()> {
-    let mut comments = source.lines().filter(|line| is_comment(line));
-    source.pass_over(&mut comments, &mut tubes.iter().copied())?;
-    let mut remarks = source
-        .lines()
-        .filter_map(|line| Some(&line[line.find('#')?..]));
-    match remarks
-        .find(|remark| puts_top_first(remark))
-        .filter(|_| source.setting("order").is_none())
-    {
-        Some(line) => Err(source
-            .error(
-                line,
-                "this comment may say that each tube is written from its top",
-            )
-            .with_help("state the order with -D order=top-first or -D order=bottom-first")),
-        None => Ok(()),
-    }
-}
-
-/// The lines that are tubes, each without a number before it.
-fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
-    let lines = text.lines().map(str::trim);
-    let is_tube = |line: &str| words(line).next().is_some() || line.contains("[]");
-    let tubes = lines.filter(move |line| is_tube(line) && !is_comment(line));
-    let mut tubes = tubes.map(unremarked).peekable();
-    tubes.next_if(|first| is_title(first));
-    // A first column that counts the lines is their numbers, unless the colours are numbers too.
-    let is_own = |(line, number): (&str, u32)| {
-        let mut words = words(line);
-        words.next() == Some(&number.to_string()) && words.all(|word| word.parse::<u32>().is_err())
-    };
-    let are_counted = tubes.clone().nth(2).is_some()
-        && (0..2).any(|first| tubes.clone().zip(first..).all(is_own));
-    tubes.map(move |line| match are_counted {
-        true => line
-            .trim_start_matches(char::is_numeric)
-            .trim_start()
-            .trim_start_matches(SEPARATORS),
-        false => unnumbered(line),
-    })
-}
-
-/// Drops a comment after the items.
-fn unremarked(line: &str) -> &str {
-    line.split_once(" # ")
-        .map_or(line, |(items, _)| items.trim())
-}
-
-/// Whether a line is like `Level 12`.
-fn is_title(line: &str) -> bool {
-    let number = |word: &str| word.trim_matches(['#', ':']).parse::<u32>().is_ok();
-    let pair = words(line).collect_tuple();
-    pair.is_some_and(|(first, second)| first.eq_ignore_ascii_case("level") && number(second))
-}
-
-/// Drops a label such as `3.`, `3)` or `Tube 3:`.
-fn unnumbered(line: &str) -> &str {
-    let Some((label, rest)) = line.split_once([':', '.', ')']) else {
-        return line;
-    };
-    let number = label.trim_start_matches(['T', 't', 'u', 'b', 'e', ' ']);
-    let is_label = number.parse::<u32>().is_ok() && !rest.starts_with(|c: char| c.is_numeric());
-    if is_label { rest.trim() } else { line }
-}
-
-fn unquoted(item: &str) -> &str {
-    item.trim()
-        .trim_matches(['"', '“', '”', '\'', '[', ']'])
-        .trim()
-}
-
-fn words(line: &str) -> impl Iterator<Item = &str> + Clone {
-    let parts = line.split(|c: char| c.is_whitespace() || SEPARATORS.contains(&c));
-    parts.map(unquoted).filter(|word| !word.is_empty())
-}
-
-fn cells(line: &str) -> impl Iterator<Item = &str> {
-    let parts = line.split(SEPARATORS).map(unquoted);
-    parts.filter(|cell| !cell.is_empty())
-}
-
-/// Each character with the accents that follow it.
-fn letters(word: &str) -> impl Iterator<Item = &str> {
-    let starts = word.char_indices();
-    let starts = starts.filter(|&(at, c)| at == 0 || !is_combining_mark(c));
-    let bounds = starts.map(|(at, _)| at).chain([word.len()]);
-    bounds.tuple_windows().map(|(from, to)| &word[from..to])
-}
-
-fn is_empty_tube(line: &str) -> bool {
-    words(line).all(is_filler)
-}
-
-/// The rows that a spreadsheet saved with nothing in their cells.
-fn bare_rows(text: &str) -> impl Iterator<Item = &str> {
-    text.lines()
-        .filter(|line| line.contains(SEPARATORS) && words(line).next().is_none())
-}
+use items::{
+    Reading, is_even, is_lettered, letters, spell_out_hidden, unquoted, with_phrases, with_shades,
+    words,
+};
+use lines::{bare_rows, is_empty_tube, lines, pass_over_comments};
 
 pub(super) fn fits(text: &str) -> bool {
     let start = lines(text).take(500);
@@ -169,90 +43,6 @@ pub(super) fn fits(text: &str) -> bool {
         && words(first)
             .all(|word| items.iter().filter(|&&item| item == word).count() == 1 && word.len() > 2);
     empty.iter().any(has_empty) && !has_header || is_coloured(first) && is_lettered
-}
-
-/// Whether every colour has just enough items to fill the longest tube, as in any usual level.
-fn is_even(reading: &Reading<'_>, identity: fn(&str) -> String) -> bool {
-    let longest = reading.iter().map(Vec::len).max();
-    let mut totals = FxHashMap::<String, usize>::default();
-    let items = reading.iter().flatten().filter(|item| !is_filler(item));
-    for (item, times) in items.counts() {
-        *totals.entry(identity(item)).or_default() += times;
-    }
-    totals.values().all(|&total| Some(total) == longest)
-}
-
-/// Whether the items are letters with nothing between them, and not words.
-fn is_lettered(by_words: &Reading<'_>) -> bool {
-    let is_letter = |word: &&str| letters(word).nth(1).is_none();
-    let spaced = by_words.iter().filter(|line| line.len() > 1);
-    let mut all = by_words
-        .iter()
-        .flatten()
-        .filter(|word| !is_filler(word) && !is_hidden(word));
-    spaced.flatten().all(is_letter) && !all.all(|word| palette::named(word).is_some())
-}
-
-/// The reading in which `light blue` between commas is one colour, if that is the likelier one.
-fn with_phrases<'a>(lines: &[&'a str], by_words: &Reading<'a>) -> Option<Reading<'a>> {
-    let separated = lines.iter().filter(|line| line.contains(SEPARATORS));
-    let all = separated.flat_map(|line| cells(line));
-    let (phrases, alone): (FxHashSet<_>, FxHashSet<_>) = all
-        .unique()
-        .map(folded)
-        .partition(|cell| cell.contains(' '));
-    if phrases.is_empty() || is_even(by_words, folded) {
-        return None;
-    }
-    let items = |&line: &&'a str| match line.contains(SEPARATORS) || phrases.contains(&folded(line))
-    {
-        true => cells(line).collect(),
-        false => words(line).collect(),
-    };
-    let reading: Reading<'a> = lines.iter().map(items).collect();
-    let mut parts = phrases.iter().flat_map(|phrase| phrase.split(' '));
-    (is_even(&reading, folded) || parts.any(|word| !alone.contains(word))).then_some(reading)
-}
-
-/// The reading in which `light blue` between spaces is one colour, unless the words alone are even.
-fn with_shades<'a>(lines: &[&'a str], by_words: &Reading<'a>) -> Option<Reading<'a>> {
-    let joined = |(&line, words): (&&'a str, &Vec<&'a str>)| {
-        let offset = |word: &str| word.as_ptr().addr() - line.as_ptr().addr();
-        let join = |shade: &'a str, colour: &'a str| {
-            let phrase = &line[offset(shade)..offset(colour) + colour.len()];
-            let is_one = shade.chars().all(char::is_alphabetic)
-                && palette::named(colour).is_some()
-                && palette::named(phrase).is_some();
-            is_one.then_some(phrase).ok_or((shade, colour))
-        };
-        words.iter().copied().coalesce(join).collect()
-    };
-    (!is_even(by_words, folded)).then(|| lines.iter().zip(by_words).map(joined).collect())
-}
-
-/// Among words, `???` is three hidden items, unless some tube has such a word for each of its own.
-fn spell_out_hidden<'a>(reading: &mut Reading<'a>, source: &mut Source<'a>) {
-    let is_run = |word: &&str| is_hidden(word) && letters(word).nth(1).is_some();
-    let Some(run) = reading.iter().flatten().copied().find(is_run) else {
-        return;
-    };
-    if reading
-        .iter()
-        .any(|line| line.iter().copied().filter(is_run).count() > 1)
-    {
-        return source.warn(run, format!("`{run}` is read as one hidden item"));
-    }
-    source.warn(run, format!("each `?` of `{run}` is read as a hidden item"));
-    for line in reading {
-        let items = |word: &'a str| {
-            if is_run(&word) {
-                letters(word).collect()
-            } else {
-                vec![word]
-            }
-        };
-        *line = line.iter().copied().flat_map(items).collect();
-    }
 }
 
 pub(super) fn read(source: &mut Source<'_>) -> Result<ColourSort> {
@@ -479,6 +269,7 @@ mod tests {
 
     #[test]
     fn a_comment_or_a_stray_name_that_may_change_the_level_is_refused() {
+        assert!(tubes("red blue # top first\nblue red\n-").contains("from its top"));
         assert!(tubes("# top first\nred blue\nblue red").contains("-D order=top-first"));
         assert_eq!(
             tubes("# bottom to top\nred blue\nblue red"),
@@ -520,32 +311,5 @@ mod tests {
                 prop_assert!(crate::puzzle::Puzzle::validate(&puzzle).is_ok());
             }
         }
-    }
-
-    #[test]
-    fn a_comment_on_the_order_is_told_from_others() {
-        for comment in [
-            "# top first",
-            "# Top to bottom",
-            "# bottom last",
-            "# bottom is on the right",
-        ] {
-            assert!(puts_top_first(comment), "{comment}");
-        }
-        for comment in [
-            "# Top 100 hardest levels",
-            "# bottom first, top last",
-            "# level 3",
-        ] {
-            assert!(!puts_top_first(comment), "{comment}");
-        }
-        assert!(
-            tubes(
-                "red blue # top first
-blue red
--"
-            )
-            .contains("from its top")
-        );
     }
 }
